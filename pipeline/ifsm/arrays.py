@@ -1,0 +1,122 @@
+"""Rows of varying length and lists of strings, held in flat arrays that can be memory-mapped."""
+
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain, pairwise
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints = NDArray[np.signedinteger[Any]]
+Floats = NDArray[np.floating[Any]]
+Flags = NDArray[np.bool_]
+
+
+def offsets_of(lengths: Ints | Sequence[int]) -> Ints:
+    """Where each row starts when rows of these lengths lie end to end, and then the end."""
+    offsets = np.zeros(len(lengths) + 1, np.int64)
+    np.cumsum(lengths, out=offsets[1:])
+    return offsets
+
+
+def ranges(starts: Ints, lengths: Ints) -> Ints:
+    """`range(start, start + length)` for each start and length, end to end."""
+    offsets = offsets_of(lengths)
+    return np.repeat(starts - offsets[:-1], lengths) + np.arange(offsets[-1])
+
+
+def run_starts(ordered: NDArray[Any]) -> Ints:
+    """The index at which each run of equal values begins."""
+    changed = np.ones(len(ordered), bool)
+    changed[1:] = ordered[1:] != ordered[:-1]
+    return np.flatnonzero(changed)
+
+
+def sums_by(keys: Ints, amounts: NDArray[Any], size: int) -> Floats:
+    """For each key below `size`, the sum of its amounts."""
+    return np.bincount(keys, amounts, size).astype(float, copy=False)
+
+
+def ratio(numerator: NDArray[Any], denominator: NDArray[Any] | float) -> Floats:
+    """The quotients, with 0 where the denominator is 0."""
+    zeros = np.zeros(np.broadcast(numerator, denominator).shape)
+    quotients: Floats = np.divide(numerator, denominator, out=zeros, where=denominator != 0)
+    return quotients
+
+
+@dataclass(frozen=True, eq=False)
+class Ragged:
+    """Rows of integers. Row `i` is `values[offsets[i]:offsets[i + 1]]`."""
+
+    offsets: Ints
+    values: Ints
+
+    @classmethod
+    def from_rows(cls, rows: Sequence[Sequence[int]]) -> Self:
+        offsets = offsets_of([len(row) for row in rows])
+        return cls(offsets, np.fromiter(chain.from_iterable(rows), np.int32, offsets[-1]))
+
+    @classmethod
+    def from_pairs(cls, rows: Ints, values: Ints, size: int) -> Self:
+        """`size` rows, each with the distinct values that are paired with it, ascending."""
+        keys = np.sort(rows.astype(np.int64) << 32 | values)
+        keys = keys[run_starts(keys)]
+        return cls(offsets_of(np.bincount(keys >> 32, minlength=size)), keys.astype(np.int32))
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    def __getitem__(self, row: int) -> Ints:
+        return self.values[self.span(row)]
+
+    def span(self, row: int) -> slice:
+        return slice(self.offsets[row], self.offsets[row + 1])
+
+    @property
+    def lengths(self) -> Ints:
+        return np.diff(self.offsets)
+
+    @property
+    def rows(self) -> Ints:
+        """The row of each value."""
+        return np.repeat(np.arange(len(self), dtype=np.int32), self.lengths)
+
+    def entries(self, rows: Ints) -> tuple[Ints, Ints]:
+        """For each value in the given rows: its row's index in `rows`, and its own in `values`."""
+        starts = self.offsets[rows]
+        lengths = self.offsets[rows + 1] - starts
+        return np.repeat(np.arange(len(rows)), lengths), ranges(starts, lengths)
+
+    def inverted(self, size: int) -> "Ragged":
+        """For each of `size` values, the rows that hold it."""
+        return Ragged.from_pairs(self.values, self.rows, size)
+
+
+@dataclass(frozen=True, eq=False)
+class Strings:
+    """A list of strings, decoded one at a time."""
+
+    offsets: Ints
+    utf8: NDArray[np.uint8]
+
+    @classmethod
+    def of(cls, strings: Iterable[str]) -> Self:
+        encoded = [string.encode() for string in strings]
+        return cls(offsets_of(list(map(len, encoded))), np.frombuffer(b"".join(encoded), np.uint8))
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    def __getitem__(self, index: int) -> str:
+        return self.utf8[self.offsets[index] : self.offsets[index + 1]].tobytes().decode()
+
+    def __iter__(self) -> Iterator[str]:
+        utf8 = self.utf8.tobytes()
+        return (utf8[start:end].decode() for start, end in pairwise(self.offsets.tolist()))
+
+    def find(self, string: str) -> int | None:
+        """The index of `string` in a sorted list."""
+        index = bisect_left(self, string)
+        return index if index < len(self) and self[index] == string else None

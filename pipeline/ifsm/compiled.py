@@ -1,0 +1,32 @@
+"""Loops that are written once, and compiled only when there is enough work to repay it."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any, TypeVar, cast
+
+Loop = TypeVar("Loop", bound=Callable[..., Any])
+
+# Python runs about this many steps in the time that importing Numba takes.
+STEPS_THAT_REPAY_IMPORT = 200_000
+
+_interpreted_steps = 0
+
+
+def fastest(loop: Loop, steps: int) -> Loop:
+    """`loop` as plain Python while little has been asked of it, and compiled from then on.
+
+    A one-off query so starts quickly. `loop` must give the same result either way: convert array
+    items with `float()` or `int()` before doing arithmetic on them.
+    """
+    global _interpreted_steps
+    _interpreted_steps += steps
+    if _interpreted_steps < STEPS_THAT_REPAY_IMPORT:
+        return loop
+    return cast(Loop, _compiled(loop))
+
+
+@cache
+def _compiled(loop: Callable[..., Any]) -> Any:
+    import numba
+
+    return numba.njit(loop, cache=True, nogil=True)

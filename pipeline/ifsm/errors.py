@@ -1,0 +1,50 @@
+"""Errors that a user can mend. Each message gives the cause and the fix."""
+
+from collections.abc import Iterable, Mapping
+from typing import TypeVar
+
+T = TypeVar("T")
+
+
+class IfsmError(Exception):
+    """The base of every error that ifsm raises on purpose."""
+
+
+class InputError(IfsmError, ValueError):
+    """A file, argument or setting cannot be used."""
+
+
+class UnknownTermError(InputError, LookupError):
+    """A word, concept or element is not known."""
+
+
+class DataError(IfsmError):
+    """WordNet, a named corpus or a spaCy model cannot be obtained or read."""
+
+
+class RunError(IfsmError):
+    """A run cannot finish, or a run folder cannot be used."""
+
+
+def did_you_mean(name: str, known: Iterable[str]) -> str:
+    """A sentence that offers the nearest known names, with a leading space, or nothing."""
+    from rapidfuzz import distance, process
+
+    near = process.extract(
+        name,
+        list(known),
+        scorer=distance.OSA.normalized_similarity,
+        processor=str.casefold,
+        limit=3,
+        score_cutoff=0.55,
+    )
+    return f" Did you mean {' or '.join(repr(match[0]) for match in near)}?" if near else ""
+
+
+def choose(kind: str, name: str, options: Mapping[str, T]) -> T:
+    """The option called `name` in any letter case, or an error that lists the choices."""
+    if (key := str(name).strip().lower()) in options:
+        return options[key]
+    raise InputError(
+        f"Unknown {kind} {name!r}.{did_you_mean(key, options)} Choose from: {', '.join(options)}."
+    )

@@ -1,0 +1,1 @@
+"""A tree or DAG as integer arrays."""

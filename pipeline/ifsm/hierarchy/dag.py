@@ -1,0 +1,120 @@
+"""The structure of a hierarchy: parents, ancestors and depth, over integer node ids."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from graphlib import CycleError, TopologicalSorter
+from typing import Self
+
+import numpy as np
+
+from ifsm.arrays import Floats, Ints, Ragged, offsets_of, ranges, run_starts, sums_by
+from ifsm.errors import InputError
+
+ROOT = 0
+
+# Every node's ancestors are stored, so memory grows with nodes times depth.
+MAX_DEPTH = 1_000
+MAX_ANCESTOR_LINKS = 100_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Dag:
+    """A rooted tree or directed acyclic graph. Node 0 is the root."""
+
+    parents: Ragged
+    ancestors: Ragged
+    """For each node, itself and every node above it, in ascending order of id."""
+    hops: Ints
+    """For each value of `ancestors`, the fewest edges that lead up to it."""
+    depth: Ints
+    """The edges on the longest path from the root."""
+
+    @classmethod
+    def from_parents(cls, parents: Sequence[Sequence[int]], names: Sequence[str]) -> Self:
+        """Build from each node's parents. Nodes without any hang under the root.
+
+        `names` serve only to describe a cycle.
+        """
+        rows = [sorted(set(row)) or [ROOT] for row in parents]
+        rows[ROOT] = list(parents[ROOT])
+        levels = _levels(rows, names)
+        depth = np.zeros(len(rows), np.int32)
+        for number, level in enumerate(levels):
+            depth[level] = number
+        edges = Ragged.from_rows(rows)
+        return cls(edges, *_ancestors(edges, levels), depth)
+
+    def __len__(self) -> int:
+        return len(self.depth)
+
+    @cached_property
+    def children(self) -> Ragged:
+        return self.parents.inverted(len(self))
+
+    @cached_property
+    def main_parent(self) -> Ints:
+        """Each node's deepest parent, which makes a spanning tree. The root has itself."""
+        order = np.lexsort((-self.depth[self.parents.values], self.parents.rows))
+        return np.append(ROOT, self.parents.values[order][self.parents.offsets[1:-1]])
+
+    def totals(self, amounts: Floats) -> Floats:
+        """Each node's amount plus its descendants', each counted once whatever the paths up."""
+        return sums_by(self.ancestors.values, amounts[self.ancestors.rows], len(self))
+
+
+def _levels(parents: list[list[int]], names: Sequence[str]) -> list[Ints]:
+    """The nodes at each depth."""
+    sorter = TopologicalSorter(dict(enumerate(parents)))
+    try:
+        sorter.prepare()
+    except CycleError as error:
+        cycle = " > ".join(names[node] for node in error.args[1])
+        raise InputError(f"The hierarchy has a cycle: {cycle}. Remove one of its edges.") from None
+    levels: list[Ints] = []
+    while ready := sorter.get_ready():
+        if len(levels) > MAX_DEPTH:
+            raise InputError(
+                f"The hierarchy is deeper than the limit of {MAX_DEPTH:,} levels. "
+                "Check that its edges join children to parents, not each row to the next."
+            )
+        levels.append(np.array(sorted(ready)))
+        sorter.done(*ready)
+    return levels
+
+
+def _ancestors(parents: Ragged, levels: list[Ints]) -> tuple[Ragged, Ints]:
+    """Each node's ancestors and the hops to them, found a level at a time from its parents'."""
+    starts = np.zeros(len(parents), np.int64)
+    lengths = np.zeros(len(parents), np.int64)
+    found = np.zeros((0, 2), np.int32)
+    used = 0
+    for level in levels:
+        child, edge = parents.entries(level)
+        parent = parents.values[edge]
+        if used + lengths[parent].sum() > MAX_ANCESTOR_LINKS:
+            raise InputError(
+                f"The hierarchy has more than the limit of {MAX_ANCESTOR_LINKS:,} links from "
+                "nodes to their ancestors. Keep only the branches that you use."
+            )
+        above = found[ranges(starts[parent], lengths[parent])]
+        node = np.append(level, np.repeat(level[child], lengths[parent]))
+        ancestor = np.append(level, above[:, 0])
+        hops = np.append(np.zeros(len(level), np.int32), above[:, 1] + 1)
+        pair = node << 32 | ancestor
+        order = np.lexsort((hops, pair))
+        nearest = order[run_starts(pair[order])]
+
+        end = used + len(nearest)
+        if end > len(found):
+            found = np.resize(found, (2 * end, 2))
+        found[used:end] = np.column_stack((ancestor[nearest], hops[nearest]))
+        first = run_starts(node[nearest])
+        starts[level] = used + first
+        lengths[level] = np.diff(first, append=len(nearest))
+        used = end
+    in_node_order = ranges(starts, lengths)
+    return (
+        Ragged(offsets_of(lengths), found[in_node_order, 0]),
+        found[in_node_order, 1].astype(np.int16),
+    )

@@ -1,0 +1,1 @@
+"""Pure functions between concepts, between feature sets and between collections."""

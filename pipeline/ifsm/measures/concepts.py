@@ -1,0 +1,115 @@
+"""Measures between two nodes that use only the hierarchy and its information content.
+
+Each takes the hierarchy, the information content of its nodes, and two equally long arrays of
+nodes. Each is symmetric and finite.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from ifsm.arrays import Floats, Ints
+from ifsm.compiled import fastest
+from ifsm.hierarchy.dag import Dag
+
+ConceptMeasure = Callable[[Dag, Floats, Ints, Ints], Floats]
+
+
+def path(dag: Dag, information: Floats, a: Ints, b: Ints) -> Floats:
+    """1 / (1 + edges on the shortest path through a common ancestor), in (0, 1] (Rada)."""
+    return 1 / (1 + path_length(dag, a, b))
+
+
+def lch(dag: Dag, information: Floats, a: Ints, b: Ints) -> Floats:
+    """-log(nodes on that path / twice the levels of the hierarchy), above 0 (Leacock-Chodorow)."""
+    return np.log(2 * (int(dag.depth.max()) + 1) / (1 + path_length(dag, a, b)))
+
+
+def wup(dag: Dag, information: Floats, a: Ints, b: Ints) -> Floats:
+    """2 * depth of the deepest common ancestor / the sum of both depths, in [0, 1] (Wu-Palmer)."""
+    return _shared_fraction(dag, dag.depth.astype(float), a, b)
+
+
+def msca(dag: Dag, information: Floats, a: Ints, b: Ints) -> Floats:
+    """The depth of the most specific common abstraction, 0 or more."""
+    return common_ancestors(dag, dag.depth.astype(float), a, b)[1]
+
+
+def resnik(dag: Dag, information: Floats, a: Ints, b: Ints) -> Floats:
+    """The information content of the most informative common ancestor, 0 or more."""
+    return common_ancestors(dag, information, a, b)[1]
+
+
+def lin(dag: Dag, information: Floats, a: Ints, b: Ints) -> Floats:
+    """2 * resnik / the sum of both information contents, in [0, 1]."""
+    return _shared_fraction(dag, information, a, b)
+
+
+def jcn(dag: Dag, information: Floats, a: Ints, b: Ints) -> Floats:
+    """1 / (1 + both information contents - 2 * resnik), in (0, 1] (Jiang-Conrath)."""
+    distance = information[a] + information[b] - 2 * resnik(dag, information, a, b)
+    score: Floats = 1 / (1 + distance.clip(min=0))
+    return score
+
+
+CONCEPT_MEASURES: dict[str, ConceptMeasure] = {
+    measure.__name__: measure for measure in (path, lch, wup, msca, resnik, lin, jcn)
+}
+
+
+def path_length(dag: Dag, a: Ints, b: Ints) -> Floats:
+    return -common_ancestors(dag, np.zeros(len(dag)), a, b, cost_of_hop=1.0)[1]
+
+
+def common_ancestors(
+    dag: Dag, value: Floats, a: Ints, b: Ints, cost_of_hop: float = 0.0
+) -> tuple[Ints, Floats]:
+    """For each pair, the common ancestor whose value less the cost of reaching it is highest.
+
+    Returns the ancestors and those net values.
+    """
+    nodes, values = np.empty(len(a), np.int32), np.empty(len(a))
+    fastest(_best_common, steps=20 * len(a))(
+        dag.ancestors.offsets,
+        dag.ancestors.values,
+        dag.hops,
+        value,
+        cost_of_hop,
+        a.astype(np.int64, copy=False),
+        b.astype(np.int64, copy=False),
+        nodes,
+        values,
+    )
+    return nodes, values
+
+
+def _shared_fraction(dag: Dag, value: Floats, a: Ints, b: Ints) -> Floats:
+    shared, both = common_ancestors(dag, value, a, b)[1], value[a] + value[b]
+    fraction: Floats = np.divide(2 * shared, both, out=(a == b).astype(float), where=both > 0)
+    return fraction
+
+
+def _best_common(
+    offsets: Ints,
+    ancestors: Ints,
+    hops: Ints,
+    value: Floats,
+    cost_of_hop: float,
+    a: Ints,
+    b: Ints,
+    nodes: Ints,
+    values: Floats,
+) -> None:
+    for pair in range(len(a)):
+        i, i_end = offsets[a[pair]], offsets[a[pair] + 1]
+        j, j_end = offsets[b[pair]], offsets[b[pair] + 1]
+        best, best_node = -np.inf, 0
+        while i < i_end and j < j_end:
+            left, right = int(ancestors[i]), int(ancestors[j])
+            if left == right:
+                net = float(value[left]) - cost_of_hop * (int(hops[i]) + int(hops[j]))
+                if net >= best:
+                    best, best_node = net, left
+            i += left <= right
+            j += right <= left
+        nodes[pair], values[pair] = best_node, best
