@@ -1,0 +1,168 @@
+"""Rows of a text file whose cells are separated by tabs, semicolons, commas, pipes or spaces."""
+
+import csv
+import re
+from collections import Counter, deque
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
+from pathlib import Path
+
+from ifsm.errors import InputError
+from ifsm.files.numbers import is_number
+from ifsm.files.rows import Row, count_filled, tidy_cells
+from ifsm.files.text import LONGEST_RECORD, format_suffix, open_text
+
+SEPARATORS = ("\t", ";", ",", "|")  # in order of preference
+SPACES = " "
+SAMPLE_LINES = 1000
+SAMPLE_CHARACTERS = 500_000
+_EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;\t]*\s*', re.IGNORECASE)
+_DECIMAL_COMMA = re.compile(r"(?<=[;|])( *[+-]?[\d.]+),(?=\d+ *(?:[;|]|$))", re.MULTILINE)
+
+csv.field_size_limit(max(csv.field_size_limit(), LONGEST_RECORD))
+
+
+class DelimitedFile:
+    """The non-empty rows of a text file, read anew on each iteration."""
+
+    def __init__(self, path: Path, is_expected: Callable[[str], bool]) -> None:
+        self._path = path
+        with open_text(path) as text:
+            lines = text.readlines(SAMPLE_CHARACTERS)[:SAMPLE_LINES]
+        hint = _EXCEL_HINT.fullmatch(lines[0]) if lines else None
+        self._lines_to_skip = 1 if hint else 0
+        self._separator = hint[1] if hint else _choose_separator(lines, path, is_expected)
+
+    def __iter__(self) -> Iterator[Row]:
+        with open_text(self._path) as text:
+            lines = islice(enumerate(text, 1), self._lines_to_skip, None)
+            for line, cells in _split(lines, self._separator):
+                if cells is None:
+                    raise InputError(
+                        f"{self._path}, line {line}: a quote opens here and is not closed. "
+                        'Close it, and write a quote inside a quoted cell as "".'
+                    )
+                if cells:
+                    yield Row(line, cells)
+
+
+def _split(
+    numbered_lines: Iterable[tuple[int, str]], separator: str | None
+) -> Iterator[tuple[int, tuple[str, ...] | None]]:
+    """Each record's first line number and its cells, or None if a quote is left open."""
+    source = iter(numbered_lines)
+    put_back: deque[tuple[int, str]] = deque()
+
+    def continued(taken: list[tuple[int, str]]) -> Iterator[str]:
+        yield taken[0][1]
+        size = 0
+        while size <= LONGEST_RECORD and (more := take()):
+            taken.append(more)
+            size += len(more[1])
+            yield more[1]
+
+    def take() -> tuple[int, str] | None:
+        return put_back.popleft() if put_back else next(source, None)
+
+    while entry := take():
+        number, line = entry
+        if '"' not in line:
+            yield number, tidy_cells(_split_literally(line, separator))
+            continue
+        taken = [entry]
+        cells = _read_quoted(continued(taken), separator, strict=True)
+        if cells is None or _are_whole_rows([text for _, text in taken], separator):
+            put_back.extendleft(reversed(taken[1:]))
+            cells = _split_with_stray_quotes(line, separator)
+        yield number, None if cells is None else tidy_cells(cells)
+
+
+def _split_literally(line: str, separator: str | None) -> list[str]:
+    if separator is None:
+        return [line]
+    return line.split() if separator == SPACES else line.split(separator)
+
+
+def _read_quoted(lines: Iterable[str], separator: str | None, *, strict: bool) -> list[str] | None:
+    try:
+        return next(
+            csv.reader(lines, delimiter=separator or "\x1f", skipinitialspace=True, strict=strict)
+        )
+    except csv.Error:
+        return None
+
+
+def _are_whole_rows(lines: list[str], separator: str | None) -> bool:
+    """Whether two stray quotes in a TSV file only seem to enclose the rows between them."""
+    tabs = {line.count("\t") for line in lines}
+    return separator == "\t" and len(lines) > 1 and len(tabs) == 1 and tabs != {0}
+
+
+def _split_with_stray_quotes(line: str, separator: str | None) -> list[str] | None:
+    if line.count('"') % 2 == 0 and separator is not None:
+        spaced_quote = re.compile(f'" +(?={re.escape(separator)}|$)')
+        cells = _read_quoted([spaced_quote.sub('"', line)], separator, strict=True)
+        if cells is not None:
+            return cells
+    if separator in (None, "\t", SPACES) or line.startswith("#"):
+        return _split_literally(line, separator)
+    return None if line.count('"') % 2 else _read_quoted([line], separator, strict=False)
+
+
+def _choose_separator(
+    lines: list[str], path: Path, is_expected: Callable[[str], bool]
+) -> str | None:
+    """The separator that splits the lines most evenly, or None for a single column."""
+    lines = [line for line in lines if not line.startswith("#")] or lines
+    # Neither a decimal comma nor a tab that pads a comma is evidence of a separator.
+    evidence = [_DECIMAL_COMMA.sub(r"\1.", line).replace(",\t", ",") for line in lines]
+    rows = {
+        separator: [cells or () for _, cells in _split(enumerate(evidence), separator) if cells]
+        for separator in SEPARATORS
+    }
+    share = {separator: _share_split(rows[separator]) for separator in SEPARATORS}
+    if share["\t"] >= 0.5:
+        return "\t"
+    best = max(SEPARATORS, key=lambda mark: _fit(rows[mark], is_expected))
+    if (best == "," or share[best] < 0.5) and _is_space_separated(lines, is_expected):
+        return SPACES
+    if share[best] >= 0.5 or _fit(rows[best], is_expected)[0]:
+        return best
+    if share["\t"]:
+        return "\t"
+    # A single column may still be followed by empty ones.
+    for separator in SEPARATORS:
+        if all(line.rstrip(" \n").endswith(separator) for line in lines if line.strip()):
+            return separator
+    return "," if format_suffix(path) == ".csv" else None
+
+
+def _share_split(rows: list[tuple[str, ...]]) -> float:
+    return sum(len(cells) > 1 for cells in rows) / max(len(rows), 1)
+
+
+def _fit(rows: list[tuple[str, ...]], is_expected: Callable[[str], bool]) -> tuple[bool, float]:
+    """Whether an expected header appears, and how many rows are split and equally wide."""
+    split = [cells for cells in rows if count_filled(cells) > 1]
+    if not split:
+        return False, _share_split(rows)
+    commonest = max(Counter(map(len, split)).values())
+    has_header = any(sum(map(is_expected, cells)) > 1 for cells in split[:5])
+    return has_header, _share_split(rows) + commonest / len(rows)
+
+
+def _is_space_separated(lines: list[str], is_expected: Callable[[str], bool]) -> bool:
+    """Terms may hold spaces, so it takes a header or a column of numbers beside two words."""
+    rows = [words for line in lines if (words := line.split())]
+    if not rows or any(word.endswith(",") for words in rows for word in words):
+        return False
+    if len(rows[0]) > 1 and all(map(is_expected, rows[0])):
+        return len({len(words) for words in rows}) == 1
+    body = rows[1:] or rows
+    width = len(body[0])
+    return (
+        width >= 3
+        and all(len(words) == width for words in body)
+        and not any("," in word and not is_number(word) for words in body for word in words)
+        and any(all(is_number(words[column]) for words in body) for column in (2, -1))
+    )

@@ -1,0 +1,188 @@
+"""The one reader of users' tables: CSV and its relatives, Excel workbooks and Parquet."""
+
+import math
+import re
+from collections.abc import Callable, Collection, Iterable, Iterator
+from itertools import dropwhile
+from pathlib import Path
+
+from ifsm.errors import InputError, did_you_mean
+from ifsm.files.delimited import SAMPLE_CHARACTERS, SAMPLE_LINES, DelimitedFile
+from ifsm.files.layout import find_start
+from ifsm.files.numbers import readings
+from ifsm.files.rows import Row as Row
+from ifsm.files.text import PARQUET_SIGNATURE, ZIP_SIGNATURE, first_bytes, format_suffix
+
+MOST_COLUMNS = 100_000
+
+
+def column_key(name: str) -> str:
+    """A column's name without the letter case, spaces and marks that people vary."""
+    return re.sub(r"[\s_#-]", "", name).casefold()
+
+
+class Table:
+    """A table's data rows, streamed. Every cell is text, and every row has `width` cells."""
+
+    def __init__(
+        self,
+        path: Path,
+        rows: Iterable[Row],
+        is_expected: Callable[[str], bool],
+        header: bool | None,
+    ) -> None:
+        self.path = path
+        self._rows = rows
+        self._unit = "line" if isinstance(rows, DelimitedFile) else "row"
+        self._decimal_marks: dict[int, set[str]] = {}
+
+        top = _first_rows(rows)
+        if top and top[0].line == 0:  # Column names that the format keeps apart from the rows.
+            start, has_header = 0, True
+        else:
+            start, has_header = find_start(top, is_expected, header)
+        top = top[start:]
+        if not top or not top[0].cells:
+            raise InputError(f"{path} holds no table: it is empty. Check the path.")
+        self._first_line = top[0].line + has_header
+
+        names = top[0].cells if has_header else ()
+        self._columns = _filled_columns(top)
+        if self._columns != list(range(len(names))):
+            # With no header that names every column, only the whole file shows which are used.
+            self._columns = _filled_columns(dropwhile(lambda row: row.line < top[0].line, rows))
+        self.width = len(self._columns)
+        if self.width > MOST_COLUMNS:
+            raise InputError(f"{path} has more than the limit of {MOST_COLUMNS:,} columns.")
+        self.header: tuple[str, ...] | None = self._pick(names) if has_header else None
+
+    def __iter__(self) -> Iterator[Row]:
+        span = self._columns[-1] + 1
+        for row in dropwhile(lambda row: row.line < self._first_line, self._rows):
+            if len(row.cells) > span:
+                raise self.error(
+                    row,
+                    f"there are {len(row.cells)} cells, but the header has {span}. "
+                    "Put quotes around a cell that holds the separator.",
+                )
+            is_regular = len(row.cells) == span == self.width
+            cells = row.cells if is_regular else self._pick(row.cells)
+            if cells != self.header or self.width == 1:  # Files that were joined repeat their header.
+                yield row if is_regular else Row(row.line, cells)
+
+    def _pick(self, cells: tuple[str, ...]) -> tuple[str, ...]:
+        padded = cells + ("",) * (self._columns[-1] + 1 - len(cells))
+        return padded if len(padded) == self.width else tuple(padded[i] for i in self._columns)
+
+    def sample(self) -> list[Row]:
+        """The first data rows: enough to tell what each column holds."""
+        return _first_rows(self)
+
+    def find(self, *names: str) -> int | None:
+        """The first column with one of these names, whatever its case, spaces, "_" and "-"."""
+        keys = set(map(column_key, names))
+        return next(
+            (i for i, name in enumerate(self.header or ()) if column_key(name) in keys), None
+        )
+
+    def column(self, name: str) -> int:
+        """The column that a user chose by its name, or by its number from 1."""
+        if (found := self.find(name)) is not None:
+            return found
+        if name.strip().isdecimal() and 1 <= int(name) <= self.width:
+            return int(name) - 1
+        numbers = f"a number from 1 to {self.width}"
+        if self.header is None:
+            raise InputError(f"{self.path} has no header, so no column {name!r}. Give {numbers}.")
+        raise InputError(
+            f"{self.path} has no column {name!r}.{did_you_mean(name, self.header)} "
+            f"Give {numbers}, or one of: {', '.join(filter(None, self.header))}."
+        )
+
+    def number(self, row: Row, column: int) -> float:
+        """A cell's finite value. The rest of its column settles what "1,234" means."""
+        text = row.cells[column]
+        values = readings(text)
+        if len(set(values.values())) > 1:
+            marks = self._decimal_marks_of(column) or {"."} & set(text)
+            if len(marks) != 1:
+                raise self.error(
+                    row,
+                    f"{text!r} could mean {values['.']:g} or {values[',']:g}. "
+                    "Write it with a decimal point and no thousands separator.",
+                )
+            values = {mark: values[mark] for mark in marks}
+        value = next(iter(values.values()), math.nan)
+        if not math.isfinite(value):
+            name = repr(self.header[column]) if self.header and self.header[column] else column + 1
+            found = repr(text[:60]) if text else "nothing"
+            raise self.error(row, f"column {name} needs a number, but holds {found}.")
+        return value
+
+    def _decimal_marks_of(self, column: int) -> set[str]:
+        if column not in self._decimal_marks:
+            cells = (readings(row.cells[column]) for row in self)
+            self._decimal_marks[column] = {
+                mark for values in cells if len(values) == 1 for mark in values
+            }
+        return self._decimal_marks[column]
+
+    def place(self, row: Row) -> str:
+        """Where a row is: "line 3" in a text file, "row 3" in a workbook or Parquet."""
+        return f"{self._unit} {row.line}"
+
+    def error(self, row: Row, message: str) -> InputError:
+        return InputError(f"{self.path}, {self.place(row)}: {message}")
+
+
+def read_table(path: Path, *, names: Collection[str] = (), header: bool | None = None) -> Table:
+    """The table in a file, below any comments and titles, without empty rows and columns.
+
+    `names` are the column names that the caller expects. The first row is a header if it holds
+    one of them, or has text above a column of numbers; `header` overrides that.
+    """
+    keys = set(map(column_key, names)) - {""}
+
+    def is_expected(cell: str) -> bool:
+        return len(cell) < 200 and column_key(cell) in keys
+
+    return Table(path, _open_rows(path, is_expected), is_expected, header)
+
+
+def is_workbook(start: bytes) -> bool:
+    return start.startswith(ZIP_SIGNATURE) and b"xl/" in start
+
+
+def _open_rows(path: Path, is_expected: Callable[[str], bool]) -> Iterable[Row]:
+    start = first_bytes(path)
+    suffix = format_suffix(path)
+    if start.startswith(PARQUET_SIGNATURE) or suffix == ".parquet":
+        from ifsm.files.parquet import ParquetRows
+
+        return ParquetRows(path)
+    if is_workbook(start) or (suffix == ".xlsx" and start.startswith(ZIP_SIGNATURE)):
+        from ifsm.files.workbook import Sheet
+
+        return Sheet(path, is_expected)
+    return DelimitedFile(path, is_expected)
+
+
+def _first_rows(rows: Iterable[Row]) -> list[Row]:
+    top, size = [], 0
+    for row in rows:
+        top.append(row)
+        size += sum(map(len, row.cells))
+        if len(top) == SAMPLE_LINES or (size > SAMPLE_CHARACTERS and len(top) > 2):
+            break
+    return top
+
+
+def _filled_columns(rows: Iterable[Row]) -> list[int]:
+    filled: set[int] = set()
+    dense = 0
+    for row in rows:
+        if len(row.cells) > dense:
+            filled.update(column for column, cell in enumerate(row.cells) if cell)
+            while dense in filled:
+                dense += 1
+    return sorted(filled)
