@@ -126,6 +126,8 @@ def _choose_separator(
     best = max(SEPARATORS, key=lambda mark: _fit(rows[mark], is_expected))
     if (best == "," or share[best] < 0.5) and _is_space_separated(lines, is_expected):
         return SPACES
+    if best == "," and _is_prose_under_one_header(lines, rows[best], is_expected):
+        return None
     if share[best] >= 0.5 or _fit(rows[best], is_expected)[0]:
         return best
     if share["\t"]:
@@ -166,3 +168,11 @@ def _is_space_separated(lines: list[str], is_expected: Callable[[str], bool]) ->
         and not any("," in word and not is_number(word) for words in body for word in words)
         and any(all(is_number(words[column]) for words in body) for column in (2, -1))
     )
+
+
+def _is_prose_under_one_header(
+    lines: list[str], rows: list[tuple[str, ...]], is_expected: Callable[[str], bool]
+) -> bool:
+    expected = [any(map(is_expected, cells)) for cells in rows[:5]]
+    has_bare_comma = any(re.search(r",(?! |\d{3}\b|\"? )", line.strip()) for line in lines)
+    return expected[0] and len(rows[0]) == 1 and not any(expected[1:]) and not has_bare_comma

@@ -67,7 +67,9 @@ class Table:
                 )
             is_regular = len(row.cells) == span == self.width
             cells = row.cells if is_regular else self._pick(row.cells)
-            if cells != self.header or self.width == 1:  # Files that were joined repeat their header.
+            if (
+                cells != self.header or self.width == 1
+            ):  # Files that were joined repeat their header.
                 yield row if is_regular else Row(row.line, cells)
 
     def _pick(self, cells: tuple[str, ...]) -> tuple[str, ...]:
