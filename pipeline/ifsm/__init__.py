@@ -8,10 +8,28 @@ from ifsm.errors import InputError as InputError
 from ifsm.errors import UnknownTermError as UnknownTermError
 
 if TYPE_CHECKING:
-    pass
+    from ifsm.collections.agreement import top_k_distance as top_k_distance
+    from ifsm.collections.agreement import window_distance as window_distance
+    from ifsm.collections.bag import Bag as Bag
+    from ifsm.collections.columns import Columns as Columns
+    from ifsm.collections.comparer import Comparer as Comparer
+    from ifsm.collections.index import CollectionIndex as CollectionIndex
+    from ifsm.collections.readers import read_collections as read_collections
+    from ifsm.collections.readers import read_weights as read_weights
+    from ifsm.hierarchy.hierarchy import Hierarchy as Hierarchy
 
 # Each name is imported on first use, so that a query does not pay for spaCy or Polars.
-_MODULE_OF: dict[str, str] = {}
+_MODULE_OF: dict[str, str] = {
+    "Bag": "ifsm.collections.bag",
+    "CollectionIndex": "ifsm.collections.index",
+    "Columns": "ifsm.collections.columns",
+    "Comparer": "ifsm.collections.comparer",
+    "Hierarchy": "ifsm.hierarchy.hierarchy",
+    "read_collections": "ifsm.collections.readers",
+    "read_weights": "ifsm.collections.readers",
+    "top_k_distance": "ifsm.collections.agreement",
+    "window_distance": "ifsm.collections.agreement",
+}
 
 __all__ = ["IfsmError", "InputError", "UnknownTermError"]
 __all__ += _MODULE_OF

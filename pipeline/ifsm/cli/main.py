@@ -4,6 +4,7 @@ import sys
 
 import typer
 
+from ifsm.cli import collections
 from ifsm.errors import IfsmError
 
 app = typer.Typer(
@@ -14,6 +15,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+app.add_typer(collections.app, name="collections")
 
 
 def main() -> None:

@@ -1,0 +1,1 @@
+"""Comparing and searching collections of a hierarchy's nodes."""

@@ -1,0 +1,124 @@
+"""Collections as users give them, and as node ids."""
+
+import warnings
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from ifsm.arrays import Floats, Ints, Ragged
+from ifsm.errors import InputError, choose
+from ifsm.hierarchy.hierarchy import Hierarchy
+from ifsm.hierarchy.values import as_count, as_name, as_weight
+
+MOST_NAMES_SHOWN = 5
+
+
+class CollectionWarning(UserWarning):
+    """Part of the input was left out or is empty."""
+
+
+@dataclass(frozen=True)
+class Bag:
+    """A collection whose elements have amounts, such as kilograms or spend.
+
+    An amount is shared by the element's copies, and multiplies the element's own weight. Without
+    one, each copy amounts to 1. An element that has only an amount has one copy.
+    """
+
+    counts: Mapping[Any, int] | Iterable[Any] = ()
+    amounts: Mapping[Any, float] = field(default_factory=dict)
+
+
+BagLike = Bag | Mapping[Any, int] | Iterable[Any] | int
+"""Elements with repeats, {element: count}, a `Bag`, or a single element."""
+
+
+@dataclass(frozen=True, eq=False)
+class Entries:
+    """Collections as node ids, before the elements' weights are known."""
+
+    elements: Ragged
+    counts: Ints
+    amounts: Floats
+    """The amount of one copy."""
+    skipped: Counter[str]
+    """The copies of each element that the hierarchy lacks."""
+
+
+def skips_unknown(unknown: str) -> bool:
+    return choose("value of unknown", unknown, {"error": False, "raise": False, "skip": True})
+
+
+def resolve(
+    hierarchy: Hierarchy, bags: Iterable[BagLike], unknown: str, ids: Sequence[Any] | None = None
+) -> Entries:
+    """Look up every element. Spellings of one node are merged; `ids` name the bags in errors."""
+    skip = skips_unknown(unknown)
+    node_of: dict[Any, int] = {}
+    skipped: Counter[str] = Counter()
+    offsets, nodes, counts, amounts = [0], list[int](), list[int](), list[float]()
+    for number, bag in enumerate(bags):
+        entry_of: dict[int, int] = {}
+        try:
+            for element, count, amount in _items(bag):
+                if element not in node_of:
+                    found = hierarchy.lookup.find(element)
+                    is_settled = len(found) == 1 or (skip and not found)
+                    node_of[element] = (*found, -1)[0] if is_settled else hierarchy.node(element)
+                if (node := node_of[element]) < 0:
+                    skipped[as_name(element)] += count
+                elif (entry := entry_of.setdefault(node, len(nodes))) == len(nodes):
+                    nodes.append(node)
+                    counts.append(count)
+                    amounts.append(amount)
+                else:
+                    counts[entry] += count
+                    amounts[entry] += amount
+        except InputError as error:
+            if ids is None:
+                raise
+            raise type(error)(f"Collection {ids[number]!r}: {error}") from None
+        offsets.append(len(nodes))
+    if skipped:
+        warn(f"Skipped {skipped.total():,} element(s) that the hierarchy lacks: {listed(skipped)}.")
+    copies = np.array(counts, np.int64)
+    elements = Ragged(np.array(offsets), np.array(nodes, np.int64))
+    return Entries(elements, copies, np.array(amounts) / copies, skipped)
+
+
+def warn(message: str) -> None:
+    warnings.warn(message, CollectionWarning, stacklevel=3)
+
+
+def listed(names: Iterable[Any]) -> str:
+    names = list(names)
+    more = f" and {len(names) - MOST_NAMES_SHOWN:,} more" if len(names) > MOST_NAMES_SHOWN else ""
+    return ", ".join(map(repr, names[:MOST_NAMES_SHOWN])) + more
+
+
+def is_single(bag: object) -> bool:
+    return isinstance(bag, str) or not isinstance(bag, Bag | Iterable)
+
+
+def _items(bag: Any) -> Iterator[tuple[Any, int, float]]:
+    """Each element that has copies, with its count and its whole amount."""
+    counts, amounts = (bag.counts, bag.amounts) if isinstance(bag, Bag) else (bag, {})
+    if is_single(counts):
+        counts = {} if counts is None else {counts: 1}
+    elif not isinstance(counts, Mapping):
+        elements = [tuple(item) if isinstance(item, list) else item for item in counts]
+        try:
+            counts = Counter(elements)
+        except TypeError as error:
+            raise InputError(f"An element must be a name, an id or a path ({error}).") from None
+    for element, given in {**dict.fromkeys(amounts, 1), **counts}.items():
+        if count := as_count(given, element):
+            has_amount = element in amounts
+            yield (
+                element,
+                count,
+                (as_weight(amounts[element], element, "amount") if has_amount else count),
+            )

@@ -1,0 +1,204 @@
+"""Which columns of a table hold ids, elements, counts and amounts."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Self
+
+from ifsm.collections.bag import warn
+from ifsm.errors import InputError
+from ifsm.files.numbers import is_number, mostly_numbers
+from ifsm.files.tables import Table, column_key, read_table
+from ifsm.hierarchy.hierarchy import Hierarchy
+from ifsm.hierarchy.readers.tables import chosen_column
+
+_OWNERS = ("collection", "basket", "bag", "case", "order", "transaction", "query", "patient")
+_PEOPLE = ("customer", "user", "document")
+_THINGS = ("element", "item", "term", "product", "concept", "node", "code")
+ID_NAMES = (*(name + end for name in _OWNERS for end in ("", "_id")), "id")
+ID_NAMES += tuple(name + end for name in _PEOPLE for end in ("", "_id"))
+ELEMENT_NAMES = (*(name + end for name in _THINGS for end in ("s", "", "_id")), "hpo_id", "sku")
+COUNT_NAMES = ("count", "counts", "quantity", "qty", "copies", "n")
+AMOUNT_NAMES = ("amount", "weight", "weights", "spend")
+ROWS_TO_JUDGE_BY = 200
+
+
+@dataclass(frozen=True)
+class Columns:
+    """Columns by name or by number from 1, or keys in JSON. The rest are detected."""
+
+    id: str | int | None = None
+    element: Sequence[str | int] = ()
+    count: str | int | None = None
+    amount: str | int | None = None
+    header: bool | None = None
+    are_hints: bool = False
+    """Whether a name that the file lacks is passed over."""
+
+    def __post_init__(self) -> None:
+        if isinstance(self.element, str | int):
+            object.__setattr__(self, "element", (self.element,))
+
+    def as_hints(self) -> Self:
+        return replace(self, are_hints=True)
+
+
+@dataclass(frozen=True)
+class Layout:
+    table: Table
+    id: int | None
+    """None if each row is a collection, numbered from 1."""
+    elements: list[int]
+    count: int | None
+    amount: int | None
+    is_grid: bool
+    """Whether the header names the elements, and cells hold their counts."""
+
+    @classmethod
+    def of(cls, path: Path, hierarchy: Hierarchy, columns: Columns) -> Self:
+        given = (columns.id, *columns.element, columns.count, columns.amount)
+        named = [name for name in given if isinstance(name, str) and not name.isdecimal()]
+        names = (*named, *ID_NAMES, *ELEMENT_NAMES, *COUNT_NAMES, *AMOUNT_NAMES)
+        table = table_of_elements(path, hierarchy, names, columns.header)
+        sample = _Sample(table, hierarchy)
+
+        def pick(choice: str | int | None, *defaults: str) -> int | None:
+            if columns.are_hints and choice in named and table.find(str(choice)) is None:
+                choice = None
+            return chosen_column(table, choice, *defaults)
+
+        id = pick(columns.id, *ID_NAMES)
+        elements = [column for name in columns.element if (column := pick(name)) is not None]
+        if not elements and _is_grid(table, hierarchy):
+            id = 0 if id is None and (table.header or ())[0] not in hierarchy else id
+            return cls(table, id, [i for i in range(table.width) if i != id], None, None, True)
+
+        count, amount = pick(columns.count, *COUNT_NAMES), pick(columns.amount, *AMOUNT_NAMES)
+        if columns.count is None and count == amount:
+            count = None
+        elif columns.amount is None and count == amount:
+            amount = None
+        spare = [i for i in range(table.width) if i not in (id, count, amount, *elements)]
+        if table.header:
+            elements = elements or sample.element_columns(table.header, spare)
+            spare = [column for column in spare if column not in elements]
+            if id is None and spare:
+                id = next((column for column in spare if table.header[column]), spare[0])
+            for column in spare if count is None and amount is None else ():
+                if column != id and table.header[column] and sample.is_numeric(column):
+                    warn(
+                        f"{path}: column {table.header[column]!r} is not used. "
+                        "To use it, give --count-column or --amount-column."
+                    )
+        else:
+            if id is None and spare and sample.holds_ids(spare[0]):
+                id = spare.pop(0)
+            if count is None and amount is None and table.width == 3 and sample.holds_counts(2):
+                count = spare.pop() if 2 in spare and id is not None else None
+            elements = elements or spare
+        if not elements:
+            raise InputError(f"{path} has no column of elements. Name it with --element-column.")
+        return cls(table, id, elements, count, amount, False)
+
+
+class _Sample:
+    """What the first rows say about each column."""
+
+    def __init__(self, table: Table, hierarchy: Hierarchy) -> None:
+        self._table, self._hierarchy = table, hierarchy
+        self._rows = [row.cells for row in table.sample()[:ROWS_TO_JUDGE_BY]]
+
+    def _cells(self, column: int) -> list[str]:
+        return [cells[column] for cells in self._rows if cells[column]]
+
+    def is_numeric(self, column: int) -> bool:
+        return mostly_numbers(self._cells(column))
+
+    def known_share(self, column: int) -> float:
+        cells = self._cells(column)
+        return sum(_has_element(cell, self._hierarchy) for cell in cells) / max(len(cells), 1)
+
+    def holds_ids(self, column: int) -> bool:
+        """Numbers may be both ids and elements; then only rows of equal length have ids."""
+        if self._table.width == 1:
+            return False
+        is_regular = self._table.width <= 3 and all(map(all, self._rows))
+        return self.known_share(column) <= 0.5 or (is_regular and self.is_numeric(column))
+
+    def holds_counts(self, column: int) -> bool:
+        return self.is_numeric(column) and (all(map(all, self._rows)) or not self.is_numeric(1))
+
+    def element_columns(self, header: tuple[str, ...], spare: list[int]) -> list[int]:
+        shares = {column: self.known_share(column) for column in spare}
+        known = [column for column in spare if shares[column] > 0.5]
+        known = [column for column in known if not self.is_numeric(column)] or known
+        named = chosen_column(self._table, None, *ELEMENT_NAMES)
+        if named is not None and named in spare and (shares[named] or not known):
+            known = [named]
+        # A list runs on under "item 1", "item 2", or under no header at all.
+        stems = [re.sub(r"\d+$", "", column_key(name)) for name in header]
+        found = {stems[column] for column in known} - {""}
+        if len(found) > 1:
+            choices = ", ".join(header[column] for column in known)
+            raise InputError(
+                f"{self._table.path}: several columns hold elements ({choices}). "
+                "Choose with --element-column."
+            )
+        first = (known or spare[-1:] or [len(header)])[0]
+        return [
+            i for i in spare if i == first or stems[i] in found or (i > first and not header[i])
+        ]
+
+
+def table_of_elements(
+    path: Path, hierarchy: Hierarchy, names: Sequence[str], header: bool | None
+) -> Table:
+    """A table whose first row is data if it names an element, and otherwise may be a header."""
+    table = read_table(path, names=names, header=header)
+    if header is not None:
+        return table
+    if table.header:
+        expected = set(map(column_key, names))
+        cells = [cell for cell in table.header if column_key(cell) not in expected]
+        is_data = len(cells) >= table.width - 1 and any(cell in hierarchy for cell in cells)
+        if is_data and table.find(*ID_NAMES) is None and not _is_grid(table, hierarchy):
+            return read_table(path, names=names, header=False)
+        return table
+    first, *rest = table.sample()[:ROWS_TO_JUDGE_BY]
+    if any(_has_element(cell, hierarchy) or is_number(cell) for cell in first.cells):
+        return table
+    recurs = any(row.cells[0] == first.cells[0] for row in rest)
+    is_partial = table.width > 1 and not first.cells[1]
+    if not rest or recurs or is_partial or any(map(hierarchy.lookup.suggestion, first.cells[1:])):
+        return table
+    warn(f"{path}: {table.place(first)} names no element, so it is read as the header.")
+    return read_table(path, names=names, header=True)
+
+
+def _is_grid(table: Table, hierarchy: Hierarchy) -> bool:
+    names = (table.header or ())[1:]
+    if 2 * sum(name in hierarchy for name in names) <= len(names):
+        return False
+    cells = [cell for row in table.sample()[:20] for cell in row.cells[1:]]
+    return table.find(*ELEMENT_NAMES) is None and not any(
+        cell in hierarchy and len(cell) > 1 and not is_number(cell) for cell in set(cells)
+    )
+
+
+def _has_element(cell: str, hierarchy: Hierarchy) -> bool:
+    return any(element in hierarchy for element in split_elements(cell, hierarchy))
+
+
+def split_elements(cell: str, hierarchy: Hierarchy) -> list[str]:
+    """The elements in a cell: itself if the hierarchy has it, or else the items of a list."""
+    if not cell or cell in hierarchy:
+        return [cell] if cell else []
+    inner = cell[1:-1] if cell[0] + cell[-1] in ("[]", "{}") else cell
+    for separator in "|;\n, ":
+        items = list(filter(None, (item.strip().strip("'\"") for item in inner.split(separator))))
+        known = sum(item in hierarchy for item in items)
+        # Names hold spaces too, so it takes more to believe in those.
+        if known > (len(items) / 2 if separator == " " else 0):
+            return items
+    return [cell] if inner.strip() else []

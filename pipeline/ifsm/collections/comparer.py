@@ -1,0 +1,130 @@
+"""Comparing two collections, or two nodes, under one choice of weights and depths."""
+
+from collections import Counter
+from typing import Any, Unpack
+
+import numpy as np
+
+from ifsm.collections.bag import BagLike, Entries, is_single, resolve, skips_unknown
+from ifsm.collections.explanation import Explanation, explain
+from ifsm.collections.weights import NodeValues, Usage, element_weights, node_depths
+from ifsm.errors import InputError, choose
+from ifsm.hierarchy.hierarchy import Hierarchy
+from ifsm.measures.bags import Bags
+from ifsm.measures.collections import COLLECTION_MEASURES, Measure, MeasureOptions
+from ifsm.measures.concepts import CONCEPT_MEASURES
+
+DEPTH_TOLERANCE = 1e-6
+# These are Lin's and Resnik's measures with depth for information, so edge weights apply to them.
+_WITH_DEPTH = {"wup": "lin", "msca": "resnik"}
+
+
+def is_concept_measure(measure: str) -> bool:
+    """Whether `measure` compares two nodes. An unknown name is an error."""
+    kinds = dict.fromkeys(COLLECTION_MEASURES, False) | dict.fromkeys(CONCEPT_MEASURES, True)
+    return choose("measure", str(measure).replace("_", "-"), kinds)
+
+
+class Comparer:
+    """Settings that are checked once for many pairs. A pair's cost depends only on its size."""
+
+    def __init__(
+        self,
+        hierarchy: Hierarchy,
+        *,
+        weights: NodeValues = None,
+        depth: NodeValues = None,
+        unknown: str = "error",
+        stored: Entries | None = None,
+    ) -> None:
+        """
+        weights: "uniform", "idf", "ic", {element: weight} (others weigh 1), or an array by node id.
+        depth: "edges" (with their weights, if any), "levels", "ic", {node: depth}, or an array.
+        unknown: "error", or "skip" to leave out, with a warning, elements the hierarchy lacks.
+        stored: the collections that "idf" and "ic" count. Without them "ic" uses structure alone.
+        """
+        self.hierarchy, self.unknown = hierarchy, unknown
+        self._usage = Usage(hierarchy, stored)
+        self._weights_of = element_weights(weights, self._usage, skips_unknown(unknown))
+        self._depths = node_depths(depth, self._usage, skips_unknown(unknown))
+        self._depths_are_given = not (depth is None or isinstance(depth, str))
+
+    def similarity(
+        self,
+        first: BagLike,
+        second: BagLike,
+        measure: str = "bgm",
+        *,
+        unknown: str | None = None,
+        **options: Unpack[MeasureOptions],
+    ) -> float:
+        """How similar `first` is to `second`: two collections, or two nodes."""
+        if is_concept_measure(measure):
+            return self._between_nodes(first, second, measure.strip().lower())
+        chosen = Measure.of(measure, **options)
+        source, target, _ = self._pair(first, second, unknown)
+        return float(chosen.scores(source, target)[0])
+
+    def explain(
+        self,
+        first: BagLike,
+        second: BagLike,
+        measure: str = "bgm",
+        *,
+        unknown: str | None = None,
+        **options: Unpack[MeasureOptions],
+    ) -> Explanation:
+        """The score of two collections both ways, with each element's match and share."""
+        chosen = Measure.of(measure, **options)
+        return explain(self.hierarchy, chosen, *self._pair(first, second, unknown))
+
+    def weighted(self, entries: Entries) -> Bags:
+        weights = entries.amounts * self._weights_of(entries.elements.values)
+        bags = Bags.of(self.hierarchy.dag, self._depths, entries.elements, entries.counts, weights)
+        if self._depths_are_given:
+            self._check_depths(bags)
+        return bags
+
+    def _one(self, bag: BagLike, unknown: str | None, role: str) -> tuple[Bags, Counter[str]]:
+        entries = resolve(self.hierarchy, [bag], unknown or self.unknown)
+        bags = self.weighted(entries)
+        if not len(bags.counts):
+            cause = ": the hierarchy has none of its elements" if entries.skipped else ""
+            raise InputError(f"The {role} is empty{cause}. Give it at least one element.")
+        if not bags.totals[0]:
+            raise InputError(f"Every element of the {role} weighs 0. Give one a positive weight.")
+        return bags, entries.skipped
+
+    def _pair(
+        self, first: BagLike, second: BagLike, unknown: str | None
+    ) -> tuple[Bags, Bags, Counter[str]]:
+        source, skipped = self._one(first, unknown, "first collection")
+        target, also_skipped = self._one(second, unknown, "second collection")
+        return source, target, skipped + also_skipped
+
+    def _between_nodes(self, first: Any, second: Any, name: str) -> float:
+        if not all(is_single(node) or isinstance(node, tuple) for node in (first, second)):
+            raise InputError(
+                f"{name} compares two nodes, not collections. Give two names, "
+                f"or choose from: {', '.join(COLLECTION_MEASURES)}."
+            )
+        a, b = (np.array([self.hierarchy.node(node)]) for node in (first, second))
+        if name in _WITH_DEPTH:
+            self.weighted(resolve(self.hierarchy, [[first, second]], "error"))
+        values = self._depths if name in _WITH_DEPTH else self._usage.information
+        measure = CONCEPT_MEASURES[_WITH_DEPTH.get(name, name)]
+        return float(measure(self.hierarchy.dag, values, a, b)[0])
+
+    def _check_depths(self, bags: Bags) -> None:
+        trees = bags.trees
+        faults = {
+            "is missing or not finite": ~np.isfinite(trees.depths),
+            "is negative or less than its parent's": trees.steps < -DEPTH_TOLERANCE,
+        }
+        for fault, places in faults.items():
+            if places.any():
+                name = self.hierarchy.names[trees.nodes.values[places.argmax()]]
+                raise InputError(
+                    f"The depth of {name!r} {fault}. Give every element and its ancestors a "
+                    "depth that never falls on the way down from the root."
+                )

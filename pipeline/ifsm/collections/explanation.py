@@ -1,0 +1,143 @@
+"""Why two collections score as they do."""
+
+from collections import Counter, defaultdict, deque
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ifsm.arrays import Floats
+from ifsm.hierarchy.hierarchy import Hierarchy
+from ifsm.measures import gcsm, traditional
+from ifsm.measures.alignment import Alignment
+from ifsm.measures.bags import Bags
+from ifsm.measures.bgm import best_matching
+from ifsm.measures.collections import GENEALOGY_MEASURES, Measure
+from ifsm.measures.rgm import importance
+
+
+@dataclass(frozen=True)
+class Match:
+    """Copies of one element and what they were matched with. BGM may split an element's copies."""
+
+    element: str
+    count: int
+    weight: float
+    match: str | None
+    """None if nothing in the other collection is similar."""
+    ancestor: str | None
+    """Their lowest common ancestor."""
+    leafsim: float
+    """depth(ancestor) / depth(element), before any discount."""
+    share: float
+    """What these copies add to the score."""
+
+
+@dataclass(frozen=True)
+class Direction:
+    score: float
+    matches: tuple[Match, ...]
+    """Largest share first. The shares sum to the score."""
+
+
+@dataclass(frozen=True)
+class Explanation:
+    measure: str
+    score: float
+    """Both directions, combined by the chosen symmetry."""
+    forward: Direction
+    backward: Direction
+    skipped: dict[str, int]
+    """The copies of each element that was left out as unknown."""
+
+
+# A source entry, its copies, the target's entry and place (or -1 for none), and the share.
+_Part = tuple[int, int, int, int, float]
+
+
+def explain(
+    hierarchy: Hierarchy, measure: Measure, first: Bags, second: Bags, skipped: Counter[str]
+) -> Explanation:
+    directed = replace(measure, symmetry="none")
+    return Explanation(
+        measure.name,
+        float(measure.scores(first, second)[0]),
+        _direction(hierarchy, directed, first, second),
+        _direction(hierarchy, directed, second, first),
+        dict(skipped),
+    )
+
+
+def _direction(hierarchy: Hierarchy, measure: Measure, source: Bags, target: Bags) -> Direction:
+    score = float(measure.scores(source, target)[0])
+    only = np.zeros(1, np.int64)
+    aligned = Alignment(source, target, only, only)
+    if measure.needs_matching:
+        parts = _assigned(aligned, measure)
+    else:
+        shares = _shares(aligned, measure, score).tolist()
+        parts = (_nearest(aligned, entry, share) for entry, share in enumerate(shares))
+
+    names, ours, theirs = hierarchy.names, source.elements.values, target.elements.values
+    uses_hierarchy = measure.name in (*GENEALOGY_MEASURES, "gcsm")
+    matches = []
+    for entry, copies, match, place, share in parts:
+        found = match >= 0 and (uses_hierarchy or ours[entry] == theirs[match])
+        matches.append(
+            Match(
+                element=names[ours[entry]],
+                count=copies,
+                weight=float(source.weights[entry]),
+                match=names[theirs[match]] if found else None,
+                ancestor=names[target.trees.nodes.values[place]] if found else None,
+                leafsim=float(aligned.leafsims[entry]) if found else 0.0,
+                share=share,
+            )
+        )
+    return Direction(score, tuple(sorted(matches, key=lambda row: (-row.share, row.element))))
+
+
+def _shares(aligned: Alignment, measure: Measure, score: float) -> Floats:
+    source, target = aligned.sources, aligned.targets
+    if measure.name == "gcsm":
+        return gcsm.element_shares(source, target)
+    if measure.name == "rgm":
+        return importance(aligned, measure.power) * aligned.leafsims
+    if measure.name in GENEALOGY_MEASURES:
+        return source.masses / float(source.totals[0]) * aligned.leafsims
+    return traditional.element_shares(measure.name, source, target, score)
+
+
+def _nearest(aligned: Alignment, entry: int, share: float) -> _Part:
+    """All of an entry's copies, with the match that lies nearest under its best ancestor."""
+    trees, copies = aligned.sources.trees, int(aligned.sources.counts[entry])
+    if aligned.leafsims[entry] == 0:
+        return entry, copies, -1, -1, share
+    twins = aligned.twins[trees.above[entry]]
+    is_best = (twins >= 0) & (trees.leafsims[trees.above.span(entry)] == aligned.leafsims[entry])
+    place = int(twins[is_best][-1])
+    return entry, copies, int(aligned.targets.trees.below[place][0]), place, share
+
+
+def _assigned(aligned: Alignment, measure: Measure) -> Iterator[_Part]:
+    """The copies that each suitor sent along each link, dealt out to the suitor's elements."""
+    matching = best_matching(aligned, measure.beta, measure.skew)
+    left = matching.copies.tolist()
+    shares = (matching.gains / aligned.sources.totals[0]).tolist()
+    links: defaultdict[int, deque[int]] = defaultdict(deque)
+    for link in np.flatnonzero(matching.copies).tolist():
+        links[int(matching.suitors[link])].append(link)
+    for entry, suitor in enumerate(matching.suitor_of_slot.tolist()):
+        if suitor < 0:
+            yield _nearest(aligned, entry, 0.0)
+            continue
+        wanted = int(aligned.sources.counts[entry])
+        while wanted:
+            link = links[suitor][0]
+            copies = min(wanted, left[link])
+            match, place = int(matching.matches[link]), int(matching.ancestors[link])
+            yield entry, copies, match, place, copies * shares[link]
+            wanted -= copies
+            left[link] -= copies
+            if not left[link]:
+                links[suitor].popleft()

@@ -1,0 +1,52 @@
+"""The exact best collections for a query."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ifsm.arrays import Floats, Ints
+from ifsm.measures.bags import Bags
+from ifsm.measures.collections import Measure
+
+FIRST_CANDIDATES_FOR_A_RESULT = 4
+# Far above the rounding error of a score or its bound.
+BOUND_MARGIN = 1e-9
+
+
+def best(measure: Measure, query: Bags, bags: Bags, topn: int) -> tuple[Ints, Floats]:
+    """The top bags and their scores. Ties keep the bags' order."""
+    scores = (
+        _scores_that_matter(measure, query, bags, topn)
+        if measure.needs_matching and topn < len(bags)
+        else measure.scores(query, bags)
+    )
+    top = top_of(scores, topn)
+    return top, scores[top]
+
+
+def top_of(scores: Floats, topn: int) -> Ints:
+    """The indexes of the highest scores, the earliest first among equals, and NaN last."""
+    costs = np.where(np.isnan(scores), np.inf, -scores)
+    if topn >= len(scores):
+        return np.argsort(costs, kind="stable")
+    limit = np.partition(costs, topn - 1)[topn - 1]
+    chosen = np.append(np.flatnonzero(costs < limit), np.flatnonzero(costs == limit)[:topn])
+    return chosen[np.argsort(costs[chosen], kind="stable")[:topn]]
+
+
+def _scores_that_matter(measure: Measure, query: Bags, bags: Bags, topn: int) -> Floats:
+    """Scores, but -inf where OGM, which is never lower, shows that a bag misses the top."""
+    bounds = replace(measure, name="ogm", beta=1.0, skew=False).scores(query, bags)
+    scores = np.where(bounds == 0, 0.0, -np.inf)
+    waiting, size = np.flatnonzero(bounds), FIRST_CANDIDATES_FOR_A_RESULT * topn
+    while len(waiting):
+        batch = waiting[top_of(bounds[waiting], size)]
+        scores[batch] = measure.scores(query, bags, batch)
+        last = top_of(scores, topn)[-1]
+        waiting = waiting[
+            np.isinf(scores[waiting]) & (bounds[waiting] > scores[last] - BOUND_MARGIN)
+        ]
+        if scores[last] == 1:  # Only an earlier bag can displace a perfect score.
+            waiting = waiting[waiting < last]
+        size *= 4
+    return scores

@@ -1,0 +1,214 @@
+"""Collections and weights from users' files."""
+
+from collections.abc import Iterator
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from ifsm.collections.bag import Bag, skips_unknown
+from ifsm.collections.columns import (
+    AMOUNT_NAMES,
+    COUNT_NAMES,
+    ELEMENT_NAMES,
+    ID_NAMES,
+    Columns,
+    Layout,
+    split_elements,
+    table_of_elements,
+)
+from ifsm.errors import InputError
+from ifsm.files.tables import Row, Table
+from ifsm.files.text import format_suffix, open_text
+from ifsm.hierarchy.hierarchy import Hierarchy
+from ifsm.hierarchy.readers.json_values import find_key, parse_json
+from ifsm.hierarchy.readers.places import at, place_of
+from ifsm.hierarchy.readers.tables import chosen_column
+from ifsm.hierarchy.values import as_count, as_name, as_weight
+
+JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
+WEIGHT_NAMES = ("weight", "value", "idf", "ic", "importance", "price")
+MARKS = {"": 0, "false": 0, "no": 0, "true": 1, "yes": 1, "x": 1}
+
+
+def read_collections(
+    path: str | PathLike[str],
+    hierarchy: Hierarchy,
+    *,
+    unknown: str = "error",
+    columns: Columns | None = None,
+) -> dict[str, Bag]:
+    """{id: Bag} from a long table, a row for each collection, JSON Lines or JSON.
+
+    The hierarchy helps to find the elements' column, and lets errors name their line. With
+    unknown="skip", elements that it lacks stay in the bags for an index to count.
+    """
+    path, columns = Path(path).expanduser(), columns or Columns()
+    found = _Collections(hierarchy, skips_unknown(unknown))
+    if format_suffix(path) in JSON_SUFFIXES:
+        for number, (place, name, record) in enumerate(_records(path, columns), 1):
+            with at(place):
+                _add_record(found, name or str(number), record, columns)
+    else:
+        layout = Layout.of(path, hierarchy, columns)
+        for number, row in enumerate(layout.table, 1):
+            with at(place_of(layout.table, row)):
+                _add_row(found, layout, row, number)
+    if not found.counts:
+        raise InputError(f"{path} holds no collections. Check the path.")
+    return {name: Bag(counts, found.amounts.get(name, {})) for name, counts in found.counts.items()}
+
+
+def read_weights(
+    path: str | PathLike[str], hierarchy: Hierarchy, *, unknown: str = "error"
+) -> dict[str, float]:
+    """{element: weight} from a table of the two, or from a JSON object."""
+    path, weights = Path(path).expanduser(), dict[str, float]()
+    skip = skips_unknown(unknown)
+    for place, element, given in _weight_rows(path, hierarchy):
+        with at(place):
+            if not skip or element in hierarchy:
+                hierarchy.node(element)
+            weight = as_weight(given, element)
+            if weights.setdefault(element, weight) != weight:
+                raise InputError(f"{element!r} already has another weight. Keep one.")
+    return weights
+
+
+def _weight_rows(path: Path, hierarchy: Hierarchy) -> Iterator[tuple[object, str, Any]]:
+    if format_suffix(path) in JSON_SUFFIXES:
+        with open_text(path) as text:
+            value = parse_json(text.read(), path)
+        if not isinstance(value, dict):
+            raise InputError(f'{path}: weights in JSON are one object, as in {{"milk": 2}}.')
+        yield from ((path, element, weight) for element, weight in value.items())
+        return
+    table = table_of_elements(path, hierarchy, (*ELEMENT_NAMES, *WEIGHT_NAMES), None)
+    element = chosen_column(table, None, *ELEMENT_NAMES)
+    weight = chosen_column(table, None, *WEIGHT_NAMES)
+    if table.width < 2 or (table.width > 2 and weight is None):
+        raise InputError(f"{path} needs two columns, or a header that names element and weight.")
+    element = int(weight == 0) if element is None else element
+    weight = 1 - element if weight is None else weight
+    for row in table:
+        yield place_of(table, row), row.cells[element], table.number(row, weight)
+
+
+class _Collections:
+    """Counts and amounts by collection. Rows that repeat an element add up."""
+
+    def __init__(self, hierarchy: Hierarchy, skip: bool) -> None:
+        self.hierarchy, self._skip = hierarchy, skip
+        self.counts: dict[str, dict[Any, int]] = {}
+        self.amounts: dict[str, dict[Any, float]] = {}
+        self._checked: dict[Any, Any] = {}
+
+    def add(self, name: str, element: Any, count: Any = 1, amount: Any = None) -> None:
+        if element not in self._checked:
+            if not self._skip or element in self.hierarchy:
+                self.hierarchy.node(element)
+            self._checked[element] = element
+        element = self._checked[element]  # One copy of the text serves all collections.
+        counts = self.counts[name]
+        before, count = counts.get(element, 0), as_count(count, element)
+        if count:
+            counts[element] = as_count(before + count, element)
+        if count and (amount is not None or element in self.amounts.get(name, ())):
+            amounts = self.amounts.setdefault(name, {})
+            added = count if amount is None else as_weight(amount, element, "amount")
+            amounts[element] = amounts.get(element, before) + added
+
+
+def _add_row(found: _Collections, layout: Layout, row: Row, number: int) -> None:
+    table = layout.table
+    name = str(number) if layout.id is None else row.cells[layout.id]
+    if not name:
+        raise InputError("the collection's id is missing. Fill it in on every row.")
+    found.counts.setdefault(name, {})
+    for column in layout.elements:
+        cell = row.cells[column]
+        if layout.is_grid and table.header:
+            count = MARKS[cell.lower()] if cell.lower() in MARKS else _number(table, row, column)
+            found.add(name, table.header[column], count)
+            continue
+        for element in split_elements(cell, found.hierarchy):
+            count = 1 if layout.count is None else _number(table, row, layout.count)
+            amount = None if layout.amount is None else _number(table, row, layout.amount)
+            found.add(name, element, count, amount)
+
+
+def _number(table: Table, row: Row, column: int) -> float:
+    value = table.number(row, column)
+    return int(value) if value.is_integer() else value
+
+
+def _records(path: Path, columns: Columns) -> Iterator[tuple[str, str, Any]]:
+    """Each record's place, its id if a key outside it gives one, and the record."""
+    with open_text(path) as text:
+        if format_suffix(path) != ".json":
+            for line, record in enumerate(text, 1):
+                if record.strip():
+                    yield f"{path}, line {line}", "", parse_json(record, path, line)
+            return
+        value = parse_json(text.read(), path)
+    if isinstance(value, dict) and not find_key(value, *map(str, columns.element), *ELEMENT_NAMES):
+        for name, bag in value.items():
+            yield f"{path}, collection {name!r}", name, {ELEMENT_NAMES[0]: bag}
+    else:
+        for number, record in enumerate(value if isinstance(value, list) else [value], 1):
+            yield f"{path}, record {number}", "", record
+
+
+def _add_record(found: _Collections, name: str, record: Any, columns: Columns) -> None:
+    if not isinstance(record, dict):
+        record = {ELEMENT_NAMES[0]: record}
+    id_key = _key(record, columns, columns.id, ID_NAMES)
+    key = _key(record, columns, next(iter(columns.element), None), ELEMENT_NAMES)
+    if key is None:
+        lists = [key for key, value in record.items() if isinstance(value, list | dict)]
+        if len(lists) != 1:
+            raise InputError('no key "elements" is here. Name the key with --element-column.')
+        key = lists[0]
+    if id_key is None:
+        id_key = next((k for k, v in record.items() if k != key and isinstance(v, str | int)), None)
+    name = name if id_key is None else as_name(record[id_key])
+    if not name:
+        raise InputError("the collection's id is missing. Give one in every record.")
+    found.counts.setdefault(name, {})
+
+    elements = record[key]
+    count = record.get(_key(record, columns, columns.count, COUNT_NAMES), 1)
+    amounts = record.get(_key(record, columns, columns.amount, ("amounts", *AMOUNT_NAMES)))
+    if isinstance(elements, dict):
+        counted = list(elements.items())
+    elif isinstance(elements, list):
+        counted = [(tuple(map(as_name, e)) if isinstance(e, list) else e, 1) for e in elements]
+    else:
+        counted = [(e, count) for e in split_elements(as_name(elements), found.hierarchy)]
+    if isinstance(amounts, dict):
+        for element in amounts.keys() - {as_name(element) for element, _ in counted}:
+            raise InputError(f"{element!r} has an amount but is not among the elements.")
+    seen = set()
+    for element, count in counted:
+        if isinstance(element, dict):
+            _add_record(found, name, {ID_NAMES[0]: name} | _as_row(element), columns.as_hints())
+            continue
+        amount = amounts.get(as_name(element)) if isinstance(amounts, dict) else amounts
+        # An element's amount is for all its copies, so a repeat adds none.
+        found.add(name, element, count, 0 if element in seen and amount is not None else amount)
+        seen.add(element)
+
+
+def _as_row(item: dict[str, Any]) -> dict[str, Any]:
+    """{"id": "milk", "count": 2} in a list of elements, as a record of a long table."""
+    key = find_key(item, *ELEMENT_NAMES, "id", "name")
+    if key is None or isinstance(item[key], dict | list):
+        raise InputError(f'{str(item)[:60]} names no element. Write {{"element": ...}}.')
+    numbers = (find_key(item, *COUNT_NAMES), find_key(item, *AMOUNT_NAMES))
+    return {ELEMENT_NAMES[0]: item[key]} | {key: item[key] for key in numbers if key}
+
+
+def _key(record: dict[str, Any], columns: Columns, chosen: Any, names: tuple[str, ...]) -> Any:
+    key = None if chosen is None else find_key(record, str(chosen))
+    if key is None and chosen is not None and not columns.are_hints:
+        raise InputError(f"there is no key {chosen!r}. The keys are: {', '.join(record)}.")
+    return key or find_key(record, *names)

@@ -1,0 +1,108 @@
+"""Element weights and node depths: uniform, from the collections, or given."""
+
+from collections.abc import Callable, Mapping
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ifsm.arrays import Floats, Ints, sums_by
+from ifsm.collections.bag import Entries, listed, warn
+from ifsm.errors import InputError, choose
+from ifsm.hierarchy.hierarchy import Hierarchy
+from ifsm.hierarchy.information import information_content
+from ifsm.hierarchy.values import MAX_WEIGHT, as_weight
+
+NodeValues = str | Mapping[Any, float] | Floats | None
+"""The name of a scheme, {node: value}, or an array with a value for each node id."""
+
+# The root has no information, yet a collection of it alone must have some weight.
+LEAST_INFORMATION_WEIGHT = 1e-9
+
+
+class Usage:
+    """What stored collections, if there are any, say about the nodes."""
+
+    def __init__(self, hierarchy: Hierarchy, stored: Entries | None) -> None:
+        self.hierarchy, self._stored = hierarchy, stored
+
+    @cached_property
+    def information(self) -> Floats:
+        if self._stored is None:
+            return self.hierarchy.information
+        dag, stored = self.hierarchy.dag, self._stored
+        return information_content(dag, sums_by(stored.elements.values, stored.counts, len(dag)))
+
+    def idf(self) -> Floats:
+        """1 + log((1 + collections) / (1 + those that hold the element))."""
+        if self._stored is None:
+            raise InputError(
+                "IDF weights come from stored collections. Give --collections, "
+                "or use ifsm.CollectionIndex."
+            )
+        elements = self._stored.elements
+        holders = np.bincount(elements.values, minlength=len(self.hierarchy))
+        return 1 + np.log((1 + len(elements)) / (1 + holders))
+
+
+def element_weights(weights: NodeValues, usage: Usage, skip: bool) -> Callable[[Ints], Floats]:
+    """A function from nodes to their weights. Its cost does not grow with the hierarchy."""
+    if weights is None or isinstance(weights, str):
+        schemes = {"uniform": "uniform", "idf": "idf", "ic": "ic"}
+        scheme = choose("weighting", weights or "uniform", schemes)
+        if scheme == "uniform":
+            return lambda nodes: np.ones(len(nodes))
+        values = usage.idf() if scheme == "idf" else usage.information
+        return lambda nodes: values[nodes].clip(min=LEAST_INFORMATION_WEIGHT)
+    if hasattr(weights, "items"):
+        given = _by_node(weights, usage.hierarchy, skip, "weight")
+        return lambda nodes: np.array([given.get(node, 1.0) for node in nodes.tolist()], float)
+    array = _array(weights, usage.hierarchy, "weights")
+
+    def checked(nodes: Ints) -> Floats:
+        for node in nodes[~((array[nodes] >= 0) & (array[nodes] <= MAX_WEIGHT))]:
+            as_weight(float(array[node]), usage.hierarchy.names[node])
+        return array[nodes].astype(float)
+
+    return checked
+
+
+def node_depths(depth: NodeValues, usage: Usage, skip: bool) -> Floats:
+    hierarchy = usage.hierarchy
+    if depth is None or isinstance(depth, str):
+        schemes: dict[str, Callable[[], Floats]] = {
+            "edges": lambda: hierarchy.depths,
+            "levels": lambda: hierarchy.dag.depth.astype(float),
+            "ic": lambda: usage.information,
+        }
+        return choose("depth", depth or "edges", schemes)()
+    if not hasattr(depth, "items"):
+        return _array(depth, hierarchy, "depth")
+    given = {0: 0.0} | _by_node(depth, hierarchy, skip, "depth")
+    depths = np.full(len(hierarchy), np.nan)
+    depths[list(given)] = list(given.values())
+    return depths
+
+
+def _by_node(values: Any, hierarchy: Hierarchy, skip: bool, kind: str) -> dict[int, float]:
+    by_node: dict[int, float] = {}
+    skipped = []
+    for element, given in values.items():
+        value = as_weight(given, element, kind)
+        if skip and element not in hierarchy:
+            skipped.append(element)
+        elif by_node.setdefault(hierarchy.node(element), value) != value:
+            raise InputError(f"{element!r} has another {kind} under another name. Keep one.")
+    if skipped:
+        warn(f"Skipped {len(skipped):,} {kind}(s) of unknown elements: {listed(skipped)}.")
+    return by_node
+
+
+def _array(values: Any, hierarchy: Hierarchy, kind: str) -> Floats:
+    array = np.asarray(values)
+    if array.shape != (len(hierarchy),) or array.dtype.kind not in "fiu":
+        raise InputError(
+            f"{kind} must be a scheme's name, a mapping from nodes to numbers, or an array of "
+            f"{len(hierarchy):,} numbers, one for each node."
+        )
+    return array

@@ -1,0 +1,139 @@
+"""A hierarchy's parts, gathered from edges or from paths in any order."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ifsm.arrays import Floats
+from ifsm.errors import InputError
+from ifsm.hierarchy.dag import ROOT, Dag
+from ifsm.hierarchy.values import as_name, as_weight
+
+
+class Parts(NamedTuple):
+    dag: Dag
+    names: list[str]
+    labels: list[str]
+    aliases: dict[str, int]
+    depths: Floats | None
+
+
+class Edges:
+    """Nodes that are told apart by name. A single top node is the root."""
+
+    def __init__(self) -> None:
+        self.parents: dict[str, dict[str, float]] = {}
+        self.labels: dict[str, str] = {}
+        self.aliases: dict[str, str] = {}
+
+    def add(self, child: Any, parent: Any = None, weight: Any = None) -> None:
+        """Add an edge, or without a parent only a node."""
+        child, parent = as_name(child), as_name(parent)
+        if not child:
+            raise InputError(f"A child of {parent!r} has no name. Name it, or remove the edge.")
+        parents = self.parents.setdefault(child, {})
+        if parent:
+            self.parents.setdefault(parent, {})
+            edge = f"{parent} > {child}"
+            length = 1.0 if weight is None else as_weight(weight, edge)
+            if parents.setdefault(parent, length) != length:
+                raise InputError(
+                    f"The edge {edge!r} has two weights, {parents[parent]:g} and {length:g}. "
+                    "Keep one."
+                )
+
+    def build(self) -> Parts:
+        _require_nodes(len(self.parents))
+        tops = [name for name, parents in self.parents.items() if not parents]
+        root = tops[0] if len(tops) == 1 else ""
+        names = [root, *sorted(self.parents.keys() - {root})]
+        node_of = {name: node for node, name in enumerate(names)}
+        rows = [[node_of[parent] for parent in self.parents.get(name, ())] for name in names]
+        dag = Dag.from_parents(rows, names)
+        labels = [self.labels.get(name) or name for name in names]
+        aliases = {alias: node_of[name] for alias, name in self.aliases.items()}
+        return Parts(dag, names, labels, aliases, self._depths(dag, names, node_of))
+
+    def _depths(self, dag: Dag, names: list[str], node_of: dict[str, int]) -> Floats | None:
+        """The heaviest path from the root to each node, if any edge has a weight."""
+        if all(weight == 1 for edges in self.parents.values() for weight in edges.values()):
+            return None
+        depths = [0.0] * len(names)
+        for node in np.argsort(dag.depth)[1:].tolist():
+            edges = self.parents[names[node]].items()
+            depths[node] = max((depths[node_of[name]] + step for name, step in edges), default=1.0)
+        return np.array(depths)
+
+
+class Paths:
+    """Nodes that are told apart by their path from an unnamed root, so labels may repeat."""
+
+    def __init__(self) -> None:
+        self._children: list[dict[str, int]] = [{}]
+
+    def add(self, steps: Iterable[Any], under: int = ROOT) -> int:
+        """Add a path, and return a handle to its end for adding more under it."""
+        for label in filter(None, map(as_name, steps)):
+            under = self._children[under].setdefault(label, len(self._children))
+            if under == len(self._children):
+                self._children.append({})
+        return under
+
+    def add_all(self, paths: Sequence[Any], separator: str | None = None) -> None:
+        """Add sequences of steps, or texts with `separator` between them."""
+        separator = separator or path_separator(path for path in paths if isinstance(path, str))
+        for path in paths:
+            if isinstance(path, str):
+                self.add(path.split(separator))
+            else:
+                self.add(path if isinstance(path, Iterable) else [path])
+
+    def build(self) -> Parts:
+        _require_nodes(len(self._children) - 1)
+        handles, labels, parents = [ROOT], [""], [ROOT]
+        for node, handle in enumerate(handles):
+            for label, child in sorted(self._children[handle].items()):
+                handles.append(child)
+                labels.append(label)
+                parents.append(node)
+        dag = Dag.from_parents([[], *([parent] for parent in parents[1:])], labels)
+        return Parts(dag, _shortest_names(dag, labels), labels, {}, None)
+
+
+def path_separator(paths: Iterable[str]) -> str:
+    """Labels often hold a slash, so it separates steps only where no path has a ">"."""
+    return ">" if any(">" in path for path in paths) else "/"
+
+
+def _shortest_names(dag: Dag, labels: list[str]) -> list[str]:
+    """A node's label if that alone means it, and otherwise its path."""
+    namesakes = defaultdict(list)
+    for node, label in enumerate(labels):
+        namesakes[label].append(node)
+    names = labels.copy()
+    for nodes in (nodes for nodes in namesakes.values() if len(nodes) > 1):
+        owner = _owner(dag, nodes)
+        for node in nodes:
+            # Ids ascend with depth here, so the ancestors are the path.
+            steps = [labels[step] for step in dag.ancestors[node][1:]]
+            path = "/".join(steps if len(steps) > 1 else ["", *steps])
+            if path in namesakes or any("/" in step for step in steps):
+                path = " > ".join(steps if len(steps) > 1 else ["", *steps]).strip()
+            names[node] = labels[node] if node == owner else path
+    return names
+
+
+def _owner(dag: Dag, namesakes: list[int]) -> int | None:
+    """The node that a repeated label means: its only leaf, or the top node whose path it is."""
+    leaves = [node for node in namesakes if not len(dag.children[node])]
+    top = namesakes[0] if dag.depth[namesakes[0]] == 1 else None
+    if len(leaves) == 1 and (top is None or top in dag.ancestors[leaves[0]]):
+        return leaves[0]
+    return top if not leaves or top in leaves else None
+
+
+def _require_nodes(count: int) -> None:
+    if not count:
+        raise InputError("The hierarchy is empty. Give it at least one node.")

@@ -1,0 +1,115 @@
+"""From what a user calls a node to its id."""
+
+import unicodedata
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+
+from ifsm.arrays import Strings
+from ifsm.errors import InputError, UnknownTermError, did_you_mean
+from ifsm.hierarchy.dag import ROOT, Dag
+from ifsm.hierarchy.values import as_name
+
+Texts = Sequence[str] | Strings
+PATH_SEPARATORS = (">", "/")
+MOST_NAMES_SHOWN = 5
+
+
+class Names:
+    """A node answers to its name, an alias, its label or a path that ends in it.
+
+    The exact name or alias is tried first. The rest ignore letter case and spacing.
+    """
+
+    def __init__(self, dag: Dag, names: Texts, labels: Texts, aliases: Mapping[str, int]) -> None:
+        self._dag, self._names, self._labels, self._aliases = dag, names, labels, aliases
+
+    def find(self, element: object) -> Sequence[int]:
+        """Every node that `element` could mean."""
+        if isinstance(element, tuple | list):
+            return self._find_path([as_name(step) for step in element])
+        text = as_name(element)
+        if not text:
+            return ()
+        if (node := self._exact.get(text)) is not None:
+            return (node,)
+        key = _folded(text)
+        if nodes := self._by_name.get(key) or self._by_label.get(key):
+            return [node for node in nodes if self._labels[node] == text] or nodes
+        for separator in PATH_SEPARATORS:
+            if separator in text and (found := self._find_path(text.split(separator))):
+                return found
+        return ()
+
+    def node(self, element: object) -> int:
+        nodes = self.find(element)
+        if len(nodes) == 1:
+            return nodes[0]
+        if nodes:
+            shown = " or ".join(repr(self._names[node]) for node in nodes[:MOST_NAMES_SHOWN])
+            raise InputError(
+                f"{element!r} is ambiguous: {len(nodes)} nodes have that label. "
+                f"Give one in full, such as {shown}."
+            )
+        raise UnknownTermError(
+            f"{element!r} is not in the hierarchy.{self.suggestion(element)} To leave out such "
+            'elements, use --unknown skip (unknown="skip" in Python).'
+        )
+
+    def suggestion(self, element: object) -> str:
+        text = as_name(element)
+        known = dict.fromkeys(filter(None, [*self._names, *self._labels]))
+        last_step = text.replace(">", "/").rpartition("/")[2].strip()
+        return did_you_mean(last_step, known) or did_you_mean(text, known)
+
+    def _find_path(self, steps: list[str]) -> list[int]:
+        """The nodes that these steps lead to: from the top if possible, else from anywhere."""
+        while steps and not steps[-1].strip():
+            steps.pop()
+        if not steps:
+            return []
+        *above, last = map(_folded, steps)
+        ends = dict.fromkeys([*self._by_name.get(last, ()), *self._by_label.get(last, ())])
+        # Each end, with the node that the walk up from it has reached.
+        walks = {(end, end) for end in ends}
+        for step in reversed(above):
+            walks = {
+                (end, parent)
+                for end, node in walks
+                for parent in self._parents[node]
+                if step in self._keys[parent]
+            }
+        from_top = {end for end, node in walks if node == ROOT or ROOT in self._parents[node]}
+        found = sorted(from_top or {end for end, _ in walks})
+        return [node for node in found if self._labels[node] == steps[-1].strip()] or found
+
+    @cached_property
+    def _exact(self) -> dict[str, int]:
+        return {**self._aliases, **{name: node for node, name in enumerate(self._names)}}
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[int]]:
+        return _grouped(self._exact.items())
+
+    @cached_property
+    def _by_label(self) -> dict[str, list[int]]:
+        return _grouped((label, node) for node, label in enumerate(self._labels))
+
+    @cached_property
+    def _keys(self) -> list[tuple[str, str]]:
+        return list(zip(map(_folded, self._names), map(_folded, self._labels), strict=True))
+
+    @cached_property
+    def _parents(self) -> list[list[int]]:
+        offsets, values = self._dag.parents.offsets.tolist(), self._dag.parents.values.tolist()
+        return [values[offsets[node] : offsets[node + 1]] for node in range(len(self._dag))]
+
+
+def _folded(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+
+
+def _grouped(spellings: Iterable[tuple[str, int]]) -> dict[str, list[int]]:
+    nodes: dict[str, dict[int, None]] = {}
+    for text, node in spellings:
+        nodes.setdefault(_folded(text), {})[node] = None
+    return {key: list(group) for key, group in nodes.items()}

@@ -1,0 +1,1 @@
+"""Hierarchies from the files that people have."""

@@ -1,0 +1,136 @@
+"""Hierarchies in JSON."""
+
+from pathlib import Path
+from typing import Any
+
+from ifsm.errors import InputError
+from ifsm.files.text import open_text
+from ifsm.hierarchy.builders import Edges, Parts, Paths
+from ifsm.hierarchy.dag import ROOT
+from ifsm.hierarchy.readers.json_values import find_key, parse_json
+from ifsm.hierarchy.readers.places import at
+from ifsm.hierarchy.readers.tables import CHILD_NAMES, LABEL_NAMES, PARENT_NAMES, WEIGHT_NAMES
+from ifsm.hierarchy.values import as_name
+
+CHILDREN_KEYS = ("children", "subcategories", "items", "nodes")
+
+Node = tuple[Any, Any, Any]
+"""An id or None, a label, and what lies under it."""
+
+
+class _RootedPaths(Paths):
+    """Paths below a root that has a name."""
+
+    def __init__(self, root: str) -> None:
+        super().__init__()
+        self._root = root
+
+    def build(self) -> Parts:
+        parts = super().build()
+        parts.labels[ROOT] = self._root
+        if self._root not in parts.names:
+            parts.names[ROOT] = self._root
+        return parts
+
+
+def read_nested(path: Path) -> Edges | Paths:
+    with open_text(path, limit_lines=False) as text:
+        value = parse_json(text.read(), path)
+    with at(path):
+        if not isinstance(value, dict | list):
+            raise InputError("a hierarchy in JSON is an object or a list, not a single value.")
+        if isinstance(value, list) and all(isinstance(item, str) for item in value):
+            paths = Paths()
+            paths.add_all(value)
+            return paths
+        return _from_records(value) or _from_map(value) or _from_nesting(value)
+
+
+def _from_records(value: Any) -> Edges | None:
+    """[{"id": "beatles", "parent": "rock"}, ...]"""
+    records = value if isinstance(value, list) else []
+    if not any(isinstance(record, dict) and find_key(record, *PARENT_NAMES) for record in records):
+        return None
+    edges = Edges()
+    for record in records:
+        child = _field(record, *CHILD_NAMES, *LABEL_NAMES)
+        parents = _field(record, *PARENT_NAMES)
+        for parent in parents or [None] if isinstance(parents, list) else [parents]:
+            edges.add(child, parent, _field(record, *WEIGHT_NAMES))
+        edges.labels[as_name(child)] = as_name(_field(record, *LABEL_NAMES))
+    return edges
+
+
+def _from_map(value: Any) -> Edges | None:
+    """{"beatles": "rock", ...}, or {"rock": ["beatles"], "beatles": ["b1"], ...}"""
+    if not isinstance(value, dict) or _record(value):
+        return None
+    if all(map(_is_plain, value.values())):
+        pairs = list(value.items())
+    elif all(isinstance(below, list) and all(map(_is_plain, below)) for below in value.values()):
+        pairs = [(as_name(child), parent) for parent, below in value.items() for child in below]
+        if not any(child in value and child != parent for child, parent in pairs):
+            return None
+    else:
+        return None
+    edges = Edges()
+    for child, parent in [*pairs, *((name, None) for name in value)]:
+        edges.add(child, parent)
+    return edges
+
+
+def _from_nesting(value: Any) -> Edges | Paths:
+    """Nodes are told apart by id if all have one, and otherwise by path."""
+    # Each node, with the index of its parent here.
+    found: list[tuple[Node, int]] = [(node, -1) for node in _nodes(value)]
+    tops = len(found)
+    for index, ((_, _, below), _) in enumerate(found):
+        found.extend((node, index) for node in _nodes(below))
+    if all(node[0] is not None for node, _ in found):
+        edges = Edges()
+        for (name, label, _), parent in found:
+            edges.add(name, found[parent][0][0] if parent >= 0 else None)
+            edges.labels[as_name(name)] = as_name(label)
+        return edges
+    paths = _RootedPaths(as_name(found[0][0][1])) if tops == 1 else Paths()
+    handles = [ROOT] if tops == 1 else []
+    for (_, label, _), parent in found[len(handles) :]:
+        handles.append(paths.add([label], under=handles[parent] if parent >= 0 else ROOT))
+    return paths
+
+
+def _nodes(value: Any) -> list[Node]:
+    nodes: list[Node] = []
+    for item in value if isinstance(value, list) else [value]:
+        if isinstance(item, list):
+            raise InputError(
+                f"a list stands directly inside a list: {str(item)[:60]}. Nest objects instead, "
+                'as in {"rock": ["beatles", "stones"]}.'
+            )
+        if isinstance(item, dict):
+            record = _record(item)
+            nodes += [record] if record else [(None, *pair) for pair in item.items()]
+        elif item is not None and (isinstance(item, str) or isinstance(value, list)):
+            nodes.append((None, item, None))
+    return nodes
+
+
+def _record(item: dict[str, Any]) -> Node | None:
+    """{"name": "rock", "children": [...]}, with an "id" beside or instead of the name."""
+    name, label = _field(item, "id"), _field(item, *LABEL_NAMES)
+    label = name if label is None else label
+    if label is None or not _is_plain(label):
+        return None
+    children = find_key(item, *CHILDREN_KEYS)
+    lists = [value for value in item.values() if isinstance(value, list) and value]
+    nested = [value for value in lists if isinstance(value[0], dict)]
+    return name, label, item[children] if children else nested[0] if len(nested) == 1 else None
+
+
+def _field(record: Any, *names: str) -> Any:
+    key = find_key(record, *names) if isinstance(record, dict) else None
+    return None if key is None else record[key]
+
+
+def _is_plain(value: Any) -> bool:
+    return not isinstance(value, dict | list)

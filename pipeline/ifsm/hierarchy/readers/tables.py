@@ -1,0 +1,230 @@
+"""Hierarchies in tables: edges, a column for each level, or paths."""
+
+import re
+from collections.abc import Callable, Sequence
+from itertools import islice
+from pathlib import Path
+from typing import TypedDict
+
+from ifsm.errors import InputError
+from ifsm.files.numbers import MISSING, mostly_numbers
+from ifsm.files.tables import Table, column_key, read_table
+from ifsm.files.text import format_suffix, open_text
+from ifsm.hierarchy.builders import Edges, Paths, path_separator
+from ifsm.hierarchy.readers.places import at, place_of
+
+CHILD_NAMES = ("child", "child_id", "id", "node", "node_id", "code", "narrower", "hyponym")
+PARENT_NAMES = ("parent", "parent_id", "parent_code", "parents", "broader", "hypernym", "is_a")
+WEIGHT_NAMES = ("weight", "edge_weight", "length", "distance")
+LABEL_NAMES = ("name", "label", "title")
+PATH_NAMES = ("path", "paths", "full_path", "category_path", "breadcrumb")
+ITEM_NAMES = ("item", "element", "product", "sku", "leaf")
+GROUP_NAMES = ("department", "category", "subcategory", "group", "subgroup", "class", "genre")
+LEVEL_NAMES = tuple(f"{stem}{n}" for stem in ("level", "category", "tier") for n in range(21))
+EXPECTED_NAMES = (
+    *CHILD_NAMES,
+    *PARENT_NAMES,
+    *PATH_NAMES,
+    *ITEM_NAMES,
+    *GROUP_NAMES,
+    *LEVEL_NAMES,
+)
+
+
+class TableLayout(TypedDict, total=False):
+    """What detection may get wrong. A column is given by its name or its number from 1."""
+
+    child: str | int | None
+    parent: str | int | None
+    weight: str | int | None
+    levels: Sequence[str | int] | None
+    path_column: str | int | None
+    separator: str | None
+    header: bool | None
+
+
+def chosen_column(table: Table, choice: object, *names: str) -> int | None:
+    """The column that a user chose, or else the one with the earliest of these names."""
+    if choice is not None:
+        return table.column(str(choice))
+    return next((found for name in names if (found := table.find(name)) is not None), None)
+
+
+def read_tabular(path: Path, format: str | None, layout: TableLayout) -> Edges | Paths:
+    choices = [layout.get(key) for key in ("child", "parent", "weight", "path_column")]
+    named = [name for name in (*choices, *(layout.get("levels") or ())) if isinstance(name, str)]
+    if format in (None, "paths") and not named and (lines := _path_lines(path, layout)):
+        paths = Paths()
+        paths.add_all(lines, layout.get("separator"))
+        return paths
+    expected = (*EXPECTED_NAMES, *(name for name in named if not name.isdecimal()))
+    table = read_table(path, names=expected, header=layout.get("header"))
+    return TABLE_FORMATS[format or _detect(table, layout)](table, layout)
+
+
+def _path_lines(path: Path, layout: TableLayout) -> list[str]:
+    """The lines of a text file with one path on each, where a comma is part of a label."""
+    if format_suffix(path) not in (".txt", ".paths", ""):
+        return []
+    with open_text(path) as text:
+        lines = [line for line in map(str.strip, text) if line and not line.startswith("#")]
+    separator = layout.get("separator") or path_separator(lines)
+    if any("\t" in line for line in lines) or 2 * sum(separator in x for x in lines) < len(lines):
+        return []
+    has_header = layout.get("header")
+    if has_header is None and lines:
+        has_header = column_key(lines[0]) in map(column_key, PATH_NAMES)
+    return lines[1:] if has_header else lines
+
+
+def _detect(table: Table, layout: TableLayout) -> str:
+    if layout.get("levels"):
+        return "levels"
+    if layout.get("parent") is not None or table.find(*PARENT_NAMES) is not None:
+        return "edges"
+    if table.width == 1 or _path_column(table, layout) is not None:
+        return "paths"
+    if layout.get("child") is not None or _parent_by_name(table) is not None:
+        return "edges"
+    if table.find(*LEVEL_NAMES) is not None:
+        return "levels"
+    pairs = {(row.cells[0], row.cells[1]) for row in table if row.cells[1]}
+    firsts, seconds = {first for first, _ in pairs}, {second for _, second in pairs}
+    is_chained = any(second in firsts for first, second in pairs if first != second)
+    if table.width > 2:
+        is_weighted = table.width == 3 and mostly_numbers([r.cells[2] for r in table.sample()])
+        if not (is_chained and is_weighted):
+            return "levels"
+    elif table.header and not is_chained:
+        return "levels"
+    if len(firsts) < len(seconds) == len(pairs):
+        raise InputError(
+            f"{table.path}: parents seem to be in the first column, but an edge list is read as "
+            "child, parent. Name the columns in a header, or use --parent-column."
+        )
+    return "edges"
+
+
+def _parent_by_name(table: Table) -> int | None:
+    names = [column_key(name) for name in table.header or ()]
+    return next((column for column, name in enumerate(names) if "parent" in name), None)
+
+
+def _path_column(table: Table, layout: TableLayout) -> int | None:
+    if (column := chosen_column(table, layout.get("path_column"), *PATH_NAMES)) is not None:
+        return column
+    rows, separator = table.sample(), layout.get("separator") or " > "
+    shares = [sum(separator in row.cells[i] for row in rows) for i in range(table.width)]
+    return shares.index(max(shares)) if 2 * max(shares) > len(rows) else None
+
+
+def _read_edges(table: Table, layout: TableLayout) -> Edges:
+    parent = chosen_column(table, layout.get("parent"), *PARENT_NAMES)
+    parent = _parent_by_name(table) if parent is None else parent
+    weight = chosen_column(table, layout.get("weight"), *WEIGHT_NAMES)
+    child = chosen_column(table, layout.get("child"))
+    if child is None and parent is not None and table.header:
+        # "parent_name" refers to "name", even beside a column "id".
+        stem = column_key(table.header[parent]).replace("parent", "")
+        child = chosen_column(table, None, *filter(None, [stem]), *CHILD_NAMES)
+    spare = (column for column in range(table.width) if column not in (child, parent, weight))
+    child = next(spare, None) if child is None else child
+    parent = next(spare, None) if parent is None else parent
+    if child is None or parent is None or child == parent:
+        raise InputError(f"{table.path}: an edge list needs two columns, child and parent.")
+    if weight is None and table.header is None and table.width == 3:
+        weight = next(spare) if mostly_numbers([row.cells[2] for row in table.sample()]) else None
+    label = table.find(*LABEL_NAMES)
+
+    edges = Edges()
+    children = {row.cells[child] for row in table}
+    for row in table:
+        name, above = row.cells[child], row.cells[parent]
+        if above not in children and above.lower() in (*MISSING, "\\n"):
+            above = ""
+        with at(place_of(table, row)):
+            is_weighted = weight is not None and above and row.cells[weight]
+            length = table.number(row, weight) if weight is not None and is_weighted else None
+            edges.add(name, above, length)
+        if label is not None:
+            edges.labels[name] = row.cells[label]
+    if table.header is None and layout.get("header") is None:
+        _refuse_likely_header(table, edges, child, parent)
+    return edges
+
+
+def _refuse_likely_header(table: Table, edges: Edges, child: int, parent: int) -> None:
+    """A header read as an edge would add a second top node, and so change every depth."""
+    first, *rest = table
+    others = {cell for row in rest for cell in (row.cells[child], row.cells[parent])}
+    tops = sum(not parents for parents in edges.parents.values())
+    if tops == 2 and len(rest) > 2 and others.isdisjoint(first.cells):
+        raise table.error(
+            first,
+            "this could be a header or an edge: no other row mentions its names. "
+            "Say which with --hierarchy-header or --no-hierarchy-header.",
+        )
+
+
+def _read_levels(table: Table, layout: TableLayout) -> Paths:
+    columns = [table.column(str(level)) for level in layout.get("levels") or ()]
+    columns = columns or _level_columns(table)
+    paths = Paths()
+    previous: list[str] = []
+    for row in table:
+        steps = [row.cells[column] for column in columns]
+        # Merged cells and indented outlines leave the levels above empty.
+        first = next((level for level, step in enumerate(steps) if step), 0)
+        previous = previous[:first] + steps[first:] if previous else steps
+        paths.add(previous)
+    return paths
+
+
+def _level_columns(table: Table) -> list[int]:
+    """The columns from the broadest to the narrowest, judged by their distinct values."""
+    rows = [row.cells for row in table]
+    columns = list(range(table.width))
+    if table.header and not table.header[0]:  # A data frame's row numbers.
+        columns = columns[1:]
+    _refuse_measurements(table, columns)
+    if not all(cells[column] for cells in rows for column in columns):
+        return columns
+    distinct = {column: len({cells[column] for cells in rows}) for column in columns}
+    if distinct[columns[0]] == max(distinct.values()) > distinct[columns[-1]]:
+        item, *groups = columns
+        return [*(groups if distinct[groups[0]] <= distinct[groups[-1]] else groups[::-1]), item]
+    return columns
+
+
+def _refuse_measurements(table: Table, columns: list[int]) -> None:
+    for column in columns if table.header else ():
+        name = (table.header or ())[column]
+        cells = (row.cells[column] for row in islice(table, 100))
+        is_price = any(re.fullmatch(r"\d+[.,]\d+", cell) for cell in cells)
+        is_level = column_key(name) in map(column_key, EXPECTED_NAMES)
+        if (is_price and not is_level) or column_key(name) in ("description", "notes", "price"):
+            raise InputError(
+                f"{table.path}: column {name!r} does not look like a level. "
+                "Name the levels from the top down with --level-column."
+            )
+
+
+def _read_paths(table: Table, layout: TableLayout) -> Paths:
+    column = _path_column(table, layout) or 0
+    item = chosen_column(table, layout.get("child"), *ITEM_NAMES, *CHILD_NAMES)
+    if item is None and table.width == 2:
+        item = 1 - column
+    separator = layout.get("separator") or path_separator(row.cells[column] for row in table)
+    paths = Paths()
+    for row in table:
+        steps = [step.strip() for step in row.cells[column].split(separator)]
+        is_listed = item is not None and item != column and row.cells[item] != steps[-1]
+        paths.add([*steps, row.cells[item]] if item is not None and is_listed else steps)
+    return paths
+
+
+TABLE_FORMATS: dict[str, Callable[[Table, TableLayout], Edges | Paths]] = {
+    "edges": _read_edges,
+    "levels": _read_levels,
+    "paths": _read_paths,
+}

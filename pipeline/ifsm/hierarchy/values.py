@@ -1,0 +1,41 @@
+"""Users' names and numbers, checked."""
+
+from decimal import Decimal
+from numbers import Real
+from typing import Any
+
+from ifsm.errors import InputError
+
+MAX_COUNT = 10**12
+# Products and squares of weights then stay finite.
+MAX_WEIGHT = 1e30
+
+
+def as_name(value: Any) -> str:
+    """An id as text. A data frame's 7.0 is "7", and its missing value is ""."""
+    if isinstance(value, str):
+        return value.strip()
+    if value is None or (isinstance(value, float) and value != value):
+        return ""
+    return str(int(value) if isinstance(value, float) and value.is_integer() else value)
+
+
+def as_weight(value: Any, of: object, kind: str = "weight") -> float:
+    if not (isinstance(value, Real | Decimal) and 0 <= float(value) <= MAX_WEIGHT):
+        raise InputError(
+            f"The {kind} of {of!r} must be a number from 0 to {MAX_WEIGHT:g}, not {value!r}."
+        )
+    return float(value)
+
+
+def as_count(value: Any, of: object) -> int:
+    if not (isinstance(value, Real | Decimal) and 0 <= float(value) <= MAX_COUNT):
+        raise InputError(
+            f"The count of {of!r} must be a whole number from 0 to {MAX_COUNT:,}, not {value!r}."
+        )
+    if not float(value).is_integer():
+        raise InputError(
+            f"The count of {of!r} must be a whole number, not {value!r}. Give kilograms or spend "
+            "as amounts: with --amount-column, or ifsm.Bag(amounts=...)."
+        )
+    return int(float(value))

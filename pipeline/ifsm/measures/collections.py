@@ -1,0 +1,126 @@
+"""The measures between collections by name, with their settings."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from numbers import Real
+from typing import Self, TypedDict
+
+import numpy as np
+
+from ifsm.arrays import Floats, Ints
+from ifsm.errors import InputError, choose
+from ifsm.measures import traditional
+from ifsm.measures.alignment import Alignment, score_pairs
+from ifsm.measures.bags import Bags
+from ifsm.measures.bgm import bgm
+from ifsm.measures.gcsm import gcsm
+from ifsm.measures.ogm import ogm
+from ifsm.measures.rgm import COMBINATIONS, rgm
+
+# Measures that score all pairs of two groups of bags at once. The others go pair by pair.
+_ALL_AT_ONCE: dict[str, Callable[[Bags, Bags], Floats]] = {
+    "jaccard": traditional.jaccard,
+    "dice": traditional.dice,
+    "overlap": traditional.overlap,
+    "inclusion": traditional.inclusion,
+    "extended-jaccard": traditional.extended_jaccard,
+    "cosine": traditional.cosine,
+    "pearson": traditional.pearson,
+    "gcsm": gcsm,
+    "ogm": ogm,
+}
+COLLECTION_MEASURES = (*_ALL_AT_ONCE, "bgm", "pgm", "rgm")
+GENEALOGY_MEASURES = ("ogm", "bgm", "pgm", "rgm")
+SYMMETRIES: dict[str, Callable[[Floats, Floats], Floats]] = {
+    "none": lambda forward, backward: forward,
+    "mean": lambda forward, backward: (forward + backward) / 2,
+    "min": np.minimum,
+    "max": np.maximum,
+}
+
+
+class MeasureOptions(TypedDict, total=False):
+    """The keyword arguments of `Measure.of`, which every query takes."""
+
+    beta: float
+    symmetry: str
+    skew: bool
+    combine: str
+
+
+@dataclass(frozen=True)
+class Measure:
+    name: str
+    beta: float
+    symmetry: str
+    skew: bool
+    power: float
+
+    @classmethod
+    def of(
+        cls,
+        name: str,
+        beta: float = 0.5,
+        symmetry: str = "none",
+        skew: bool = False,
+        combine: str = "min",
+    ) -> Self:
+        """Check a user's settings.
+
+        beta: for bgm, what each reuse of a match is multiplied by, from 0 (pgm) to 1 (ogm).
+        symmetry: none keeps the value from the first to the second; mean, min or max of both ways.
+        skew: for ogm, bgm and pgm, multiply leafsim by min(1, W(match) / W(element)).
+        combine: for rgm, how two weights at a node become one: min, harmonic, geometric, mean, max.
+        """
+        spelt = str(name).replace("_", "-")
+        name = choose("measure", spelt, {known: known for known in COLLECTION_MEASURES})
+        if not (isinstance(beta, Real) and 0 <= float(beta) <= 1):
+            raise InputError(f"beta must be a number from 0 to 1, not {beta!r}.")
+        return cls(
+            name,
+            {"ogm": 1.0, "pgm": 0.0}.get(name, float(beta)),
+            choose("symmetry", symmetry, {known: known for known in SYMMETRIES}),
+            bool(skew),
+            choose("way to combine weights", combine, COMBINATIONS),
+        )
+
+    @property
+    def is_directed(self) -> bool:
+        return self.name in (*GENEALOGY_MEASURES, "inclusion")
+
+    @property
+    def needs_matching(self) -> bool:
+        """Whether elements must be assigned to matches. OGM is then a cheap upper bound."""
+        return self.name in ("ogm", "bgm", "pgm") and (self.beta < 1 or self.skew)
+
+    def scores(self, query: Bags, bags: Bags, chosen: Ints | None = None) -> Floats:
+        """One query against each of `bags`, or against the chosen ones."""
+        scores = self._directed(query, bags, chosen, backward=False)
+        if self.is_directed and self.symmetry != "none":
+            backward = self._directed(query, bags, chosen, backward=True)
+            scores = SYMMETRIES[self.symmetry](scores, backward)
+        return rounded(scores)
+
+    def _directed(self, query: Bags, bags: Bags, chosen: Ints | None, backward: bool) -> Floats:
+        sources, targets = (bags, query) if backward else (query, bags)
+        score: Callable[[Alignment], Floats]
+        if self.needs_matching:
+            score = partial(bgm, beta=self.beta, skew=self.skew)
+        elif self.name == "rgm":
+            score = partial(rgm, power=self.power)
+        else:
+            measure = ogm if self.name == "bgm" else _ALL_AT_ONCE[self.name]
+            scores = measure(sources, targets).ravel()
+            return scores if chosen is None else scores[chosen]
+        many = np.arange(len(bags)) if chosen is None else chosen
+        one = np.zeros_like(many)
+        return score_pairs(score, sources, targets, *((many, one) if backward else (one, many)))
+
+
+def rounded(scores: Floats) -> Floats:
+    """Scores without rounding noise, so that ties are exact and equal collections get exactly 1.
+
+    Very small scores keep all their digits.
+    """
+    return np.where(np.abs(scores) < 1e-3, scores, scores.round(12).clip(-1, 1))
