@@ -40,6 +40,8 @@ _REPLACEMENTS = {
 _TO_REPLACE = re.compile(f"[{''.join(_REPLACEMENTS)}]")
 _INNER_SOFT_HYPHEN = re.compile(rf"{SOFT_HYPHEN}(?![ \t]*$)", re.MULTILINE)
 _ENTITY = re.compile(r"&(?:amp|lt|gt|quot|apos|nbsp|[lr][sd]quo|#3[49]|#x27);")
+_LEFTOVER_TAG = re.compile(r"</?(?:(p|div|br)|a|b|i|u|em|strong|span)(?: \w+=[^<>\n]{0,500})? ?/?>")
+_COLOUR_CODE = re.compile(r"\x1b\[[\d;]{0,20}m")
 _ALPHANUMERIC = re.compile(r"[^\W_]")
 _UP_TO_LAST_SENTENCE_END = re.compile(r".*[.!?][\"')\]]* (?=[^a-z])|.*[.!?;] |.* ")
 _LINE_END = re.compile(r"\r\n?|<br ?/?>|[\v\x85\u2028]")
@@ -77,7 +79,11 @@ def paragraphs(blocks: Iterable[str], wrapping: LineMode | Wrapping) -> Iterator
 
 
 def clean_characters(text: str) -> str:
-    """`text` without typographic variants and invisible marks. Line ends stay as they are."""
+    """`text` without typographic variants, invisible marks and scraps of markup. Lines stay."""
+    if "\x1b" in text:
+        text = _COLOUR_CODE.sub("", text)
+    if "<" in text:
+        text = _LEFTOVER_TAG.sub(lambda match: " " if match[1] else "", text)
     if "&" in text:
         text = _ENTITY.sub(lambda match: html.unescape(match[0]), text)
     text = _TO_REPLACE.sub(lambda match: _REPLACEMENTS[match[0]], text)

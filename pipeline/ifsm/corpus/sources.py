@@ -42,13 +42,13 @@ def find_files(
     for spec in specs:
         for file in search.files_of(spec):
             files.setdefault(file.path.resolve(), file)
-    return _named_apart(list(files.values())), list(search.notes)
+    return _named_apart(list(files.values())), list(search.notes.values())
 
 
 class _Search:
     def __init__(self, is_run_folder: Callable[[Path], bool]) -> None:
         self._is_run_folder = is_run_folder
-        self.notes: dict[str, None] = {}
+        self.notes: dict[Path, str] = {}
 
     def files_of(self, spec: str) -> list[CorpusFile]:
         if not spec.strip():
@@ -71,19 +71,22 @@ class _Search:
         found = sorted(set(self._matches(base, pattern, set()))) if base.is_dir() else []
         if not found:
             cause = "matches no file" if pattern else "holds no files"
-            raise InputError(" ".join([f"The corpus {spec} {cause}. Check the path.", *self.notes]))
+            message = f"The corpus {spec} {cause}. Check the path."
+            raise InputError(" ".join([message, *self.notes.values()]))
         return [CorpusFile(file, file.relative_to(base).as_posix()) for file in found]
 
     def _matches(
         self, folder: Path, pattern: tuple[str, ...], seen: set[tuple[Path, int]]
     ) -> Iterator[Path]:
         """The files under `folder` that match. With no pattern left, all of them do."""
+        if pattern == ("**", "*"):
+            pattern = ()
         visit = (folder.resolve(), len(pattern))
         if visit in seen:
             return
         seen.add(visit)
         if self._is_run_folder(folder):
-            self.notes[f"{folder} is a run folder, so it is not read as corpus."] = None
+            self._pass_over(folder, "is a run folder")
             return
         part, rest = (pattern[0], pattern[1:]) if pattern else ("*", ())
         if part == "**":
@@ -98,15 +101,20 @@ class _Search:
             elif not rest and os.path.isfile(entry):
                 yield entry
             elif not rest:
-                self.notes[f"{entry} is a broken link or a special file, so it is not read."] = None
+                self._pass_over(entry, "is a broken link or a special file")
 
     def _entries(self, folder: Path) -> list[Path]:
         try:
             # Links come last, so that a folder is found under its real name.
             return sorted(folder.iterdir(), key=lambda entry: (entry.is_symlink(), entry))
         except OSError as error:
-            self.notes[f"{folder} cannot be listed ({error.strerror}), so it is not read."] = None
+            self._pass_over(folder, f"cannot be listed ({error.strerror})")
             return []
+
+    def _pass_over(self, path: Path, cause: str) -> None:
+        self.notes.setdefault(
+            path.parent.resolve() / path.name, f"{path} {cause}, so it is not read."
+        )
 
 
 def _named_apart(files: list[CorpusFile]) -> list[CorpusFile]:

@@ -17,7 +17,7 @@ _NUMBERED = re.compile(r"\(?\d{1,2}[.)] ")
 _INNER_SENTENCE_END = re.compile(r"\w\w[.!?][\"')]* ")
 _LAST_WORD = re.compile(r"[\w-]+$")
 _FIRST_WORD = re.compile(r"[\w-]*")
-_NEVER_LAST = (",", " a", " an", " the", " of", " by", " and", " or", " to", " with", " from")
+_NEVER_LAST = (" a", " an", " the", " of", " by", " and", " or", " to", " with", " from")
 
 
 @dataclass(frozen=True)
@@ -31,13 +31,16 @@ class Wrapping:
         """Whether `following` goes on from `line`, in the passage whose first line is `opening`."""
         if _ends_in_hyphen(line) and following[0].isalnum():
             return True
+        if _is_headline(line, following, opening):
+            return False
         if _runs_on(line, following):
             return self.capitalised or self.width is not None
-        if _is_headline(line, following, opening) or _starts_item(line, following, opening):
+        if _starts_item(line, following, opening):
             return False
         if self.width is None:
             return self.capitalised and line.endswith(_NEVER_LAST)
-        return line.endswith(_NEVER_LAST) or _reach(line, following) >= FULL_LINE * self.width
+        is_full = _reach(line, following) >= FULL_LINE * self.width
+        return is_full or line.endswith((",", *_NEVER_LAST))
 
 
 # In markup a line end is a space, however short the line.
@@ -46,7 +49,7 @@ FLOWING = Wrapping(width=0, capitalised=True)
 
 def judge_wrapping(lines: list[str], mode: LineMode) -> Wrapping:
     """Tell hard-wrapped prose from one text a line, by line lengths, capitals and full stops."""
-    breaks = [pair for pair in pairwise(lines) if all(pair)]
+    breaks = [(a, b) for a, b in pairwise(lines) if a and b and (b.isupper() or not a.isupper())]
     open_breaks = [pair for pair in breaks if not _ends_sentence(pair[0])]
     lengths = sorted(len(line) for line, _ in open_breaks or breaks)
     width = lengths[len(lengths) * 9 // 10] if lengths else 0
@@ -58,16 +61,18 @@ def judge_wrapping(lines: list[str], mode: LineMode) -> Wrapping:
     line_ends = sum(map(_ends_sentence, filled))
     starts = [b for a, b in pairwise(["", *lines]) if b and (not a or _ends_sentence(a))]
     punctuated = line_ends > 0 and 12 * (inner_ends + line_ends) >= len(filled)
-    capitalised = punctuated and 10 * sum(map(_starts_lower, starts)) <= len(starts)
+    capitalised = punctuated and 30 * sum(map(_starts_lower, starts)) <= len(starts)
     if not open_breaks or width > WIDEST_WRAP:
         return Wrapping(None, capitalised)
 
     run_on = sum(_runs_on(*pair) for pair in breaks) / len(breaks)
     full = sum(_reach(*pair) >= FULL_LINE * width for pair in open_breaks) / len(open_breaks)
     brimful = sum(_reach(*pair) > width >= len(pair[0]) for pair in breaks) / len(breaks)
+    dangling = sum(line.lower().endswith(_NEVER_LAST) for line, _ in breaks) / len(breaks)
     is_wrapped = (
-        (capitalised and run_on >= 0.3)
+        (capitalised and run_on >= 0.2)
         or (full >= 0.75 and 2 * len(open_breaks) > len(breaks) and 5 * inner_ends > len(filled))
+        or (full >= 0.75 and dangling >= 0.15)
         or (full >= 0.75 and run_on >= 0.5 and punctuated and width >= 40)
         or (brimful >= 0.75 and run_on >= 0.5 and len(breaks) >= 5 and width >= 55)
     )
@@ -130,7 +135,8 @@ def _is_headline(line: str, following: str, opening: str) -> bool:
     """Whether a headline in capitals ends or starts at this line end."""
     if following.isupper():
         return not line.isupper() and _ends_sentence(line) and not _ends_sentence(following)
-    return line.isupper() and opening.isupper()
+    is_acronym = _runs_on(line, following) and line.count(" ") < 2
+    return line.isupper() and opening.isupper() and not is_acronym
 
 
 def _starts_item(line: str, following: str, opening: str) -> bool:

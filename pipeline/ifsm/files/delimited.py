@@ -14,6 +14,7 @@ from ifsm.files.text import LONGEST_RECORD, format_suffix, open_text
 
 SEPARATORS = ("\t", ";", ",", "|")  # in order of preference
 SPACES = " "
+MOST_COLUMNS = 100_000
 SAMPLE_LINES = 1000
 SAMPLE_CHARACTERS = 500_000
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;\t]*\s*', re.IGNORECASE)
@@ -42,6 +43,11 @@ class DelimitedFile:
                         f"{self._path}, line {line}: a quote opens here and is not closed. "
                         'Close it, and write a quote inside a quoted cell as "".'
                     )
+                if len(cells) > MOST_COLUMNS:
+                    raise InputError(
+                        f"{self._path}, line {line}: there are more cells than the limit of "
+                        f"{MOST_COLUMNS:,}. Put them on lines of their own."
+                    )
                 if cells:
                     yield Row(line, cells)
 
@@ -66,6 +72,8 @@ def _split(
 
     while entry := take():
         number, line = entry
+        if line.startswith("```"):  # the fence around a table that was copied from Markdown
+            continue
         if '"' not in line:
             yield number, tidy_cells(_split_literally(line, separator))
             continue
@@ -114,6 +122,7 @@ def _choose_separator(
 ) -> str | None:
     """The separator that splits the lines most evenly, or None for a single column."""
     lines = [line for line in lines if not line.startswith("#")] or lines
+    lines = [line[:SAMPLE_CHARACTERS] for line in lines]
     # Neither a decimal comma nor a tab that pads a comma is evidence of a separator.
     evidence = [_DECIMAL_COMMA.sub(r"\1.", line).replace(",\t", ",") for line in lines]
     rows = {
@@ -121,14 +130,15 @@ def _choose_separator(
         for separator in SEPARATORS
     }
     share = {separator: _share_split(rows[separator]) for separator in SEPARATORS}
-    if share["\t"] >= 0.5:
-        return "\t"
     best = max(SEPARATORS, key=lambda mark: _fit(rows[mark], is_expected))
+    has_header, _ = _fit(rows[best], is_expected)
+    if share["\t"] >= 0.5 and not has_header:
+        return "\t"
     if (best == "," or share[best] < 0.5) and _is_space_separated(lines, is_expected):
         return SPACES
     if best == "," and _is_prose_under_one_header(lines, rows[best], is_expected):
         return None
-    if share[best] >= 0.5 or _fit(rows[best], is_expected)[0]:
+    if share[best] >= 0.5 or has_header:
         return best
     if share["\t"]:
         return "\t"
@@ -174,5 +184,5 @@ def _is_prose_under_one_header(
     lines: list[str], rows: list[tuple[str, ...]], is_expected: Callable[[str], bool]
 ) -> bool:
     expected = [any(map(is_expected, cells)) for cells in rows[:5]]
-    has_bare_comma = any(re.search(r",(?! |\d{3}\b|\"? )", line.strip()) for line in lines)
+    has_bare_comma = any(re.search(r',(?!"? |\d{3}\b)', line.strip()) for line in lines)
     return expected[0] and len(rows[0]) == 1 and not any(expected[1:]) and not has_bare_comma

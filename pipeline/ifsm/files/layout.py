@@ -1,5 +1,6 @@
 """Where a table starts among a file's first rows, and whether it has a header."""
 
+import re
 from collections import Counter
 from collections.abc import Callable
 
@@ -8,6 +9,8 @@ from ifsm.files.rows import Row, count_filled
 
 MOST_TITLE_ROWS = 20
 ROWS_TO_JUDGE_BY = 50
+# What stands for a number in a data row, such as "#DIV/0!", "about 7.5" or ">5".
+_FAULTY_NUMBER = re.compile(r"#[A-Z/0]+[!?]|-?inf(inity)?|.*\d[.,]\d.*|\W*\d+\W*", re.IGNORECASE)
 
 
 def find_start(
@@ -19,12 +22,17 @@ def find_start(
     if not rows:
         return top, False
     titles = _count_titles(rows)
-    if header is not False:
-        for index in range(min(len(rows), MOST_TITLE_ROWS + 1)):
-            could_start = index <= titles or _stands_below_titles(rows, index)
-            if could_start and _is_header(rows, index, is_expected):
-                return top + index, True
-    return top + titles, bool(header)
+    headers = [
+        index
+        for index in range(min(len(rows), MOST_TITLE_ROWS + 1))
+        if (index <= titles or _stands_below_titles(rows, index))
+        and _is_header(rows, index, is_expected)
+    ]
+    if header is False or not headers:
+        return top + titles, bool(header)
+    named = [index for index in headers if any(map(is_expected, rows[index].cells))]
+    set_apart = [index for index in headers if index and _follows_gap(rows, index)]
+    return top + (named or set_apart or headers)[0], True
 
 
 def _count_comments(rows: list[Row], is_expected: Callable[[str], bool]) -> int:
@@ -50,8 +58,8 @@ def _count_titles(rows: list[Row]) -> int:
     filled = [count_filled(row.cells) for row in rows]
     usual = Counter(reversed(filled)).most_common(1)[0][0]
     narrow = next(index for index, count in enumerate(filled) if count >= usual)
-    if narrow > MOST_TITLE_ROWS or 1 in filled[narrow:-1]:
-        narrow = 0 if filled[narrow:].count(1) > len(rows) / 10 else min(narrow, MOST_TITLE_ROWS)
+    if narrow > MOST_TITLE_ROWS or filled[narrow:-1].count(1) > len(rows) / 50:
+        return 0
     set_apart = max((i for i in range(1, narrow + 1) if _follows_gap(rows, i)), default=0)
     below = {cell for row in rows[narrow:] for cell in row.cells}
     for index in range(narrow):
@@ -60,6 +68,10 @@ def _count_titles(rows: list[Row]) -> int:
         if recurs or (filled[index] > 1 and index >= set_apart):
             return index
     return narrow
+
+
+def _is_faulty_number(cell: str) -> bool:
+    return len(cell) < 20 and bool(_FAULTY_NUMBER.fullmatch(cell))
 
 
 def _follows_gap(rows: list[Row], index: int) -> bool:
@@ -90,7 +102,7 @@ def _is_header(rows: list[Row], index: int, is_expected: Callable[[str], bool]) 
         if cell.lower() not in MISSING
         and mostly_numbers([row[column] for row in below if column < len(row)])
     ]
-    numbers = sum(map(is_number, above_numbers))
+    numbers = sum(is_number(cell) or _is_faulty_number(cell) for cell in above_numbers)
     if any(map(is_expected, cells)):
         return not above_numbers or numbers < len(above_numbers)
     return bool(above_numbers) and numbers == 0 and len(cells) >= min(map(len, below))

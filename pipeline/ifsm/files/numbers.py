@@ -1,10 +1,11 @@
 """Numbers as people write them, with a decimal point or a decimal comma."""
 
 import re
+import unicodedata
 
 _WITH_POINT = re.compile(r"[+-]?(\d+\.?\d*|\.\d+|[1-9]\d{0,2}([, ']\d{3})+(\.\d*)?)(e[+-]?\d+)?")
 _WITH_COMMA = re.compile(r"[+-]?(\d+(,\d+)?|,\d+|[1-9]\d{0,2}([. ']\d{3})+(,\d*)?)(e[+-]?\d+)?")
-_PLAIN_SIGNS = str.maketrans("\u2212\xa0\u202f\u2009\u2019E", "-   'e")
+_PLAIN_SIGNS = str.maketrans("\u2212\u2019E", "-'e")
 _LONGEST_NUMBER = 100
 MISSING = frozenset({"", "-", "?", "na", "n/a", "#n/a", "nan", "null", "none"})
 
@@ -16,7 +17,7 @@ def readings(text: str) -> dict[str, float]:
     """
     if len(text) > _LONGEST_NUMBER:
         return {}
-    text = text.translate(_PLAIN_SIGNS)
+    text = unicodedata.normalize("NFKC", text).translate(_PLAIN_SIGNS)
     values = {}
     if _WITH_POINT.fullmatch(text):
         values["."] = float(re.sub("[, ']", "", text))

@@ -9,9 +9,14 @@ from ifsm.files.tables import Row, Table, read_table
 
 _STEMS = ("word", "w", "term", "concept", "synset", "item", "lemma", "noun", "verb", "phrase")
 _TEXT_STEMS = ("sentence", "text", "document")
-FIRST_NAMES = ("first", "a", "left", *(stem + end for stem in _STEMS + _TEXT_STEMS for end in "1a"))
+FIRST_NAMES = (
+    "first",
+    "a",
+    "source",
+    *(stem + end for stem in _STEMS + _TEXT_STEMS for end in "1a"),
+)
 SECOND_NAMES = (
-    *("second", "b", "right"),
+    *("second", "b", "target"),
     *(stem + end for stem in _STEMS + _TEXT_STEMS for end in "2b"),
 )
 POS_NAMES = ("pos", "part of speech", "upos", "pos tag", "word class")
@@ -51,6 +56,10 @@ def read_pairs(path: Path, *, rated: bool) -> list[Pair]:
     first, second = _word_columns(table, columns, pos)
     rating = _rating_column(table, columns, (first, second)) if rated else None
     for row in rows:
+        if any(map(is_number, table.beyond_header(row))):
+            raise table.error(
+                row, "there are more cells than headers. Put quotes around any decimal commas."
+            )
         if not (row.cells[first] and row.cells[second]):
             raise table.error(row, "a pair needs two words. Fill in the other or remove the row.")
     return [
@@ -98,7 +107,7 @@ def _word_columns(table: Table, columns: list[list[str]], pos: int | None) -> tu
     first, second = table.find(*FIRST_NAMES), table.find(*SECOND_NAMES)
     if first is not None and second is not None:
         return first, second
-    if table.width == 2 and not mostly_numbers(columns[1]):
+    if table.width == 2 and not any(all(map(is_number, cells)) for cells in columns):
         return 0, 1
     words = [
         column

@@ -11,9 +11,8 @@ from ifsm.files.delimited import SAMPLE_CHARACTERS, SAMPLE_LINES, DelimitedFile
 from ifsm.files.layout import find_start
 from ifsm.files.numbers import readings
 from ifsm.files.rows import Row as Row
+from ifsm.files.rows import tidy_cells
 from ifsm.files.text import PARQUET_SIGNATURE, ZIP_SIGNATURE, first_bytes, format_suffix
-
-MOST_COLUMNS = 100_000
 
 
 def column_key(name: str) -> str:
@@ -52,8 +51,6 @@ class Table:
             # With no header that names every column, only the whole file shows which are used.
             self._columns = _filled_columns(dropwhile(lambda row: row.line < top[0].line, rows))
         self.width = len(self._columns)
-        if self.width > MOST_COLUMNS:
-            raise InputError(f"{path} has more than the limit of {MOST_COLUMNS:,} columns.")
         self.header: tuple[str, ...] | None = self._pick(names) if has_header else None
 
     def __iter__(self) -> Iterator[Row]:
@@ -75,6 +72,10 @@ class Table:
     def _pick(self, cells: tuple[str, ...]) -> tuple[str, ...]:
         padded = cells + ("",) * (self._columns[-1] + 1 - len(cells))
         return padded if len(padded) == self.width else tuple(padded[i] for i in self._columns)
+
+    def beyond_header(self, row: Row) -> tuple[str, ...]:
+        """The cells to the right of the last column that has a name."""
+        return row.cells[len(tidy_cells(self.header)) :] if self.header else ()
 
     def sample(self) -> list[Row]:
         """The first data rows: enough to tell what each column holds."""

@@ -35,11 +35,12 @@ def read_markdown(path: Path, options: ReadOptions) -> Iterator[Passage]:
     from cmarkgfm.cmark import Options, markdown_to_html_with_extensions
 
     flags = Options.CMARK_OPT_SOURCEPOS | Options.CMARK_OPT_UNSAFE | Options.CMARK_OPT_FOOTNOTES
+    extensions = ["table", "strikethrough"]
     with open_text(path) as text:
         for lines_above, section in _sections(text, path):
             if not lines_above:
                 section = _FRONT_MATTER.sub(lambda match: "\n" * match[0].count("\n"), section)
-            page = markdown_to_html_with_extensions(section, flags, ["table", "strikethrough"])
+            page = markdown_to_html_with_extensions(section.replace("\0", ""), flags, extensions)
             yield from _RenderedProse(path, lines_above).read([page])
 
 

@@ -23,7 +23,7 @@ _TRIPLE_TYPE = re.compile(r"(so)|([so])-(\S.*)", re.IGNORECASE)
 
 
 def read_rows(path: Path, options: ReadOptions) -> Iterator[Item]:
-    chosen = options.text_column
+    chosen = options.text_column if listed_columns(options.text_column or "") else None
     named = [name for name in listed_columns(chosen or "") if not name.isdecimal()]
     table = read_table(path, names=(*TEXT_NAMES, *TRIPLE_NAMES, *named, "id", "title", "label"))
     is_triples = all(table.find(*names) is not None for names in ROLE_NAMES.values())
@@ -31,10 +31,9 @@ def read_rows(path: Path, options: ReadOptions) -> Iterator[Item]:
         yield from _triples(table)
         return
     columns = _text_columns(table, chosen)
-    header = table.header or ()
-    last_named = max((column for column, name in enumerate(header) if name), default=table.width)
+    may_overflow = table.header is not None and not any(table.header[max(columns) + 1 :])
     for row in table:
-        if last_named in columns and any(row.cells[last_named + 1 :]):
+        if may_overflow and any(row.cells[max(columns) + 1 :]):
             raise table.error(
                 row, "there are more cells than headers. Put quotes around text with separators."
             )

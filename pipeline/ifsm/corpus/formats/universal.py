@@ -99,6 +99,8 @@ class _Tree:
             head = self.heads[token]
             if self._labels[token] == "conj" and self._labels[head] in ("pobj", "pcomp"):
                 self._attach(token, self.heads[head])
+            for word in self._dependents(token, "cc"):
+                self._attach(word, marker)
             self._put_above(marker, token, self._preposition_label(token, marker), label)
 
     def chain_conjuncts(self, first: int) -> None:
