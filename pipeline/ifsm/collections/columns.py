@@ -160,8 +160,8 @@ def table_of_elements(
         return table
     if table.header:
         expected = set(map(column_key, names))
-        cells = [cell for cell in table.header if column_key(cell) not in expected]
-        is_data = len(cells) >= table.width - 1 and any(cell in hierarchy for cell in cells)
+        known = sum(cell in hierarchy and column_key(cell) not in expected for cell in table.header)
+        is_data = 2 * known >= max(sum(map(bool, table.header)) - 1, 1)
         if is_data and table.find(*ID_NAMES) is None and not _is_grid(table, hierarchy):
             return read_table(path, names=names, header=False)
         return table

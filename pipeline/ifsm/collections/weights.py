@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from ifsm.arrays import Floats, Ints, sums_by
+from ifsm.arrays import Floats, Ints, ratio
 from ifsm.collections.bag import Entries, listed, warn
 from ifsm.errors import InputError, choose
 from ifsm.hierarchy.hierarchy import Hierarchy
-from ifsm.hierarchy.information import information_content
 from ifsm.hierarchy.values import MAX_WEIGHT, as_weight
+from ifsm.measures.bags import InducedTrees
 
 NodeValues = str | Mapping[Any, float] | Floats | None
 """The name of a scheme, {node: value}, or an array with a value for each node id."""
@@ -28,10 +28,19 @@ class Usage:
 
     @cached_property
     def information(self) -> Floats:
+        """-log of the share of collections that hold a node or anything under it.
+
+        Each node counts up to one collection more, from 1 at the root to 1/2 at a leaf. So it is
+        finite if unseen, and above its parents even if the same collections hold them.
+        """
+        structural = self.hierarchy.information
         if self._stored is None:
-            return self.hierarchy.information
-        dag, stored = self.hierarchy.dag, self._stored
-        return information_content(dag, sums_by(stored.elements.values, stored.counts, len(dag)))
+            return structural
+        elements = self._stored.elements
+        trees = InducedTrees(self.hierarchy.dag, self.hierarchy.depths, elements)
+        holders = np.bincount(trees.nodes.values, minlength=len(self.hierarchy))
+        smoothing = 1 - ratio(structural, 2 * structural.max())
+        return np.log((1 + np.count_nonzero(elements.lengths)) / (holders + smoothing))
 
     def idf(self) -> Floats:
         """1 + log((1 + collections) / (1 + those that hold the element))."""

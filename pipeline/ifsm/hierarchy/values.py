@@ -21,7 +21,7 @@ def as_name(value: Any) -> str:
 
 
 def as_weight(value: Any, of: object, kind: str = "weight") -> float:
-    if not (isinstance(value, Real | Decimal) and 0 <= float(value) <= MAX_WEIGHT):
+    if not _is_within(value, MAX_WEIGHT):
         raise InputError(
             f"The {kind} of {of!r} must be a number from 0 to {MAX_WEIGHT:g}, not {value!r}."
         )
@@ -29,7 +29,7 @@ def as_weight(value: Any, of: object, kind: str = "weight") -> float:
 
 
 def as_count(value: Any, of: object) -> int:
-    if not (isinstance(value, Real | Decimal) and 0 <= float(value) <= MAX_COUNT):
+    if not _is_within(value, MAX_COUNT):
         raise InputError(
             f"The count of {of!r} must be a whole number from 0 to {MAX_COUNT:,}, not {value!r}."
         )
@@ -38,4 +38,9 @@ def as_count(value: Any, of: object) -> int:
             f"The count of {of!r} must be a whole number, not {value!r}. Give kilograms or spend "
             "as amounts: with --amount-column, or ifsm.Bag(amounts=...)."
         )
-    return int(float(value))
+    return int(value)
+
+
+def _is_within(value: Any, most: float) -> bool:
+    is_number: bool = isinstance(value, Real | Decimal) and value == value
+    return is_number and bool(0 <= value <= most)

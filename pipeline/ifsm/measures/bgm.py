@@ -11,13 +11,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ifsm.arrays import Floats, Ints
+from ifsm.arrays import Floats, Ints, ranges
 from ifsm.compiled import fastest
 from ifsm.errors import InputError
 from ifsm.measures.alignment import Alignment
 from ifsm.measures.flow import assign
 
-MAX_LINKS = 5_000_000
+MAX_LINKS = 2_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,13 +47,17 @@ def best_matching(aligned: Alignment, beta: float, skew: bool) -> Matching:
     suitor_of_slot, slots, supplies, anchor_suitors, anchors = _suitors(aligned)
     below = targets.trees.below
     sizes = below.offsets[anchors + 1] - below.offsets[anchors]
-    if np.bincount(aligned.pairs[slots][anchor_suitors], sizes).max(initial=0) > MAX_LINKS:
+    anchor_pairs = aligned.pairs[slots][anchor_suitors]
+    if not skew:  # Among as many equal matches as there are copies, one is always unused.
+        copies_in_pair = np.bincount(aligned.pairs[slots], supplies)
+        sizes = np.minimum(sizes, copies_in_pair[anchor_pairs]).astype(np.int64)
+    if np.bincount(anchor_pairs, sizes).max(initial=0) > MAX_LINKS:
         raise InputError(
             f"Two collections have more than the limit of {MAX_LINKS:,} equally good matches "
             "between their elements. Use rgm, or ogm without skew, which have no such limit."
         )
-    anchor, at = below.entries(anchors)
-    suitors, matches = anchor_suitors[anchor], below.values[at]
+    anchor = np.repeat(np.arange(len(anchors)), sizes)
+    suitors, matches = anchor_suitors[anchor], below.values[ranges(below.offsets[anchors], sizes)]
     slot = slots[suitors]
     pairs, weights = aligned.pairs[slot], sources.weights[aligned.entries[slot]]
     if skew:
