@@ -13,9 +13,8 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
-from phenotypes import read_diseases, read_ontology, read_patients
-
 from ifsm import CollectionIndex, Hierarchy
+from phenotypes import read_diseases, read_ontology, read_patients
 
 QUERIES = 40
 PEER_QUERIES = 8

@@ -6,10 +6,10 @@ from pathlib import Path
 from statistics import fmean
 
 import numpy as np
-from phenotypes import Patient, read_diseases, read_ontology, read_patients
 
 from ifsm import CollectionIndex
 from ifsm.measures.collections import COLLECTION_MEASURES
+from phenotypes import Patient, read_diseases, read_ontology, read_patients
 
 SETTINGS = {
     "plain": {},

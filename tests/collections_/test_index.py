@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from ifsm import Bag, CollectionIndex, Hierarchy, InputError, UnknownTermError, top_k_distance
-from ifsm.collections.bag import CollectionWarning
 from ifsm.collections.explanation import Match
+from ifsm.hierarchy.values import InputWarning
 from ifsm.measures.collections import COLLECTION_MEASURES
 
 TREE = Hierarchy.from_paths(["a/x", "a/y", "a/z", "b/p", "b/q"])
@@ -52,7 +52,7 @@ def test_amounts_weigh_elements_within_a_collection():
 
 
 def test_skipping_is_counted_and_an_empty_collection_scores_0():
-    with pytest.warns(CollectionWarning) as notes:
+    with pytest.warns(InputWarning) as notes:
         index = CollectionIndex(
             TREE, {"A": {"x": 1, "new": 2}, "B": ["new"], "C": []}, unknown="skip"
         )
@@ -61,7 +61,7 @@ def test_skipping_is_counted_and_an_empty_collection_scores_0():
     for measure in COLLECTION_MEASURES:
         assert index.scores(["x"], measure, symmetry="mean")[1:].tolist() == [0, 0]
     assert index.matrix(distance=True).tolist() == [[0, 1, 1], [1, 0, 1], [1, 1, 0]]
-    with pytest.warns(CollectionWarning):
+    with pytest.warns(InputWarning):
         assert index.explain(["x", "old"], ["x"]).skipped == {"old": 1}
 
 

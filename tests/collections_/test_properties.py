@@ -3,6 +3,7 @@
 import math
 import random
 from dataclasses import dataclass
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -64,11 +65,13 @@ def worlds(bags=2, size=6, counts=(1, 1, 2, 3)):
     return st.integers(0, 2**32).map(build)
 
 
-@given(worlds())
-def test_every_measure_agrees_with_the_reference(world):
+@pytest.mark.parametrize("steps_before_compiling", [math.inf, 0], ids=["interpreted", "compiled"])
+@given(worlds(counts=[1, 1, 2, 3, 40]))
+def test_every_measure_agrees_with_the_reference(steps_before_compiling, world):
     for measure in COLLECTION_MEASURES:
         expected = Reference(world.edges).score(measure, *world.copies)
-        score = world.tree.similarity(*world.given, measure)
+        with patch("ifsm.compiled.STEPS_THAT_REPAY_IMPORT", steps_before_compiling):
+            score = world.tree.similarity(*world.given, measure)
         assert score == pytest.approx(expected, nan_ok=True), measure
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from ifsm import Bag, Columns, Hierarchy, InputError, read_collections, read_weights
-from ifsm.collections.bag import CollectionWarning
+from ifsm.hierarchy.values import InputWarning
 
 TREE = Hierarchy.from_paths(
     ["dairy/milk", "dairy/blue cheese", "fruit/nuts, salted", "other/onset"]
@@ -16,11 +16,16 @@ SAME_COLLECTIONS = {
     "ragged.tsv": "A\tmilk\tmilk\tblue cheese\nB\tnuts, salted\n",
     "numbered.tsv": "id\titem 1\titem 2\titem 3\nA\tmilk\tmilk\tblue cheese\nB\tnuts, salted\n",
     "grid.tsv": "id\tmilk\tblue cheese\tnuts, salted\nA\t2\t1\t0\nB\t\t0\t1\n",
-    "header names a node.tsv": "db\thpo_id\tonset\tsex\nA\tmilk\nA\tmilk\nA\tblue cheese\nB\tnuts, salted\n",
+    "header names a node.tsv": "db\thpo_id\tonset\tsex\n"
+    "A\tmilk\nA\tmilk\nA\tblue cheese\nB\tnuts, salted\n",
     "lines.jsonl": '{"id": "A", "elements": {"milk": 2, "blue cheese": 1}}\n\n'
     '{"name": "B", "bought": ["nuts, salted"]}\n',
     "objects.jsonl": '{"id": "A", "items": [{"id": "milk", "qty": 2}, "blue cheese"]}\n'
     '{"id": "B", "item": "nuts, salted", "count": 1}\n',
+    "lines.json": '{"id": "A", "items": "milk|milk|blue cheese"}\n'
+    '{"id": "B", "item": "nuts, salted"}',
+    "array.jsonl": '[\n{"id": "A", "items": {"milk": 2, "blue cheese": 1}},\n'
+    '{"id": "B", "item": "nuts, salted"}]',
     "whole.json": '{"A": ["milk", "milk", "blue cheese"], "B": {"nuts, salted": 1}}',
 }
 
@@ -57,7 +62,7 @@ def test_named_columns_and_amounts(tmp_path):
     [("who,what\nA,milk\n", "read as the header"), ("id,item,kg\nA,milk,2\n", "'kg' is not used")],
 )
 def test_a_guess_is_announced(tmp_path, text, message):
-    with pytest.warns(CollectionWarning, match=message):
+    with pytest.warns(InputWarning, match=message):
         assert read(tmp_path, "a.csv", text) == {"A": Bag({"milk": 1})}
 
 

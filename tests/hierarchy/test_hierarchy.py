@@ -15,7 +15,7 @@ def name_of(tree, element):
 
 def test_a_single_top_node_is_the_root():
     assert Hierarchy.from_edges(EDGES).similarity("beatles", "stones", "ogm") == 0.5
-    forest = Hierarchy.from_edges([*EDGES, ("poetry", None)])
+    forest = Hierarchy.from_edges([*EDGES, ("sonnet", "poetry")])
     assert forest.similarity("beatles", "stones", "ogm") == pytest.approx(2 / 3)
 
 

@@ -4,6 +4,7 @@ import json
 import pytest
 
 from ifsm import Hierarchy, InputError
+from ifsm.hierarchy.values import InputWarning
 
 EDGES = "rock,music\njazz,music\nbeatles,rock\nstones,rock\nbop,jazz\n"
 RECORDS = [line.split(",") for line in EDGES.split()]
@@ -85,6 +86,20 @@ def test_every_format_gives_the_same_tree(tmp_path, name):
     assert tree.similarity(["beatles", "bop"], ["stones"], "ogm") == 0.25
 
 
+@pytest.mark.parametrize(
+    ("text", "message", "nodes"),
+    [
+        (EDGES + "kinks,ROCK\n", "'rock' and 'ROCK' are read as two", 9),
+        (EDGES + "Total,\n", "'Total' has no edges", 8),
+        ("level1,item\nrock,a\nRock.,b\n", "'rock' and 'Rock.' are read as two", 5),
+        ("level1,item,Remarks\nrock,a,seen\nrock,b,\n", "'Remarks' is not used", 4),
+    ],
+)
+def test_likely_slips_are_announced(tmp_path, text, message, nodes):
+    with pytest.warns(InputWarning, match=message):
+        assert len(read(tmp_path, "a.csv", text)) == nodes
+
+
 def test_columns_can_be_named(tmp_path):
     text = "up,note,down,cost\nmusic,,rock,3\nrock,x,beatles,1\nrock,y,stones,1\n"
     tree = read(tmp_path, "a.csv", text, child="down", parent="up", weight=4)
@@ -126,7 +141,9 @@ def test_obo_retired_ids_count_as_the_current_term(tmp_path):
         ("a.csv", "band,style\n" + EDGES, "line 1: .*--hierarchy-header"),
         ("a.csv", "rock,beatles\nrock,stones\n", "--parent-column"),
         ("a.csv", "level1,level2,cost\na,x,1.5\na,y,2.5\n", "--level-column"),
+        ("a.csv", "level1,level2,state\na,x,ok\na,y,ok\n", "--level-column"),
         ("a.csv", "", "empty"),
+        ("a.json", '{"name": "a", "children": [{"name": null}]}', "no name"),
         ("a.json", '{"a": [],\n "b": }', "a.json, line 2"),
         ("a.json", '{"a": ["x"], "a": ["y"]}', "'a' twice"),
         ("a.json", '{"a":' * 10_000 + "1" + "}" * 10_000, "limit"),

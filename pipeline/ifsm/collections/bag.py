@@ -1,6 +1,5 @@
 """Collections as users give them, and as node ids."""
 
-import warnings
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -11,13 +10,9 @@ import numpy as np
 from ifsm.arrays import Floats, Ints, Ragged
 from ifsm.errors import InputError, choose
 from ifsm.hierarchy.hierarchy import Hierarchy
-from ifsm.hierarchy.values import as_count, as_name, as_weight
+from ifsm.hierarchy.values import as_count, as_name, as_weight, warn
 
 MOST_NAMES_SHOWN = 5
-
-
-class CollectionWarning(UserWarning):
-    """Part of the input was left out or is empty."""
 
 
 @dataclass(frozen=True)
@@ -87,10 +82,6 @@ def resolve(
     copies = np.array(counts, np.int64)
     elements = Ragged(np.array(offsets), np.array(nodes, np.int64))
     return Entries(elements, copies, np.array(amounts) / copies, skipped)
-
-
-def warn(message: str) -> None:
-    warnings.warn(message, CollectionWarning, stacklevel=3)
 
 
 def listed(names: Iterable[Any]) -> str:

@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
-from ifsm.collections.bag import warn
 from ifsm.errors import InputError
 from ifsm.files.numbers import is_number, mostly_numbers
 from ifsm.files.tables import Table, column_key, read_table
 from ifsm.hierarchy.hierarchy import Hierarchy
 from ifsm.hierarchy.readers.tables import chosen_column
+from ifsm.hierarchy.values import warn
 
 _OWNERS = ("collection", "basket", "bag", "case", "order", "transaction", "query", "patient")
 _PEOPLE = ("customer", "user", "document")

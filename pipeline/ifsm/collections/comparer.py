@@ -117,14 +117,12 @@ class Comparer:
 
     def _check_depths(self, bags: Bags) -> None:
         trees = bags.trees
-        faults = {
-            "is missing or not finite": ~np.isfinite(trees.depths),
-            "is negative or less than its parent's": trees.steps < -DEPTH_TOLERANCE,
-        }
-        for fault, places in faults.items():
-            if places.any():
-                name = self.hierarchy.names[trees.nodes.values[places.argmax()]]
-                raise InputError(
-                    f"The depth of {name!r} {fault}. Give every element and its ancestors a "
-                    "depth that never falls on the way down from the root."
-                )
+        fault, places = "is missing or not finite", ~np.isfinite(trees.depths)
+        if not places.any():
+            fault, places = "is negative or less than its parent's", trees.steps < -DEPTH_TOLERANCE
+        if places.any():
+            name = self.hierarchy.names[trees.nodes.values[places.argmax()]]
+            raise InputError(
+                f"The depth of {name!r} {fault}. Give every element and its ancestors a "
+                "depth that never falls on the way down from the root."
+            )

@@ -11,12 +11,13 @@ import numpy as np
 
 from ifsm.arrays import Floats
 from ifsm.collections.agreement import Agreement, distances
-from ifsm.collections.bag import Bag, BagLike, listed, resolve, warn
+from ifsm.collections.bag import Bag, BagLike, listed, resolve
 from ifsm.collections.comparer import Comparer
 from ifsm.collections.ranking import best, top_of
 from ifsm.collections.weights import NodeValues
 from ifsm.errors import InputError, UnknownTermError, did_you_mean
 from ifsm.hierarchy.hierarchy import Hierarchy
+from ifsm.hierarchy.values import warn
 from ifsm.measures.collections import SYMMETRIES, Measure, MeasureOptions, rounded
 from ifsm.progress import track
 

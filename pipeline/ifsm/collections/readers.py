@@ -1,6 +1,7 @@
 """Collections and weights from users' files."""
 
 from collections.abc import Iterator
+from itertools import islice
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -71,6 +72,8 @@ def read_weights(
             weight = as_weight(given, element)
             if weights.setdefault(element, weight) != weight:
                 raise InputError(f"{element!r} already has another weight. Keep one.")
+    if not weights:
+        raise InputError(f"{path} holds no weights. Check the path.")
     return weights
 
 
@@ -144,18 +147,33 @@ def _number(table: Table, row: Row, column: int) -> float:
 def _records(path: Path, columns: Columns) -> Iterator[tuple[str, str, Any]]:
     """Each record's place, its id if a key outside it gives one, and the record."""
     with open_text(path) as text:
-        if format_suffix(path) != ".json":
+        if _has_a_record_on_each_line(path):
             for line, record in enumerate(text, 1):
                 if record.strip():
                     yield f"{path}, line {line}", "", parse_json(record, path, line)
             return
         value = parse_json(text.read(), path)
-    if isinstance(value, dict) and not find_key(value, *map(str, columns.element), *ELEMENT_NAMES):
+    keys = (*map(str, columns.element), *ELEMENT_NAMES, *ID_NAMES)
+    is_one_line = format_suffix(path) != ".json" and not _is_list_of_records(value)
+    if is_one_line:
+        yield f"{path}, line 1", "", value
+    elif isinstance(value, dict) and not find_key(value, *keys):
         for name, bag in value.items():
             yield f"{path}, collection {name!r}", name, {ELEMENT_NAMES[0]: bag}
     else:
         for number, record in enumerate(value if isinstance(value, list) else [value], 1):
             yield f"{path}, record {number}", "", record
+
+
+def _is_list_of_records(value: Any) -> bool:
+    return isinstance(value, list) and all(isinstance(item, dict) for item in value)
+
+
+def _has_a_record_on_each_line(path: Path) -> bool:
+    """People give JSON and JSON Lines each other's suffix, so the first two lines decide."""
+    with open_text(path) as text:
+        lines = list(islice(filter(None, map(str.strip, text)), 2))
+    return not lines or (len(lines) == 2 and lines[0].endswith(("}", "]")) and lines[1][0] in "{[")
 
 
 def _add_record(found: _Collections, name: str, record: Any, columns: Columns) -> None:

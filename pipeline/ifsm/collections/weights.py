@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 
 from ifsm.arrays import Floats, Ints, ratio
-from ifsm.collections.bag import Entries, listed, warn
+from ifsm.collections.bag import Entries, listed
 from ifsm.errors import InputError, choose
 from ifsm.hierarchy.hierarchy import Hierarchy
-from ifsm.hierarchy.values import MAX_WEIGHT, as_weight
+from ifsm.hierarchy.values import MAX_WEIGHT, as_weight, warn
 from ifsm.measures.bags import InducedTrees
 
 NodeValues = str | Mapping[Any, float] | Floats | None

@@ -9,7 +9,7 @@ import numpy as np
 from ifsm.arrays import Floats
 from ifsm.errors import InputError
 from ifsm.hierarchy.dag import ROOT, Dag
-from ifsm.hierarchy.values import as_name, as_weight
+from ifsm.hierarchy.values import as_name, as_weight, folded, warn
 
 
 class Parts(NamedTuple):
@@ -32,7 +32,7 @@ class Edges:
         """Add an edge, or without a parent only a node."""
         child, parent = as_name(child), as_name(parent)
         if not child:
-            raise InputError(f"A child of {parent!r} has no name. Name it, or remove the edge.")
+            raise InputError("An edge's child has no name. Name it, or remove the edge.")
         parents = self.parents.setdefault(child, {})
         if parent:
             self.parents.setdefault(parent, {})
@@ -47,6 +47,8 @@ class Edges:
     def build(self) -> Parts:
         _require_nodes(len(self.parents))
         tops = [name for name, parents in self.parents.items() if not parents]
+        if len(tops) > 1:
+            self._warn_of_stray_tops(tops)
         root = tops[0] if len(tops) == 1 else ""
         names = [root, *sorted(self.parents.keys() - {root})]
         node_of = {name: node for node, name in enumerate(names)}
@@ -55,6 +57,14 @@ class Edges:
         labels = [self.labels.get(name) or name for name in names]
         aliases = {alias: node_of[name] for alias, name in self.aliases.items()}
         return Parts(dag, names, labels, aliases, self._depths(dag, names, node_of))
+
+    def _warn_of_stray_tops(self, tops: list[str]) -> None:
+        """A slip that makes one more top node adds a root above, which changes every depth."""
+        _warn_of_lookalikes(self.parents, among=set(tops))
+        with_children = {parent for parents in self.parents.values() for parent in parents}
+        lone = [top for top in tops if top not in with_children]
+        if len(lone) == len(tops) - 1:
+            warn(f"{lone[0]!r} has no edges, so a new root joins it to the other top node.")
 
     def _depths(self, dag: Dag, names: list[str], node_of: dict[str, int]) -> Floats | None:
         """The heaviest path from the root to each node, if any edge has a weight."""
@@ -94,7 +104,12 @@ class Paths:
         _require_nodes(len(self._children) - 1)
         handles, labels, parents = [ROOT], [""], [ROOT]
         for node, handle in enumerate(handles):
-            for label, child in sorted(self._children[handle].items()):
+            below = self._children[handle]
+            if len(below) > 1 and (
+                groups := {name for name in below if self._children[below[name]]}
+            ):
+                _warn_of_lookalikes(below, among=groups)
+            for label, child in sorted(below.items()):
                 handles.append(child)
                 labels.append(label)
                 parents.append(node)
@@ -132,6 +147,17 @@ def _owner(dag: Dag, namesakes: list[int]) -> int | None:
     if len(leaves) == 1 and (top is None or top in dag.ancestors[leaves[0]]):
         return leaves[0]
     return top if not leaves or top in leaves else None
+
+
+def _warn_of_lookalikes(names: Iterable[str], among: set[str]) -> None:
+    first_spelling: dict[str, str] = {}
+    for name in names:
+        other = first_spelling.setdefault(folded(name).rstrip("."), name)
+        if other != name and (name in among or other in among):
+            warn(
+                f"{other!r} and {name!r} are read as two nodes. If they are one, spell them alike."
+            )
+            return
 
 
 def _require_nodes(count: int) -> None:

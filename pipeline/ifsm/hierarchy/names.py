@@ -1,13 +1,12 @@
 """From what a user calls a node to its id."""
 
-import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 
 from ifsm.arrays import Strings
 from ifsm.errors import InputError, UnknownTermError, did_you_mean
 from ifsm.hierarchy.dag import ROOT, Dag
-from ifsm.hierarchy.values import as_name
+from ifsm.hierarchy.values import as_name, folded
 
 Texts = Sequence[str] | Strings
 PATH_SEPARATORS = (">", "/")
@@ -22,6 +21,7 @@ class Names:
 
     def __init__(self, dag: Dag, names: Texts, labels: Texts, aliases: Mapping[str, int]) -> None:
         self._dag, self._names, self._labels, self._aliases = dag, names, labels, aliases
+        self._spellings: dict[str, Sequence[int]] = {}
 
     def find(self, element: object) -> Sequence[int]:
         """Every node that `element` could mean."""
@@ -32,7 +32,12 @@ class Names:
             return ()
         if (node := self._exact.get(text)) is not None:
             return (node,)
-        key = _folded(text)
+        if found := self._spellings.get(text) or self._find_spelling(text):
+            self._spellings[text] = found
+        return found
+
+    def _find_spelling(self, text: str) -> Sequence[int]:
+        key = folded(text)
         if nodes := self._by_name.get(key) or self._by_label.get(key):
             return [node for node in nodes if self._labels[node] == text] or nodes
         for separator in PATH_SEPARATORS:
@@ -67,7 +72,7 @@ class Names:
             steps.pop()
         if not steps:
             return []
-        *above, last = map(_folded, steps)
+        *above, last = map(folded, steps)
         ends = dict.fromkeys([*self._by_name.get(last, ()), *self._by_label.get(last, ())])
         # Each end, with the node that the walk up from it has reached.
         walks = {(end, end) for end in ends}
@@ -96,7 +101,7 @@ class Names:
 
     @cached_property
     def _keys(self) -> list[tuple[str, str]]:
-        return list(zip(map(_folded, self._names), map(_folded, self._labels), strict=True))
+        return list(zip(map(folded, self._names), map(folded, self._labels), strict=True))
 
     @cached_property
     def _parents(self) -> list[list[int]]:
@@ -104,12 +109,8 @@ class Names:
         return [values[offsets[node] : offsets[node + 1]] for node in range(len(self._dag))]
 
 
-def _folded(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
-
-
 def _grouped(spellings: Iterable[tuple[str, int]]) -> dict[str, list[int]]:
     nodes: dict[str, dict[int, None]] = {}
     for text, node in spellings:
-        nodes.setdefault(_folded(text), {})[node] = None
+        nodes.setdefault(folded(text), {})[node] = None
     return {key: list(group) for key, group in nodes.items()}

@@ -1,5 +1,7 @@
 """Users' names and numbers, checked."""
 
+import unicodedata
+import warnings
 from decimal import Decimal
 from numbers import Real
 from typing import Any
@@ -9,6 +11,19 @@ from ifsm.errors import InputError
 MAX_COUNT = 10**12
 # Products and squares of weights then stay finite.
 MAX_WEIGHT = 1e30
+
+
+class InputWarning(UserWarning):
+    """Part of the input was left out, is empty or looks like a slip."""
+
+
+def warn(message: str) -> None:
+    warnings.warn(message, InputWarning, stacklevel=3)
+
+
+def folded(text: str) -> str:
+    """A name without the letter case, spacing and Unicode forms that people vary."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
 
 
 def as_name(value: Any) -> str:

@@ -82,7 +82,8 @@ def _from_map(value: Any) -> Edges | None:
 def _from_nesting(value: Any) -> Edges | Paths:
     """Nodes are told apart by id if all have one, and otherwise by path."""
     # Each node, with the index of its parent here.
-    found: list[tuple[Node, int]] = [(node, -1) for node in _nodes(value)]
+    is_unnamed_root = isinstance(value, dict) and list(value) == ["children"]
+    found = [(node, -1) for node in _nodes(value["children"] if is_unnamed_root else value)]
     tops = len(found)
     for index, ((_, _, below), _) in enumerate(found):
         found.extend((node, index) for node in _nodes(below))
@@ -119,8 +120,10 @@ def _record(item: dict[str, Any]) -> Node | None:
     """{"name": "rock", "children": [...]}, with an "id" beside or instead of the name."""
     name, label = _field(item, "id"), _field(item, *LABEL_NAMES)
     label = name if label is None else label
-    if label is None or not _is_plain(label):
+    if not _is_plain(label) or find_key(item, "id", *LABEL_NAMES) is None:
         return None
+    if not as_name(label):
+        raise InputError(f"a node has no name: {str(item)[:60]}. Name it.")
     children = find_key(item, *CHILDREN_KEYS)
     lists = [value for value in item.values() if isinstance(value, list) and value]
     nested = [value for value in lists if isinstance(value[0], dict)]

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
-from itertools import islice
+from itertools import pairwise
 from pathlib import Path
 from typing import TypedDict
 
@@ -12,6 +12,7 @@ from ifsm.files.tables import Table, column_key, read_table
 from ifsm.files.text import format_suffix, open_text
 from ifsm.hierarchy.builders import Edges, Paths, path_separator
 from ifsm.hierarchy.readers.places import at, place_of
+from ifsm.hierarchy.values import warn
 
 CHILD_NAMES = ("child", "child_id", "id", "node", "node_id", "code", "narrower", "hyponym")
 PARENT_NAMES = ("parent", "parent_id", "parent_code", "parents", "broader", "hypernym", "is_a")
@@ -182,31 +183,33 @@ def _read_levels(table: Table, layout: TableLayout) -> Paths:
 
 def _level_columns(table: Table) -> list[int]:
     """The columns from the broadest to the narrowest, judged by their distinct values."""
+    header = table.header or ("",) * table.width
+    # A header's first cell is empty above a data frame's row numbers.
+    columns = list(range(bool(table.header and not header[0]), table.width))
+    known = set(map(column_key, EXPECTED_NAMES))
+    unfamiliar = [i for i in columns if header[i] and column_key(header[i]) not in known]
+    item = table.find(*ITEM_NAMES)
+    if item is not None and item > columns[0]:
+        for column in (column for column in unfamiliar if column > item):
+            warn(f"{table.path}: column {header[column]!r} is not used. See --level-column.")
+            columns.remove(column)
+
     rows = [row.cells for row in table]
-    columns = list(range(table.width))
-    if table.header and not table.header[0]:  # A data frame's row numbers.
-        columns = columns[1:]
-    _refuse_measurements(table, columns)
-    if not all(cells[column] for cells in rows for column in columns):
-        return columns
-    distinct = {column: len({cells[column] for cells in rows}) for column in columns}
-    if distinct[columns[0]] == max(distinct.values()) > distinct[columns[-1]]:
-        item, *groups = columns
-        return [*(groups if distinct[groups[0]] <= distinct[groups[-1]] else groups[::-1]), item]
-    return columns
-
-
-def _refuse_measurements(table: Table, columns: list[int]) -> None:
-    for column in columns if table.header else ():
-        name = (table.header or ())[column]
-        cells = (row.cells[column] for row in islice(table, 100))
-        is_price = any(re.fullmatch(r"\d+[.,]\d+", cell) for cell in cells)
-        is_level = column_key(name) in map(column_key, EXPECTED_NAMES)
-        if (is_price and not is_level) or column_key(name) in ("description", "notes", "price"):
+    values = {column: {cells[column] for cells in rows} for column in columns}
+    is_full = not any("" in cells for cells in values.values())
+    sizes = [len(values[column]) for column in columns]
+    if is_full and sizes[0] == max(sizes) > sizes[-1]:
+        columns = [*(columns[1:] if sizes[1] <= sizes[-1] else columns[:0:-1]), columns[0]]
+    for above, column in pairwise(columns):
+        narrows = not is_full or len(values[column]) >= len(values[above])
+        is_measured = all(re.fullmatch(r"(\d+([.,]\d+)?)?", cell) for cell in values[column])
+        is_price = is_measured and not all(map(str.isdecimal, values[column] - {""}))
+        if column in unfamiliar and (is_price or not narrows):
             raise InputError(
-                f"{table.path}: column {name!r} does not look like a level. "
+                f"{table.path}: column {header[column]!r} does not look like a level. "
                 "Name the levels from the top down with --level-column."
             )
+    return columns
 
 
 def _read_paths(table: Table, layout: TableLayout) -> Paths:
