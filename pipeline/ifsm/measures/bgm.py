@@ -81,7 +81,7 @@ def _suitors(aligned: Alignment) -> tuple[Ints, Ints, Ints, Ints, Ints]:
     suitor_of_slot = np.full(len(entries), -1)
     suitors = np.zeros((2, len(entries)), np.int64)
     anchors = np.empty((2, most_anchors), np.int64)
-    suitor_count, anchor_count = fastest(_find_suitors, steps=2 * len(entries))(
+    suitor_count, anchor_count = fastest(_find_suitors, steps=len(entries))(
         entries,
         aligned.shifts[aligned.pairs],
         aligned.leafsims,
