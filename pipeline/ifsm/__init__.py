@@ -3,8 +3,10 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from ifsm.errors import DataError as DataError
 from ifsm.errors import IfsmError as IfsmError
 from ifsm.errors import InputError as InputError
+from ifsm.errors import RunError as RunError
 from ifsm.errors import UnknownTermError as UnknownTermError
 
 if TYPE_CHECKING:
@@ -16,10 +18,22 @@ if TYPE_CHECKING:
     from ifsm.collections.index import CollectionIndex as CollectionIndex
     from ifsm.collections.readers import read_collections as read_collections
     from ifsm.collections.readers import read_weights as read_weights
+    from ifsm.corpus.extraction import extract_triples as extract_triples
+    from ifsm.corpus.triples import Triple as Triple
     from ifsm.hierarchy.hierarchy import Hierarchy as Hierarchy
+    from ifsm.model.explanations import Explanation as Explanation
+    from ifsm.model.model import Model as Model
+    from ifsm.model.model import load as load
+    from ifsm.runs.runner import run as run
 
 # Each name is imported on first use, so that a query does not pay for spaCy or Polars.
 _MODULE_OF: dict[str, str] = {
+    "Triple": "ifsm.corpus.triples",
+    "extract_triples": "ifsm.corpus.extraction",
+    "Model": "ifsm.model.model",
+    "load": "ifsm.model.model",
+    "run": "ifsm.runs.runner",
+    "Explanation": "ifsm.model.explanations",
     "Bag": "ifsm.collections.bag",
     "CollectionIndex": "ifsm.collections.index",
     "Columns": "ifsm.collections.columns",
@@ -31,7 +45,7 @@ _MODULE_OF: dict[str, str] = {
     "window_distance": "ifsm.collections.agreement",
 }
 
-__all__ = ["IfsmError", "InputError", "UnknownTermError"]
+__all__ = ["DataError", "IfsmError", "InputError", "RunError", "UnknownTermError"]
 __all__ += _MODULE_OF
 
 

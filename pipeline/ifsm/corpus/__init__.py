@@ -1,0 +1,1 @@
+"""From files to parsed sentences, and from those to triples and relations."""

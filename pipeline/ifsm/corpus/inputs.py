@@ -1,0 +1,135 @@
+"""A run's corpus: its sources, their fingerprints, and their text in pieces."""
+
+import hashlib
+import os
+import shutil
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from ifsm import fingerprints
+from ifsm.corpus import nltk_corpora
+from ifsm.corpus.documents import Item, ParsedSentence, Passage
+from ifsm.corpus.formats.options import ReadOptions
+from ifsm.corpus.sources import CorpusFile, find_files, read_items
+from ifsm.data import nltk_data
+from ifsm.errors import InputError
+
+STANDARD_INPUT = "-"
+CHARACTERS_IN_PIECE = 100_000
+CHARACTERS_IN_TOKEN = 5
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str
+    path: Path
+    fingerprint: str
+    named: bool
+    """Whether the user gave this very source, and not a folder or glob that holds it."""
+
+    def items(self, options: ReadOptions) -> Iterator[Item]:
+        if self.named and self.name.startswith(nltk_corpora.PREFIX):
+            return nltk_corpora.read_corpus(self.name.removeprefix(nltk_corpora.PREFIX))
+        return read_items(CorpusFile(self.path, self.name), options)
+
+
+@dataclass(frozen=True)
+class Piece:
+    """A stretch of one source. It is parsed on its own, so other files never change the result."""
+
+    source: str
+    items: list[Item]
+    size: int
+
+    @property
+    def digest(self) -> str:
+        return hashlib.sha256(repr((self.source, self.items)).encode()).hexdigest()[:20]
+
+
+@dataclass(frozen=True)
+class Corpus:
+    sources: list[Source]
+    left_out: list[str]
+    options: ReadOptions
+
+    def checked(self) -> tuple["Corpus", int]:
+        """Read everything once, so that a fault shows before hours of parsing.
+
+        Returns the corpus without the files that cannot be used, and its size in characters.
+        """
+        usable, faults, size = [], [], 0
+        for source in self.sources:
+            try:
+                found = sum(map(size_of, source.items(self.options)))
+            except InputError as error:
+                if source.named:
+                    raise
+                faults.append(str(error))
+                continue
+            size += found
+            if found:
+                usable.append(source)
+            else:
+                faults.append(f"{source.path} is empty: it holds no text.")
+        if not usable:
+            raise InputError("\n".join([*faults[:10], "Give --corpus a file with English text."]))
+        return Corpus(usable, faults, self.options), size
+
+    def pieces(self) -> Iterator[Piece]:
+        for source in self.sources:
+            items: list[Item] = []
+            size = 0
+            for item in source.items(self.options):
+                items.append(item)
+                size += size_of(item)
+                if size >= CHARACTERS_IN_PIECE:
+                    yield Piece(source.name, items, size)
+                    items, size = [], 0
+            if items:
+                yield Piece(source.name, items, size)
+
+
+def open_corpus(
+    specs: Sequence[str], options: ReadOptions, scratch: Path, is_run_folder: Callable[[Path], bool]
+) -> Corpus:
+    """The sources that paths, globs, `nltk:NAME` and `-` stand for. Pipes go into `scratch`."""
+    names, streams, paths = [], [], []
+    for spec in dict.fromkeys(specs):
+        if name := nltk_corpora.corpus_name(spec):
+            names.append(name)
+        elif spec == STANDARD_INPUT or Path(spec).is_fifo():
+            streams.append(spec)
+        else:
+            paths.append(spec)
+    files, left_out = find_files(paths, is_run_folder=is_run_folder)
+    given = {Path(path).expanduser() for path in paths}
+    found = [(file.name, file.path, file.path in given) for file in files]
+    found += [("standard input", _spool(stream, scratch), True) for stream in streams]
+    found += [(nltk_corpora.PREFIX + n, nltk_data.locate(n), True) for n in sorted(set(names))]
+
+    sources = []
+    for name, path, named in found:
+        if not os.access(path, os.R_OK) and not named:
+            left_out.append(f"{path} cannot be opened: permission is denied.")
+        else:
+            sources.append(Source(name, path, fingerprints.of_path(path), named))
+    return Corpus(sources, left_out, options)
+
+
+def size_of(item: Item) -> int:
+    if isinstance(item, Passage):
+        return len(item.text)
+    return CHARACTERS_IN_TOKEN * (len(item.words) if isinstance(item, ParsedSentence) else 3)
+
+
+def _spool(spec: str, scratch: Path) -> Path:
+    """A pipe can be read only once, and a corpus is read more often."""
+    copy = scratch / fingerprints.of_value(spec) / "standard input"
+    if not copy.exists():
+        copy.parent.mkdir()
+        with copy.open("wb") as stream:
+            pipe = sys.stdin.buffer if spec == STANDARD_INPUT else Path(spec).open("rb")  # noqa: SIM115
+            shutil.copyfileobj(pipe, stream)
+    return copy

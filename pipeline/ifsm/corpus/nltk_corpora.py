@@ -1,0 +1,47 @@
+"""NLTK's English corpora as ordinary text."""
+
+import re
+from collections.abc import Iterator
+
+from ifsm.corpus.cleaning import passages
+from ifsm.corpus.documents import Passage
+from ifsm.data import nltk_data
+from ifsm.errors import choose
+
+PREFIX = "nltk:"
+# Brown doubles some marks, and sets all of them apart from the words.
+BROWN_PUNCTUATION = [
+    (re.compile(r"([;?!]) \1"), r"\1"),
+    (re.compile(r"`` ?| ?''"), '"'),
+    (re.compile(r" (?=[.,;:?!)\]](?!\w))|(?<=[(\[]) "), ""),
+]
+
+
+def corpus_name(spec: str) -> str | None:
+    """The NAME in `nltk:NAME`, or None for any other corpus."""
+    if not spec.lower().startswith(PREFIX):
+        return None
+    return choose(
+        "NLTK corpus", spec[len(PREFIX) :], {name: name for name in nltk_data.TEXT_CORPORA}
+    )
+
+
+def read_corpus(name: str) -> Iterator[Passage]:
+    import nltk.corpus
+
+    with nltk_data.opened(name):
+        reader = getattr(nltk.corpus, name)
+        for file in reader.fileids():
+            text = reader.raw(file)
+            if name == "brown":
+                yield from passages(untagged(text), file, "separate")
+            else:
+                yield from passages(text, file)
+
+
+def untagged(brown: str) -> str:
+    """Brown's `word/tag` lines as plain sentences, one to a line."""
+    text = re.sub(r"/[^/\s]*(?=\s|$)", "", brown)
+    for pattern, replacement in BROWN_PUNCTUATION:
+        text = pattern.sub(replacement, text)
+    return text

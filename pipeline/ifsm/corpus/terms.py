@@ -1,0 +1,123 @@
+"""The content words of a sentence, as WordNet would list them."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from ifsm.corpus.trees import Tree
+from ifsm.lexicon.lexicon import Lexicon, word_key
+from ifsm.lexicon.morphology import base_form
+
+POS_OF_TAG = {
+    **dict.fromkeys(["NN", "NNS", "NNP", "NNPS"], "n"),
+    **dict.fromkeys(["VB", "VBP", "VBZ", "VBD", "VBN", "VBG"], "v"),
+    **dict.fromkeys(["JJ", "JJR", "JJS"], "a"),
+    **dict.fromkeys(["RB", "RBR", "RBS"], "r"),
+}
+INFLECTED_TAGS = {"NNS", "NNPS", "VBZ", "VBD", "VBN", "VBG", "JJR", "JJS", "RBR", "RBS"}
+NAME_TAGS = {"NNP", "NNPS"}
+FUNCTION_LABELS = {"aux", "auxpass", "neg", "prt", "cc", "case", "mark", "det", "prep"}
+# Tagged as nouns, but they stand for a thing without naming one.
+INDEFINITE_PRONOUNS = {
+    start + end for start in ("some", "any", "every", "no") for end in ("thing", "body", "one")
+} | {"none", "one", "ones", "others"}
+CONTRACTIONS = {"'s": "be", "'re": "be", "'m": "be", "'ve": "have", "'d": "have"}
+MOST_TOKENS_BESIDE_HEAD = 4
+LONGEST_WORD = 60
+
+
+class Term(NamedTuple):
+    form: str
+    """The base form. Only a proper name has capitals."""
+    pos: str
+
+
+class TermFinder:
+    def __init__(self, lexicon: Lexicon) -> None:
+        self._lexicon = lexicon
+        self._known = lexicon.word_ids
+        self._single = lru_cache(maxsize=1 << 18)(self._single_word)
+
+    def terms(self, tree: Tree) -> list[Term | None]:
+        """The term that each token heads, if any. The other tokens of a compound head none."""
+        terms = [
+            None if dep in FUNCTION_LABELS else self._single(word, tag)
+            for word, tag, dep in zip(tree.words, tree.tags, tree.deps, strict=True)
+        ]
+        for token in reversed(range(len(terms))):
+            if (term := terms[token]) is None:
+                continue
+            if term.pos == "v":
+                terms[token] = self._phrasal(tree, token, term)
+            elif tree.children[token] and (found := self._compound(tree, token, term)):
+                start, end, compound = found
+                terms[start:end] = [None] * (end - start)
+                terms[token] = compound
+        return terms
+
+    def _single_word(self, word: str, tag: str) -> Term | None:
+        pos, lower = POS_OF_TAG.get(tag), word.lower()
+        if pos == "v" and lower in CONTRACTIONS:
+            return Term(CONTRACTIONS[lower], pos)
+        if pos is None or lower in INDEFINITE_PRONOUNS or not _is_wordlike(word):
+            return None
+        if tag not in NAME_TAGS or word == lower:
+            return Term(base_form(self._lexicon, lower, pos, tag in INFLECTED_TAGS), pos)
+        if tag == "NNPS" and lower.startswith(base := base_form(self._lexicon, lower, pos, True)):
+            return Term(word[: len(base)], pos)
+        return Term(word, pos)
+
+    def _phrasal(self, tree: Tree, verb: int, term: Term) -> Term:
+        for particle in tree.below(verb, "prt"):
+            if word_key(form := f"{term.form}_{tree.words[particle].lower()}", "v") in self._known:
+                return Term(form, "v")
+        return term
+
+    def _compound(self, tree: Tree, head: int, term: Term) -> tuple[int, int, Term] | None:
+        """The longest entry of the lexicon around `head` that its own modifiers spell."""
+        starts = _reach(tree, head, step=-1)
+        ends = _reach(tree, head, step=1)
+        spans = [(start, end + 1) for start in starts for end in ends if start != end]
+        for start, end in sorted(spans, key=lambda span: span[0] - span[1]):
+            for form in (term.form, tree.words[head]):
+                words = [*tree.words[start:head], form, *tree.words[head + 1 : end]]
+                joined = "".join(
+                    word + "_" * space
+                    for word, space in zip(words, tree.spaces[start:end], strict=True)
+                ).rstrip("_")
+                for spelling in (joined, joined.replace("-", "_"), joined.replace("-", "")):
+                    if compound := self._entry(spelling, term.pos, tree.tags[head] in NAME_TAGS):
+                        return start, end, compound
+        return None
+
+    def _entry(self, spelling: str, pos: str, named: bool) -> Term | None:
+        word = self._known.get(word_key(spelling.lower(), pos))
+        if word is None:
+            return None
+        capitalised = self._lexicon.capitalised[self._lexicon.senses.span(word)]
+        # "A white house" is not the White House, but "the Grand Jury" is a grand jury.
+        if capitalised.all() and spelling.islower():
+            return None
+        return Term(spelling if named and capitalised.any() else spelling.lower(), pos)
+
+
+def _is_wordlike(word: str) -> bool:
+    return word[:1].isalpha() and len(word) <= LONGEST_WORD and "/" not in word
+
+
+def _reach(tree: Tree, head: int, step: int) -> list[int]:
+    """`head`, and the tokens on one side of it that a compound may extend to."""
+    reached = [head]
+    for token in range(head + step, head + step * (MOST_TOKENS_BESIDE_HEAD + 1), step):
+        if not 0 <= token < len(tree.words):
+            break
+        glued = not tree.spaces[min(token, token - step)]
+        hyphenated = glued and "-" in (tree.words[token], tree.words[token - step])
+        modifies = abs(tree.heads[token] - head) <= MOST_TOKENS_BESIDE_HEAD and (
+            tree.deps[token] in ("compound", "amod", "nmod")
+            if step < 0
+            else tree.deps[token] == "compound" or "of" in tree.words[head + 1 : head + 2]
+        )
+        if not (hyphenated or modifies):
+            break
+        reached.append(token)
+    return reached

@@ -1,0 +1,78 @@
+"""A parsed sentence as plain lists, which rules read far faster than spaCy's tokens."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from ifsm.corpus.documents import ParsedSentence
+
+# For treebanks without Penn tags: the tag of a base form, and of an inflected one.
+PENN_TAGS = {
+    "NOUN": ("NN", "NNS"),
+    "PROPN": ("NNP", "NNPS"),
+    "VERB": ("VB", "VBD"),
+    "AUX": ("VB", "VBD"),
+    "ADJ": ("JJ", "JJR"),
+    "ADV": ("RB", "RBR"),
+    "PRON": ("PRP", "PRP"),
+}
+PENN_STARTS = ("NN", "VB", "JJ", "RB", "PRP", "W", "MD", "DT", "EX")
+
+
+class Tree:
+    """Tokens are indexes into the lists. Tags are Penn's, and labels are spaCy's English ones."""
+
+    __slots__ = ("children", "deps", "heads", "spaces", "tags", "words")
+
+    def __init__(
+        self,
+        words: Sequence[str],
+        tags: Sequence[str],
+        deps: Sequence[str],
+        heads: Sequence[int],
+        spaces: Sequence[int],
+    ) -> None:
+        self.words, self.tags, self.deps, self.heads, self.spaces = words, tags, deps, heads, spaces
+        self.children: list[list[int]] = [[] for _ in words]
+        for token, head in enumerate(heads):
+            if head != token:
+                self.children[head].append(token)
+
+    def below(self, token: int, *labels: str) -> list[int]:
+        return [child for child in self.children[token] if self.deps[child] in labels]
+
+    def text(self, start: int = 0, end: int | None = None) -> str:
+        pairs = zip(self.words[start:end], self.spaces[start:end], strict=True)
+        return "".join([f"{word} " if space else word for word, space in pairs]).strip()
+
+
+def trees_of(doc: Any, strings: dict[int, str]) -> Iterator[Tree]:
+    """The sentences of a spaCy Doc. `strings` remembers the text of the hashes seen so far."""
+    array = doc.to_array(["ORTH", "TAG", "DEP", "HEAD", "SPACY", "SENT_START"])
+    hashes = array[:, :3].T.tolist()
+    for new in set().union(*hashes).difference(strings):
+        strings[new] = doc.vocab.strings[new]
+    words, tags, deps = ([strings[key] for key in column] for column in hashes)
+    heads = array[:, 3].astype(np.int64) + np.arange(len(array))
+    spaces = array[:, 4].tolist()
+    for start, end in pairwise([*np.flatnonzero(array[:, 5] == 1).tolist(), len(array)]):
+        span = slice(start, end)
+        yield Tree(
+            words[span], tags[span], deps[span], (heads[span] - start).tolist(), spaces[span]
+        )
+
+
+def tree_of(sentence: ParsedSentence) -> Tree:
+    tokens = zip(sentence.words, sentence.lemmas, sentence.pos, sentence.tags, strict=True)
+    tags = [_penn_tag(*token) for token in tokens]
+    return Tree(sentence.words, tags, sentence.deps, sentence.heads, sentence.spaces)
+
+
+def _penn_tag(word: str, lemma: str, pos: str, tag: str) -> str:
+    if tag.startswith(PENN_STARTS) or pos not in PENN_TAGS:
+        return tag
+    if pos == "VERB" and word.endswith("ing") and word != lemma:
+        return "VBG"
+    return PENN_TAGS[pos][word.lower() != lemma.lower()]

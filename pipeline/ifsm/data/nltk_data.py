@@ -1,0 +1,99 @@
+"""NLTK's data: from its own search path if it is there, and otherwise from the cache."""
+
+import tarfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from ifsm.data import conda
+from ifsm.data.cache import cache_folder, cached
+from ifsm.errors import DataError
+from ifsm.progress import progress_bar
+
+PACKAGE = conda.Package(
+    "nltk_data",
+    "2022.05.27",
+    "linux-64",  # the package holds only data, so it serves every platform
+    "d29646b53ef23631c7ce77058ef4523531b31b307e960c5225a4af2c0690ef3e",
+)
+TEXT_CORPORA = (
+    "abc",
+    "brown",
+    "gutenberg",
+    "inaugural",
+    "movie_reviews",
+    "reuters",
+    "state_union",
+    "webtext",
+)
+KEPT = {"wordnet", "omw-1.4", "wordnet_ic", "semcor", *TEXT_CORPORA}
+CACHE_NAME = "nltk_data"
+
+
+def locate(name: str) -> Path:
+    """The folder or zip file of the named data, which is downloaded if need be."""
+    import nltk.data
+
+    if (cache := str(cache_folder() / CACHE_NAME)) not in nltk.data.path:
+        nltk.data.path.append(cache)
+    if found := _search(name, nltk.data.path):
+        return found
+    cached(CACHE_NAME, lambda folder: _fetch(name, folder))
+    if found := _search(name, [cache]):
+        return found
+    raise DataError(f"The cache has lost {name}. Delete {cache}, and it will be fetched again.")
+
+
+@contextmanager
+def opened(name: str) -> Iterator[Any]:
+    """NLTK's pointer to the named data. A failure to read it inside the block is explained."""
+    import nltk.data
+
+    path = locate(name)
+    try:
+        if path.is_dir():
+            yield nltk.data.FileSystemPathPointer(str(path))
+        else:
+            yield nltk.data.ZipFilePathPointer(str(path), f"{name}/")
+    except (OSError, LookupError) as error:
+        raise DataError(
+            f"NLTK cannot read {path}: {error}\nIt wants a whole, plain copy that is yours, with "
+            "no links and no write permission for others. Copy the data afresh (cp -rL, then "
+            "chmod -R go-w), or move it away so that ifsm fetches its own."
+        ) from error
+
+
+def _search(name: str, roots: list[str]) -> Path | None:
+    places = (Path(root, "corpora", name + ending) for root in roots for ending in ("", ".zip"))
+    return next((place for place in places if place.exists()), None)
+
+
+def _fetch(wanted: str, folder: Path) -> None:
+    """Keep the few usable corpora of an archive that is 3.6 GB unpacked, in one pass."""
+    import indexed_bzip2
+    from joblib import cpu_count
+
+    names = " ".join(dict.fromkeys(["wordnet", "omw-1.4", "brown", wanted]))
+    archive = conda.download(PACKAGE, folder, f"python -m nltk.downloader {names}")
+    with (
+        indexed_bzip2.open(str(archive), parallelization=min(cpu_count(), 8)) as unpacked,
+        tarfile.open(fileobj=unpacked, mode="r|", bufsize=1 << 16) as members,
+        progress_bar("unpack", None, "B") as bar,
+    ):
+        for member in members:
+            bar.update(member.size)
+            match member.name.split("/"):
+                case ["lib", "nltk_data", "corpora", name, *rest] if name in KEPT and rest:
+                    if member.isfile() and (content := members.extractfile(member)):
+                        _write_private(folder.joinpath("corpora", name, *rest), content.read())
+    archive.unlink()
+
+
+def _write_private(path: Path, content: bytes) -> None:
+    """NLTK refuses data that others may write to, which a lax umask would allow."""
+    for parent in reversed(path.parents):
+        if not parent.exists():
+            parent.mkdir(mode=0o755)
+    path.touch(mode=0o644)
+    path.write_bytes(content)

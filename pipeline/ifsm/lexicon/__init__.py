@@ -1,0 +1,1 @@
+"""WordNet, compiled once through NLTK into arrays."""

@@ -1,0 +1,149 @@
+"""Concepts, words and the senses that join them, as arrays."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import cached_property
+
+import numpy as np
+
+from ifsm.arrays import Flags, Floats, Ints, Ragged, Strings
+from ifsm.hierarchy.dag import Dag
+
+PARTS_OF_SPEECH = {"n": "noun", "v": "verb", "a": "adjective", "r": "adverb"}
+POS_CODES = {letter: code for code, letter in enumerate(PARTS_OF_SPEECH)}
+POS_LETTERS = tuple(PARTS_OF_SPEECH)
+NO_POS = -1
+
+LINK_KINDS = (
+    "antonym",
+    "similar",
+    "also",
+    "verb_group",
+    "derivation",
+    "pertainym",
+    "attribute",
+    "entailment",
+    "cause",
+)
+
+
+class Origin(IntEnum):
+    WORDNET = 0
+    USER = 1
+    INFERRED = 2
+
+
+@dataclass(frozen=True, eq=False)
+class Links:
+    """WordNet's pointers other than hypernyms, between concepts."""
+
+    kind: Ints
+    source: Ints
+    target: Ints
+
+    def of_kind(self, *kinds: str) -> tuple[Ints, Ints]:
+        chosen = np.isin(self.kind, [LINK_KINDS.index(kind) for kind in kinds])
+        return self.source[chosen], self.target[chosen]
+
+
+@dataclass(frozen=True, eq=False)
+class Lexicon:
+    """A concept is a node of `dag`, whose unnamed root joins the parts of speech.
+
+    A word is a lemma with a part of speech. A sense is one value of `senses`: a word with one of
+    its concepts.
+    """
+
+    dag: Dag
+    names: Strings
+    pos: Ints
+    origin: Ints
+    supersense: Ints
+    supersense_names: Strings
+    definitions: Strings
+    examples: Strings
+    links: Links
+
+    words: Strings
+    """Sorted keys, as `word_key` makes them."""
+    senses: Ragged
+    """Each word's concepts, in WordNet's order."""
+    spellings: Strings
+    capitalised: Flags
+    tag_counts: Ints
+
+    irregular_forms: Strings
+    """Sorted keys of inflected forms that no suffix rule explains."""
+    irregular_lemmas: Strings
+
+    def word(self, lemma: str, pos: str) -> int | None:
+        key = word_key(lemma, pos)
+        return self.word_ids.get(key) if "word_ids" in vars(self) else self.words.find(key)
+
+    def lemma(self, word: int) -> str:
+        return self.words[word][:-2]
+
+    def spelling(self, word: int) -> str:
+        """The word in lower case, unless WordNet always capitalises it."""
+        first = int(self.senses.offsets[word])
+        return self.spellings[first] if self.word_is_name[word] else self.lemma(word)
+
+    def title(self, concept: int) -> str:
+        """A concept in plain words: the lemma that names it."""
+        return self.names[concept].rsplit(".", 2)[0].replace("_", " ") or "(other)"
+
+    @cached_property
+    def word_pos(self) -> Ints:
+        return self.pos[self.senses.values[self.senses.offsets[:-1]]]
+
+    @cached_property
+    def word_tag_counts(self) -> Ints:
+        """How often each word is tagged in WordNet's sense-tagged corpus."""
+        return np.add.reduceat(self.tag_counts, self.senses.offsets[:-1])
+
+    @cached_property
+    def word_is_name(self) -> Flags:
+        """Whether each word is capitalised in all its senses."""
+        return np.logical_and.reduceat(self.capitalised, self.senses.offsets[:-1])
+
+    @cached_property
+    def word_ids(self) -> dict[str, int]:
+        return {key: word for word, key in enumerate(self.words)}
+
+    def index_words(self) -> None:
+        """Prepare for many calls of `word`."""
+        _ = self.word_ids
+
+    def senses_of(self, words: Iterable[tuple[str, str]]) -> Ragged:
+        """The senses that each (base form, part of speech) of a corpus may have.
+
+        A base form with a capital is a proper name. Of WordNet's senses it takes only the
+        capitalised ones.
+        """
+        offsets = self.senses.offsets.tolist()
+        fits_name = (
+            self.capitalised | (self.origin[self.senses.values] != Origin.WORDNET)
+        ).tolist()
+        rows: list[list[int]] = []
+        for form, pos in words:
+            word = self.word_ids.get(word_key(form.lower(), pos))
+            senses = range(0) if word is None else range(offsets[word], offsets[word + 1])
+            rows.append([sense for sense in senses if fits_name[sense] or not is_name(form)])
+        return Ragged.from_rows(rows)
+
+
+@dataclass(frozen=True, eq=False)
+class Inventory:
+    """A lexicon, and the share of its word's uses that each sense has."""
+
+    lexicon: Lexicon
+    shares: Floats
+
+
+def word_key(lemma: str, pos: str) -> str:
+    return f"{lemma} {pos}"
+
+
+def is_name(form: str) -> bool:
+    return form != form.lower()

@@ -1,0 +1,85 @@
+"""A user's file of terms, which extends the hierarchy."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from ifsm.errors import InputError
+from ifsm.files.tables import Row, Table, read_table
+from ifsm.lexicon.extension import NewConcept, extend
+from ifsm.lexicon.lexicon import Lexicon, Origin
+from ifsm.lexicon.lookup import find_concept, find_words, normalized, unknown_term
+
+TERM_NAMES = ("term", "child", "word", "name")
+PARENT_NAMES = ("parent", "parents", "hypernym", "is a", "parent concept", "broader")
+DEFINITION_NAMES = ("definition", "gloss", "description")
+
+
+@dataclass
+class _Entry:
+    spelling: str = ""
+    definition: str = ""
+    parents: list[tuple[Row, str]] = field(default_factory=list)
+
+
+def with_terms(lexicon: Lexicon, path: Path) -> Lexicon:
+    """Each row has a term, its parent, and perhaps a definition.
+
+    A parent is a synset, a word with one sense, or another term of the file. A term with several
+    rows has several parents.
+    """
+    table = read_table(path, names=(*PARENT_NAMES, "term", "child"))
+    entries = _entries(table)
+    ids = {term: len(lexicon.dag) + number for number, term in enumerate(entries)}
+    parents = {
+        ids[term]: tuple(
+            ids[name]
+            if (name := normalized(parent)) in ids and name != term
+            else _known_parent(lexicon, table, row, parent)
+            for row, parent in entry.parents
+        )
+        for term, entry in entries.items()
+    }
+    new = [
+        NewConcept(entry.spelling, parents[ids[term]], entry.definition)
+        for term, entry in entries.items()
+    ]
+    try:
+        return extend(lexicon, new, Origin.USER)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+
+
+def _entries(table: Table) -> dict[str, _Entry]:
+    if table.width < 2:
+        raise InputError(f"{table.path} needs two columns: a term, and its parent concept.")
+    term, parent = table.find(*TERM_NAMES), table.find(*PARENT_NAMES)
+    if parent is None:
+        parent = int(term != 1)
+    if term is None:
+        term = int(parent == 0)
+    definition = 2 if table.header is None and table.width > 2 else table.find(*DEFINITION_NAMES)
+    entries: dict[str, _Entry] = defaultdict(_Entry)
+    for row in table:
+        if not (row.cells[term] and row.cells[parent]):
+            raise table.error(row, "a row needs a term and its parent, such as fuel.n.01.")
+        entry = entries[normalized(row.cells[term])]
+        entry.spelling = entry.spelling or "_".join(row.cells[term].split())
+        entry.definition = entry.definition or ("" if definition is None else row.cells[definition])
+        entry.parents.append((row, row.cells[parent]))
+    if not entries:
+        raise InputError(f"{table.path} has no terms. Put a term and its parent on each line.")
+    return entries
+
+
+def _known_parent(lexicon: Lexicon, table: Table, row: Row, text: str) -> int:
+    if (concept := find_concept(lexicon, text)) is not None:
+        return concept
+    found = next(iter(find_words(lexicon, text).values()), None)
+    if found is None:
+        raise table.error(row, str(unknown_term(lexicon, text, None)))
+    concepts: list[int] = lexicon.senses[found[0]].tolist()
+    if len(concepts) > 1:
+        choices = "".join(f"\n  {lexicon.names[c]}: {lexicon.definitions[c]}" for c in concepts)
+        raise table.error(row, f"the parent {text!r} has several senses. Write one of:{choices}")
+    return concepts[0]

@@ -1,0 +1,60 @@
+"""Each concept's names in the languages of the Open Multilingual Wordnet."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import polars as pl
+
+from ifsm import fingerprints
+from ifsm.arrays import Ints, Strings
+from ifsm.data import nltk_data
+from ifsm.data.cache import cached
+from ifsm.lexicon import wordnet
+from ifsm.storage import load_arrays, save_arrays
+
+DATA = "omw-1.4"
+
+
+@dataclass(frozen=True, eq=False)
+class Translations:
+    """Concept `concept[i]` is called `names[name[i]]`, which reads like `fra chien`."""
+
+    concept: Ints
+    name: Ints
+    names: Strings
+
+
+def fingerprint() -> str:
+    data = fingerprints.of_path(nltk_data.locate(DATA))
+    code = fingerprints.of_code("lexicon/translations.py")
+    return fingerprints.of_value([data, code, wordnet.fingerprint()])
+
+
+def load_translations() -> Translations:
+    return load_arrays(Translations, cached(f"translations-{fingerprint()}", _compile))
+
+
+def _compile(folder: Path) -> None:
+    from nltk.corpus.reader import CorpusReader
+
+    ids = wordnet.concept_ids_by_offset()
+    with nltk_data.opened(DATA) as root:
+        reader = CorpusReader(root, r".*/wn-data-.*\.tab", encoding="utf8")
+        languages = [_names(reader.raw(file), file[-7:-4], ids) for file in reader.fileids()]
+    table = pl.concat(languages).unique().sort("name", "concept")
+    translations = Translations(
+        table["concept"].to_numpy(),
+        table["name"].rle_id().cast(pl.Int32).to_numpy(),
+        Strings.of(table["name"].unique(maintain_order=True)),
+    )
+    save_arrays(translations, folder)
+
+
+def _names(content: str, language: str, ids: dict[str, int]) -> pl.DataFrame:
+    rows = []
+    for line in content.splitlines():
+        match line.split("\t"):
+            case [offset, kind, name, *_] if kind.endswith("lemma") and name.strip():
+                if concept := ids.get(offset.replace("-s", "-a")):
+                    rows.append((concept, f"{language} {name.strip().lower()}"))
+    return pl.DataFrame(rows, schema={"concept": pl.Int32, "name": pl.String}, orient="row")

@@ -1,0 +1,76 @@
+"""The arrays that answer queries.
+
+A term is a concept or a word. Concepts keep their ids, and words follow the last concept.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ifsm.arrays import Floats, Ints, Ragged, Strings, ratio, sums_by
+from ifsm.lexicon.lexicon import Lexicon
+
+# A word's rarer senses count for more in its meaning than their frequency suggests.
+SENSE_SHARE_POWER = 0.5
+
+
+@dataclass(frozen=True, eq=False)
+class Evidence:
+    """For each feature, the corpus words that have it, how often, and in which example sentence."""
+
+    words: Ragged
+    amounts: Floats
+    sentences: Ints
+
+
+@dataclass(frozen=True, eq=False)
+class Space:
+    """One source's features, by row and, to find neighbours, by feature."""
+
+    row_of: Ints
+    """The row of each term. Terms with the same features share a row."""
+    features: Ragged
+    weights: NDArray[np.uint16]
+    totals: Ints
+    holders: Ragged
+    holder_weights: NDArray[np.uint16]
+    unit: Floats
+    """One number: what a stored weight of 1 is worth."""
+    labels: Strings
+    evidence: Evidence
+
+    def row(self, term: int) -> tuple[Ints, NDArray[np.uint16]]:
+        span = self.features.span(self.row_of[term])
+        return self.features.values[span], self.weights[span]
+
+
+@dataclass(frozen=True, eq=False)
+class Opposites:
+    keys: Ints
+    """Sorted pairs of terms, as `smaller << 32 | larger`."""
+    degrees: Floats
+
+    def between(self, a: Ints, b: Ints) -> Floats:
+        """From 0 for no opposition to 1 for antonyms in their usual senses."""
+        keys = np.minimum(a, b).astype(np.int64) << 32 | np.maximum(a, b)
+        place = np.searchsorted(self.keys, keys).clip(max=len(self.keys) - 1)
+        return np.where(self.keys[place] == keys, self.degrees[place].astype(float), 0.0)
+
+
+@dataclass(frozen=True, eq=False)
+class Statistics:
+    """What queries need to know of the corpus beside the sources' features."""
+
+    information: Floats
+    word_frequency: Floats
+    distributional: Space
+    opposites: Opposites
+    sentences: Strings
+    sentence_sources: Strings
+
+
+def mixture_weights(lexicon: Lexicon, shares: Floats) -> Floats:
+    """Each sense's part in its word's features."""
+    weights, words = shares**SENSE_SHARE_POWER, lexicon.senses.rows
+    return ratio(weights, sums_by(words, weights, len(lexicon.words))[words])

@@ -1,0 +1,111 @@
+"""Section 5.2: the most plausible deep triple for a surface triple.
+
+The paper ranks deep triples by the score of the abstract triple that each falls under. Whole
+triples are rare, so each noun's fit with the verb alone counts too, and so do the senses' shares.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from ifsm.arrays import Floats, Ints, ratio, sums_by
+from ifsm.model.tables import Tables
+from ifsm.model.vocabulary import Vocabulary
+from ifsm.settings import TRIPLE_TYPES
+from ifsm.stages.group import group_of
+from ifsm.stages.merging import SLOTS
+
+# Each set of slots that is matched with the abstract triples, and its exponent in the plausibility.
+MATCHES = {SLOTS: 1.0, ("verb", "noun1"): 0.5, ("verb", "noun2"): 0.5}
+# What a reading that matches nothing keeps, beside the best one's 1.
+UNMATCHED = 0.25
+
+
+@dataclass(frozen=True)
+class Reading:
+    subject: str
+    verb: str
+    object: str
+    probability: float
+    abstract_triple: str | None
+    """The groups of the filtered triple that the reading falls under, if there is one."""
+    score: float
+    """That triple's score, or 0."""
+    subject_words: list[str]
+    verb_words: list[str]
+    object_words: list[str]
+
+
+class Disambiguator:
+    def __init__(self, vocabulary: Vocabulary, tables: Tables) -> None:
+        self._vocabulary, self._tables = vocabulary, tables
+        self._group = group_of(next(tables.parts("groups")), vocabulary.concepts)
+        self._filtered = next(tables.parts("filtered"))
+        triples = pl.DataFrame(self._filtered.select(["type", *SLOTS, "score"])).with_row_index(
+            "row"
+        )
+        triples = triples.filter(pl.col("type") == TRIPLE_TYPES.index("SO"))
+        self._scores = {slots: self._summed(triples, slots) for slots in MATCHES}
+
+    def readings(self, subject: str, verb: str, direct_object: str, top: int) -> list[Reading]:
+        vocabulary = self._vocabulary
+        terms = [
+            vocabulary.term(verb, "v"),
+            *(vocabulary.term(n, "n") for n in (subject, direct_object)),
+        ]
+        concepts, probability = self.probabilities(terms)
+        best = np.argsort(-probability, kind="stable")[:top]
+        rows = self._matched(SLOTS, {slot: column[best] for slot, column in concepts.items()})[1]
+        readings = []
+        for index, row in zip(best.tolist(), rows.tolist(), strict=True):
+            found = self._tables.for_display(
+                "filtered", self._filtered.slice(max(row, 0), int(row >= 0))
+            )
+            triple = next(iter(found.to_pylist()), {})
+            order = ("noun1", "verb", "noun2")
+            names = [vocabulary.name(concepts[slot][index]) for slot in order]
+            words = [triple.get(f"{slot}_words", []) for slot in order]
+            groups = " ".join(triple[slot] for slot in order) if triple else None
+            readings.append(
+                Reading(*names, float(probability[index]), groups, triple.get("score", 0.0), *words)  # type: ignore[call-arg]
+            )
+        return readings
+
+    def probabilities(self, terms: list[int]) -> tuple[dict[str, Ints], Floats]:
+        """Every deep triple of a verb, a subject and an object term, and its probability."""
+        vocabulary = self._vocabulary
+        grids = np.meshgrid(*(vocabulary.senses[term] for term in terms), indexing="ij")
+        concepts = {slot: grid.ravel() for slot, grid in zip(SLOTS, grids, strict=True)}
+        shares = np.meshgrid(*map(vocabulary.sense_shares, terms), indexing="ij")
+        plausibility = np.prod(shares, axis=0).ravel()
+        for slots, exponent in MATCHES.items():
+            scores = self._matched(slots, concepts)[0]
+            plausibility *= (UNMATCHED + ratio(scores, scores.max())) ** exponent
+        return concepts, plausibility / plausibility.sum()
+
+    def _summed(self, triples: pl.DataFrame, slots: tuple[str, ...]) -> tuple[Ints, Floats, Ints]:
+        """Sorted keys of the groups in these slots, their summed score, and their best row."""
+        keys = self._keys([triples[slot].to_numpy() for slot in slots])
+        distinct, first, place = np.unique(keys, return_index=True, return_inverse=True)
+        scores = sums_by(place, triples["score"].to_numpy(), len(distinct))
+        rows = triples["row"].to_numpy()[first].astype(np.int64)
+        # The last entry catches every key that is not there.
+        return (
+            np.append(distinct, np.iinfo(np.int64).max),
+            np.append(scores, 0),
+            np.append(rows, -1),
+        )
+
+    def _matched(self, slots: tuple[str, ...], concepts: dict[str, Ints]) -> tuple[Floats, Ints]:
+        known, scores, rows = self._scores[slots]
+        keys = self._keys([self._group[concepts[slot]] for slot in slots])
+        place = np.searchsorted(known, keys)
+        place[known[place] != keys] = -1
+        return scores[place], rows[place]
+
+    def _keys(self, groups: list[Ints]) -> Ints:
+        key = np.zeros(len(groups[0]), np.int64)
+        for column in groups:
+            key = key * self._vocabulary.concepts + column
+        return key

@@ -1,0 +1,211 @@
+"""Why two terms score as they do, in named features."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ifsm.arrays import Floats, Ints, ratio, run_starts
+from ifsm.lexicon.lexicon import Origin
+from ifsm.measures.concepts import path
+from ifsm.model.arrays import Space, Statistics
+from ifsm.model.scoring import ANTONYMY, Scorer, best_of_senses, sense_pairs, shared_between
+from ifsm.model.vocabulary import Vocabulary
+
+DISTINCTIVE = "distinctive"
+SENSE_PAIRS_SHOWN = 3
+SUPPORTING_WORDS = 4
+SIGHTINGS_WEIGHED = 2_000
+
+
+@dataclass(frozen=True)
+class Sense:
+    name: str
+    definition: str
+    share: float
+    """How often the word has this sense, by the model's corpus."""
+    parents: list[str]
+    inferred: bool
+    """Whether WordNet lacks the word, so that `parents` is a suggestion from its contexts."""
+
+
+@dataclass(frozen=True)
+class SensePair:
+    a: Sense
+    b: Sense
+    score: float
+
+
+@dataclass(frozen=True)
+class Feature:
+    label: str
+    source: str
+    weight: float
+    """For a shared feature, what it adds to the score. Otherwise its part in its holder."""
+    holder: str | None = None
+    """Which term has the feature, unless both do."""
+    words: tuple[str, ...] = ()
+    """For a corpus feature, the words that support it."""
+    example: str | None = None
+    example_source: str | None = None
+
+
+@dataclass(frozen=True)
+class Explanation:
+    a: str
+    b: str
+    score: float
+    shares: dict[str, float]
+    """What each source adds to the score. They sum to it, and `antonymy` is negative."""
+    senses: list[SensePair]
+    shared: list[Feature]
+    distinctive: list[Feature]
+
+
+@dataclass(frozen=True)
+class Explainer:
+    vocabulary: Vocabulary
+    scorer: Scorer
+    statistics: Statistics
+
+    def explain(self, a: int, b: int, top: int | None) -> Explanation:
+        names = self.vocabulary.name(a), self.vocabulary.name(b)
+        pairs = self._sense_pairs(a, b)
+        score = self.scorer.scores(self.vocabulary.senses, np.array([a]), np.array([b]))[0]
+        if not self.scorer.mixes_senses:
+            a, b = pairs[0][1]
+        found = self.scorer.shares(np.array([a]), np.array([b]))
+        shares = {
+            name: float(share[0]) for name, share in found.items() if name != ANTONYMY or share
+        }
+        distinctive = [
+            *self._held(a, names[0], top, lacking=b),
+            *self._held(b, names[1], top, lacking=a),
+        ]
+        senses = [pair for pair, _ in pairs]
+        return Explanation(
+            *names, float(score), shares, senses, self._shared(a, b, shares, top), distinctive
+        )
+
+    def features(self, term: int, top: int | None) -> list[Feature]:
+        vocabulary = self.vocabulary
+        holders = [term] if self.scorer.mixes_senses else vocabulary.senses[term].tolist()
+        return [f for holder in holders for f in self._held(holder, vocabulary.name(holder), top)]
+
+    def senses(self, term: int) -> list[Sense]:
+        lexicon = self.vocabulary.lexicon
+        concepts, shares = self.vocabulary.senses[term], self.vocabulary.sense_shares(term)
+        return [
+            Sense(
+                lexicon.names[concept],
+                lexicon.definitions[concept],
+                share,
+                [
+                    name
+                    for parent in lexicon.dag.parents[concept]
+                    if (name := lexicon.names[parent])
+                ],
+                bool(lexicon.origin[concept] == Origin.INFERRED),
+            )
+            for concept, share in zip(concepts.tolist(), shares.tolist(), strict=True)
+        ]
+
+    def _listed(self, top: int | None) -> dict[str, Space]:
+        """A short list leaves out the distinctive features where the taxonomy repeats them."""
+        spaces = dict(self.scorer.spaces)
+        repeated = top is not None and "taxonomy" in spaces
+        return spaces if repeated else spaces | {DISTINCTIVE: self.scorer.distinctive}
+
+    def _sense_pairs(self, a: int, b: int) -> list[tuple[SensePair, tuple[int, int]]]:
+        """The pairs that matter most: similar, and in a mixture also common."""
+        senses = self.vocabulary.senses
+        _, first, second = sense_pairs(senses, np.array([a]), np.array([b]))
+        scores = self.scorer.scores(senses, first, second)
+        common = np.outer(*map(self.vocabulary.sense_shares, (a, b))).ravel()
+        importance = scores * np.sqrt(common) if self.scorer.mixes_senses else scores
+        of_a, of_b = self.senses(a), self.senses(b)
+        return [
+            (
+                SensePair(of_a[i // len(of_b)], of_b[i % len(of_b)], float(scores[i])),
+                (int(first[i]), int(second[i])),
+            )
+            for i in _largest(importance, SENSE_PAIRS_SHOWN).tolist()
+        ]
+
+    def _shared(self, a: int, b: int, shares: dict[str, float], top: int | None) -> list[Feature]:
+        """A source's share is split among the features that the two have in common."""
+        scorer, pair = self.scorer, (np.array([a]), np.array([b]))
+        worth = scorer.distinctive_weight * scorer.distinctive.unit[0]
+        common_distinctive = worth * shared_between(scorer.distinctive, *pair)
+        rates = {DISTINCTIVE: 0.0}
+        for name, space in scorer.spaces.items():
+            common = space.unit[0] * shared_between(space, *pair) + common_distinctive
+            rate = ratio(np.array([shares[name]]), common)[0]
+            rates[name] = rate * space.unit[0]
+            rates[DISTINCTIVE] += rate * worth
+        found = []
+        for name, space in self._listed(top).items():
+            (of_a, weights_a), (of_b, weights_b) = space.row(a), space.row(b)
+            features, in_a, in_b = np.intersect1d(of_a, of_b, return_indices=True)
+            weights = rates[name] * np.minimum(weights_a[in_a], weights_b[in_b])
+            found += self._described(name, features, weights, (a, b), top)
+        return sorted(found, key=lambda feature: -feature.weight)
+
+    def _held(
+        self, term: int, name: str, top: int | None, lacking: int | None = None
+    ) -> list[Feature]:
+        found = []
+        for source, space in self._listed(top).items():
+            features, stored = space.row(term)
+            weights = ratio(stored, space.totals[space.row_of[term]])
+            if lacking is not None:
+                weights = weights * ~np.isin(features, space.row(lacking)[0])
+            found += self._described(source, features, weights, (term,), top)
+        return [replace(feature, holder=name) for feature in found]
+
+    def _described(
+        self, source: str, features: Ints, weights: Floats, terms: tuple[int, ...], top: int | None
+    ) -> list[Feature]:
+        space = self._listed(None)[source]
+        described = []
+        for index in _largest(weights, top).tolist():
+            feature = Feature(space.labels[features[index]], source, float(weights[index]))
+            if feature.weight:
+                described.append(self._with_evidence(feature, space, features[index], terms))
+        return described
+
+    def _with_evidence(
+        self, feature: Feature, space: Space, number: int, terms: tuple[int, ...]
+    ) -> Feature:
+        """Of the corpus words with the feature, those nearest to the terms support it."""
+        evidence, vocabulary = space.evidence, self.vocabulary
+        span = evidence.words.span(number)
+        seen = span.start + _largest(evidence.amounts[span], SIGHTINGS_WEIGHED)
+        if not len(seen):
+            return feature
+        words = evidence.words.values[seen]
+        lexicon, information = vocabulary.lexicon, self.statistics.information
+        word, sense = lexicon.senses.entries(words)
+        nearness = np.zeros(len(seen))
+        for term in terms:
+            near = best_of_senses(
+                lambda x, y: path(lexicon.dag, information, x, y),
+                vocabulary.senses,
+                lexicon.senses.values[sense],
+                np.full(len(sense), term),
+            )
+            near = np.maximum.reduceat(near**2 * vocabulary.shares[sense] ** 0.25, run_starts(word))
+            nearness = np.maximum(nearness, near + (words + vocabulary.concepts == term))
+        order = _largest(nearness * (1 + 0.1 * np.log1p(evidence.amounts[seen])), None)
+        close = order[nearness[order] >= nearness[order[0]] / 20]
+        supporting = list(dict.fromkeys(words[close].tolist()))[:SUPPORTING_WORDS]
+        sentence = evidence.sentences[seen[order[0]]]
+        return replace(
+            feature,
+            words=tuple(map(lexicon.spelling, supporting)),
+            example=self.statistics.sentences[sentence],
+            example_source=self.statistics.sentence_sources[sentence],
+        )
+
+
+def _largest(values: Floats, count: int | None) -> Ints:
+    return np.argsort(-values, kind="stable")[:count]

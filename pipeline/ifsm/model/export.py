@@ -1,0 +1,35 @@
+"""The features as one labelled sparse matrix."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse import csr_array, hstack
+
+from ifsm.arrays import Ints, offsets_of
+from ifsm.model.arrays import Space
+from ifsm.sparse import Matrix
+
+
+@dataclass(frozen=True, eq=False)
+class FeatureMatrix:
+    matrix: Matrix
+    """A SciPy `csr_array` of weights."""
+    rows: list[str]
+    columns: list[str]
+    """The label of each feature."""
+    sources: list[str]
+    """The source of each feature."""
+
+
+def feature_matrix(spaces: dict[str, Space], terms: Ints, names: list[str]) -> FeatureMatrix:
+    """Only features that some of the terms have get a column."""
+    blocks, columns, sources = [], [], []
+    for source, space in spaces.items():
+        row, entry = space.features.entries(space.row_of[terms])
+        used, column = np.unique(space.features.values[entry], return_inverse=True)
+        weights = space.weights[entry] * np.float32(space.unit[0])
+        offsets = offsets_of(np.bincount(row, minlength=len(terms)))
+        blocks.append(csr_array((weights, column, offsets), shape=(len(terms), len(used))))
+        columns += [space.labels[feature] for feature in used.tolist()]
+        sources += [source] * len(used)
+    return FeatureMatrix(hstack(blocks, format="csr"), names, columns, sources)

@@ -1,0 +1,122 @@
+"""The inherited feature similarity measure.
+
+Each source gives a weighted Jaccard, in which the concepts' distinctive features take part. The
+score is the weighted mean of those, each raised to a power, less a part for antonymy.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from ifsm.arrays import Flags, Floats, Ints, Ragged, run_starts
+from ifsm.measures.features import shared_weight, shared_with_all, weighted_jaccard
+from ifsm.model.arrays import Opposites, Space
+
+ANTONYMY = "antonymy"
+SENSE_PAIRS_AT_ONCE = 1_000_000
+
+PairMeasure = Callable[[Ints, Ints], Floats]
+
+
+@dataclass(frozen=True)
+class Scorer:
+    spaces: Mapping[str, Space]
+    weights: Mapping[str, float]
+    distinctive: Space
+    distinctive_weight: float
+    power: float
+    antonymy: float
+    opposites: Opposites
+    mixes_senses: bool
+    """Whether a word has features of its own. If not, words score as their best pair of senses."""
+
+    def scores(self, senses: Ragged, a: Ints, b: Ints) -> Floats:
+        return (
+            self._direct(a, b) if self.mixes_senses else best_of_senses(self._direct, senses, a, b)
+        )
+
+    def shares(self, a: Ints, b: Ints) -> dict[str, Floats]:
+        """What each source adds to the score of each pair, and what antonymy takes from it."""
+        return self._shares(a, b, lambda space: shared_between(space, a, b))
+
+    def against(self, senses: Ragged, term: int, others: Ints) -> Floats:
+        """`scores` of one term with many, in time that grows with the features that they share."""
+        if self.mixes_senses:
+            return self._direct_against(term, others)
+        other, entry = senses.entries(others)
+        concepts, place = np.unique(senses.values[entry], return_inverse=True)
+        best = np.max([self._direct_against(sense, concepts) for sense in senses[term]], axis=0)
+        return np.maximum.reduceat(best[place], run_starts(other))
+
+    def _direct(self, a: Ints, b: Ints) -> Floats:
+        return _total(self.shares(a, b), a == b)
+
+    def _direct_against(self, term: int, others: Ints) -> Floats:
+        def shared(space: Space) -> Ints:
+            with_rows = shared_with_all(
+                space.holders, space.holder_weights, *space.row(term), len(space.totals)
+            )
+            return with_rows[space.row_of[others]]
+
+        return _total(self._shares(np.array([term]), others, shared), others == term)
+
+    def _shares(self, a: Ints, b: Ints, shared: Callable[[Space], Ints]) -> dict[str, Floats]:
+        worth = self.distinctive_weight * self.distinctive.unit[0]
+        shared_distinctive = worth * shared(self.distinctive)
+        both_distinctive = worth * total_of_both(self.distinctive, a, b)
+        totals = {name: total_of_both(space, a, b) for name, space in self.spaces.items()}
+        # A source that neither has says nothing, unless the distinctive features are all there is.
+        featureless = np.logical_and.reduce([total == 0 for total in totals.values()])
+        weights = {n: self.weights[n] * ((total > 0) | featureless) for n, total in totals.items()}
+        scale = 1 / np.add.reduce(list(weights.values()))
+        shares = {}
+        for name, space in self.spaces.items():
+            unit = space.unit[0]
+            jaccard = weighted_jaccard(
+                unit * shared(space) + shared_distinctive, unit * totals[name] + both_distinctive
+            )
+            shares[name] = weights[name] * scale * jaccard**self.power
+        if self.antonymy:
+            likeness = np.add.reduce(list(shares.values()))
+            shares[ANTONYMY] = 0 - self.antonymy * self.opposites.between(a, b) * likeness
+        return shares
+
+
+def shared_between(space: Space, a: Ints, b: Ints) -> Ints:
+    return shared_weight(space.features, space.weights, space.row_of[a], space.row_of[b])
+
+
+def total_of_both(space: Space, a: Ints, b: Ints) -> Ints:
+    return space.totals[space.row_of[a]] + space.totals[space.row_of[b]]
+
+
+def distributional(space: Space, a: Ints, b: Ints) -> Floats:
+    """The weighted Jaccard of two words' own contexts, or NaN if the corpus lacks either."""
+    seen = (space.totals[space.row_of[a]] > 0) & (space.totals[space.row_of[b]] > 0)
+    shared = shared_between(space, a, b)
+    return np.where(seen, weighted_jaccard(shared, total_of_both(space, a, b)), np.nan)
+
+
+def sense_pairs(senses: Ragged, a: Ints, b: Ints) -> tuple[Ints, Ints, Ints]:
+    """For every sense of `a[i]` with every sense of `b[i]`: `i`, and the two concepts."""
+    pair, of_a = senses.entries(a)
+    row, of_b = senses.entries(b[pair])
+    return pair[row], senses.values[of_a[row]], senses.values[of_b]
+
+
+def best_of_senses(measure: PairMeasure, senses: Ragged, a: Ints, b: Ints) -> Floats:
+    lengths = senses.lengths
+    combinations = np.cumsum(lengths[a] * lengths[b])
+    if not len(a) or combinations[-1] == len(a):
+        return measure(senses.values[senses.offsets[a]], senses.values[senses.offsets[b]])
+    best = []
+    for block in np.split(np.arange(len(a)), run_starts(combinations // SENSE_PAIRS_AT_ONCE)[1:]):
+        pair, first, second = sense_pairs(senses, a[block], b[block])
+        best.append(np.maximum.reduceat(measure(first, second), run_starts(pair)))
+    return np.concatenate(best)
+
+
+def _total(shares: Mapping[str, Floats], identical: Flags) -> Floats:
+    """Rounding must not carry a score past 1, or keep a term with itself below it."""
+    return np.where(identical, 1.0, np.add.reduce(list(shares.values())).clip(max=1))

@@ -1,0 +1,165 @@
+"""Terms: the words and concepts that a model knows, and which of them a query means."""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from itertools import chain, repeat
+
+import numpy as np
+
+from ifsm.arrays import Flags, Floats, Ints, Ragged
+from ifsm.errors import InputError
+from ifsm.lexicon.lexicon import POS_CODES, POS_LETTERS, Inventory, Origin
+from ifsm.lexicon.lookup import find_concept, find_words, pos_letter, unknown_term
+from ifsm.lexicon.morphology import lemmas_of
+
+UNKNOWN = -1
+# From this many texts on, building dictionaries is quicker than searching for each.
+MANY_TEXTS = 300
+# "Building" is likelier the noun that it spells than a form of the commoner verb "build".
+INFLECTED_PLAUSIBILITY = 0.05
+FAMILIAR_FREQUENCY = 2
+
+PartsOfSpeech = str | Sequence[str | None] | None
+
+
+class Vocabulary:
+    def __init__(self, inventory: Inventory, word_frequency: Floats) -> None:
+        self.lexicon, self.shares = inventory.lexicon, inventory.shares
+        self.concepts = len(self.lexicon.dag)
+        self._frequency = word_frequency
+
+    def term(self, text: str, pos: str | None) -> int:
+        """One text's term, in its commonest part of speech if none is given."""
+        return self.pair(text, text, pos)[0]
+
+    def pair(self, a: str, b: str, pos: str | None) -> tuple[int, int]:
+        terms = [int(term[0]) for term in self.pairs([(a, b)], pos)]
+        for text, term in zip((a, b), terms, strict=True):
+            if term == UNKNOWN:
+                raise unknown_term(self.lexicon, text, pos_letter(pos))
+        return terms[0], terms[1]
+
+    def pairs(self, pairs: Iterable[Sequence[str]], pos: PartsOfSpeech) -> tuple[Ints, Ints]:
+        """The terms of each pair, or `UNKNOWN`.
+
+        Without a part of speech, a pair takes the one in which both words are commonest. Words
+        that have none in common each take their own commonest.
+        """
+        listed = list(pairs)
+        if set(map(len, listed)) - {2} or str in set(map(type, listed)):
+            raise InputError('Give pairs of two words each, as in [("dog", "cat")].')
+        texts = list(chain.from_iterable(listed))
+        terms = np.full(len(texts), UNKNOWN)
+        if len(texts) >= MANY_TEXTS:
+            terms = np.fromiter(map(self._concept_ids.get, texts, repeat(UNKNOWN)), int, len(texts))
+        terms = terms.reshape(-1, 2)
+        allowed = _allowed_pos(pos, len(listed))
+
+        open_pairs = np.flatnonzero((terms == UNKNOWN).any(axis=1))
+        numbers: dict[str, int] = {}
+        number = np.array(
+            [numbers.setdefault(t, len(numbers)) for p in open_pairs.tolist() for t in listed[p]],
+            int,
+        ).reshape(-1, 2)
+        options, plausibility = self._readings(list(numbers))
+        options, plausibility = options[number], plausibility[number]
+        # A synset has its part of speech in its name.
+        plausibility *= allowed[open_pairs, None] | (options < self.concepts)
+        together = plausibility.prod(axis=1, keepdims=True)
+        plausibility = np.where(together.any(axis=2, keepdims=True), together, plausibility)
+        best = np.take_along_axis(options, plausibility.argmax(axis=2, keepdims=True), axis=2)
+        terms[open_pairs] = np.where(plausibility.any(axis=2), best[..., 0], UNKNOWN)
+        return terms[:, 0], terms[:, 1]
+
+    @cached_property
+    def senses(self) -> Ragged:
+        """Each term's concepts. A concept has just itself."""
+        words = self.lexicon.senses
+        own = np.arange(self.concepts)
+        return Ragged(np.append(own, self.concepts + words.offsets), np.append(own, words.values))
+
+    def sense_shares(self, term: int) -> Floats:
+        if term < self.concepts:
+            return np.ones(1)
+        return self.shares[self.lexicon.senses.span(term - self.concepts)]
+
+    def name(self, term: int) -> str:
+        if term < self.concepts:
+            return self.lexicon.names[term]
+        return self.lexicon.spelling(term - self.concepts)
+
+    def pos(self, term: int) -> str:
+        return POS_LETTERS[self.lexicon.pos[self.senses[term][0]]]
+
+    def is_inferred(self, term: int) -> bool:
+        return bool(self.lexicon.origin[self.senses[term][0]] == Origin.INFERRED)
+
+    def comparable(self, term: int, all_words: bool) -> Ints:
+        """The other terms of the same kind and part of speech, among which neighbours are sought.
+
+        Unless `all_words`, that leaves out words that are unfamiliar, and names for a common word.
+        """
+        lexicon, pos = self.lexicon, POS_CODES[self.pos(term)]
+        if term < self.concepts:
+            chosen = lexicon.pos == pos
+            chosen[term] = False
+            return np.flatnonzero(chosen)
+        word = term - self.concepts
+        chosen = lexicon.word_pos == pos
+        if not all_words:
+            chosen &= self._familiar & (~lexicon.word_is_name | lexicon.word_is_name[word])
+        chosen[word] = False
+        return self.concepts + np.flatnonzero(chosen)
+
+    def are_forms_of_one_word(self, a: int, b: int) -> bool:
+        """Whether one is an inflection of the other that WordNet lists apart, like "men"."""
+        if a < self.concepts or b < self.concepts:
+            return False
+        lexicon, pos, words = self.lexicon, self.pos(a), (a - self.concepts, b - self.concepts)
+        return any(x in lemmas_of(lexicon, lexicon.lemma(y), pos) for x, y in (words, words[::-1]))
+
+    @cached_property
+    def _familiar(self) -> Flags:
+        lexicon = self.lexicon
+        defined = (
+            lexicon.origin[lexicon.senses.values[lexicon.senses.offsets[1:] - 1]] == Origin.USER
+        )
+        return defined | (lexicon.word_tag_counts + self._frequency >= FAMILIAR_FREQUENCY)
+
+    @cached_property
+    def _concept_ids(self) -> dict[str, int]:
+        return {name: concept for concept, name in enumerate(self.lexicon.names) if name}
+
+    def _readings(self, texts: list[str]) -> tuple[Ints, Floats]:
+        """For each text and part of speech, the term that it would be, and how plausibly."""
+        lexicon = self.lexicon
+        if len(texts) >= MANY_TEXTS:
+            lexicon.index_words()
+        terms = np.full((len(texts), len(POS_CODES)), UNKNOWN)
+        plausibility = np.zeros(terms.shape)
+        for row, text in enumerate(texts):
+            if (concept := find_concept(lexicon, text)) is not None:
+                terms[row, lexicon.pos[concept]], plausibility[row, lexicon.pos[concept]] = (
+                    concept,
+                    1,
+                )
+                continue
+            for pos, (word, inflected) in find_words(lexicon, text).items():
+                uses = 1 + lexicon.word_tag_counts[word] + self._frequency[word]
+                terms[row, POS_CODES[pos]] = self.concepts + word
+                plausibility[row, POS_CODES[pos]] = uses * (
+                    INFLECTED_PLAUSIBILITY if inflected else 1
+                )
+        return terms, plausibility
+
+
+def _allowed_pos(pos: PartsOfSpeech, pairs: int) -> Flags:
+    given = [pos] if pos is None or isinstance(pos, str) else list(pos)
+    if len(given) not in (1, pairs):
+        raise InputError(f"There are {pairs} pairs but {len(given)} parts of speech.")
+    allowed = [
+        [letter in (None, other) for other in POS_CODES] for letter in map(pos_letter, given)
+    ]
+    return np.broadcast_to(
+        np.array(allowed, bool).reshape(-1, len(POS_CODES)), (pairs, len(POS_CODES))
+    )

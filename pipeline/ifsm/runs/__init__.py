@@ -1,0 +1,1 @@
+"""Running the stages: the run folder, reuse, checkpoints and workers."""

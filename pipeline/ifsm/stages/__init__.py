@@ -1,0 +1,1 @@
+"""The stages: functions from tables and settings to tables."""

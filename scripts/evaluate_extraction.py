@@ -1,0 +1,99 @@
+"""Score subject-verb-object extraction against a Universal Dependencies treebank, beside textacy.
+
+    python scripts/evaluate_extraction.py DATA/triples/en_ewt-ud-dev.conllu
+
+Gold triples come from the enhanced dependencies: for each verb, every subject or agent with every
+object or passive subject, both nouns. Triples are compared by lower-cased head lemma.
+"""
+
+import argparse
+import re
+from itertools import product
+from pathlib import Path
+
+import conllu
+import spacy
+from textacy.extract import subject_verb_object_triples
+
+import ifsm
+from ifsm.cli.output import print_rows
+from ifsm.corpus.extraction import wordnet_extractor
+from ifsm.corpus.sources import CorpusFile, ReadOptions, read_items
+from ifsm.corpus.trees import tree_of
+from ifsm.data import spacy_models
+
+MODEL = "en_core_web_sm"
+NOUNS = ("NOUN", "PROPN")
+SUBJECTS = ("nsubj", "nsubj:xsubj", "obl:agent")
+OBJECTS = ("obj", "nsubj:pass")
+
+
+def gold_triples(sentence):
+    def dependents(verb, labels):
+        return [
+            token["lemma"].lower()
+            for token in sentence
+            if token["upos"] in NOUNS
+            and any(label in labels and head == verb["id"] for label, head in token["deps"] or [])
+        ]
+
+    return {
+        (subject, verb["lemma"].lower(), direct_object)
+        for verb in sentence.filter(upos="VERB")
+        for subject, direct_object in product(dependents(verb, SUBJECTS), dependents(verb, OBJECTS))
+    }
+
+
+def by_head(triples):
+    def head(noun):
+        return re.sub("_of_.*", "", noun.lower()).split("_")[-1]
+
+    return {(head(t.noun1), t.verb.split("_")[0], head(t.noun2)) for t in triples if t.type == "SO"}
+
+
+def textacy_triples(doc):
+    def heads(tokens, pos):
+        modifiers = ("compound", "aux", "auxpass", "neg")
+        return [t.lemma_.lower() for t in tokens if t.pos_ in pos and t.dep_ not in modifiers]
+
+    return {
+        triple
+        for subjects, verbs, objects in subject_verb_object_triples(doc)
+        for triple in product(heads(subjects, NOUNS), heads(verbs, ["VERB"]), heads(objects, NOUNS))
+    }
+
+
+def scores(system, found, gold):
+    right = sum(len(ours & theirs) for ours, theirs in zip(found, gold, strict=True))
+    n_found, n_gold = sum(map(len, found)), sum(map(len, gold))
+    return {
+        "system": system,
+        "gold": n_gold,
+        "found": n_found,
+        "precision": right / n_found,
+        "recall": right / n_gold,
+        "f1": 2 * right / (n_found + n_gold),
+    }
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
+    parser.add_argument("treebank", type=Path)
+    treebank = parser.parse_args().treebank
+
+    sentences = conllu.parse(treebank.read_text(encoding="utf-8"))
+    texts = [sentence.metadata["text"] for sentence in sentences]
+    gold = [gold_triples(sentence) for sentence in sentences]
+    trees = map(tree_of, read_items(CorpusFile(treebank, treebank.name), ReadOptions()))
+    docs = spacy.load(spacy_models.locate(MODEL)).pipe(texts)
+    systems = {
+        "ifsm, from text": map(by_head, ifsm.extract_triples(texts, MODEL)),
+        "textacy, from text": map(textacy_triples, docs),
+        "ifsm, from CoNLL-U": (by_head(wordnet_extractor(MODEL).triples(tree)) for tree in trees),
+    }
+    rows = [scores(system, list(found), gold) for system, found in systems.items()]
+    print_rows(list(rows[0]), rows)
+
+
+if __name__ == "__main__":
+    main()
