@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from ifsm.collections.readers import read_weights as read_weights
     from ifsm.corpus.extraction import extract_triples as extract_triples
     from ifsm.corpus.triples import Triple as Triple
+    from ifsm.experiments.evaluation import evaluate as evaluate
     from ifsm.hierarchy.hierarchy import Hierarchy as Hierarchy
     from ifsm.model.explanations import Explanation as Explanation
     from ifsm.model.model import Model as Model
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
 
 # Each name is imported on first use, so that a query does not pay for spaCy or Polars.
 _MODULE_OF: dict[str, str] = {
+    "evaluate": "ifsm.experiments.evaluation",
     "Triple": "ifsm.corpus.triples",
     "extract_triples": "ifsm.corpus.extraction",
     "Model": "ifsm.model.model",

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from ifsm.cli import collections
+from ifsm.cli import collections, queries, run
 from ifsm.errors import IfsmError
 
 app = typer.Typer(
@@ -15,6 +15,16 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+for command in (
+    run.run,
+    run.show,
+    queries.similarity,
+    queries.neighbors,
+    queries.features,
+    queries.disambiguate,
+    queries.evaluate,
+):
+    app.command()(command)
 app.add_typer(collections.app, name="collections")
 
 

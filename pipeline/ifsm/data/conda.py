@@ -3,9 +3,12 @@
 import asyncio
 import hashlib
 import os
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from threading import Event
 from types import SimpleNamespace
 
@@ -41,6 +44,17 @@ def download(package: Package, folder: Path, other_way: str) -> Path:
             ) from error
         finally:
             abandoned.set()
+
+
+@contextmanager
+def unpacked(package: Package, folder: Path, other_way: str) -> Iterator[Path]:
+    """The package's files, in a part of `folder` that is removed afterwards."""
+    from rattler.package_streaming import extract
+
+    with TemporaryDirectory(dir=folder) as scratch:
+        files = Path(scratch, "files")
+        extract(download(package, Path(scratch), other_way), files)
+        yield files
 
 
 async def _fetch(package: Package, channel: str, folder: Path, abandoned: Event) -> Path:

@@ -1,7 +1,6 @@
 """Finding a spaCy model's folder, without importing spaCy."""
 
 import json
-import shutil
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -56,12 +55,6 @@ def _require_english_parser(model: str, meta_file: Path) -> None:
 
 
 def _fetch(model: str, folder: Path) -> None:
-    from rattler.package_streaming import extract
-
     package = conda.Package(f"spacy-model-{model}", VERSION, "noarch", CHECKSUM_OF[model])
-    archive = conda.download(package, folder, f"python -m spacy download {model}")
-    unpacked = folder / "unpacked"
-    extract(archive, unpacked)
-    (unpacked / "site-packages" / model / f"{model}-{VERSION}").rename(folder / "model")
-    shutil.rmtree(unpacked)
-    archive.unlink()
+    with conda.unpacked(package, folder, f"python -m spacy download {model}") as files:
+        (files / "site-packages" / model / f"{model}-{VERSION}").rename(folder / "model")

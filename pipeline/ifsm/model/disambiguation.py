@@ -16,10 +16,25 @@ from ifsm.settings import TRIPLE_TYPES
 from ifsm.stages.group import group_of
 from ifsm.stages.merging import SLOTS
 
-# Each set of slots that is matched with the abstract triples, and its exponent in the plausibility.
-MATCHES = {SLOTS: 1.0, ("verb", "noun1"): 0.5, ("verb", "noun2"): 0.5}
+# Each set of slots that is matched with the abstract triples: its name, and its exponent.
+MATCHES: dict[tuple[str, ...], tuple[str, float]] = {
+    SLOTS: ("all three", 1.0),
+    ("verb", "noun1"): ("subject and verb", 0.5),
+    ("verb", "noun2"): ("verb and object", 0.5),
+}
 # What a reading that matches nothing keeps, beside the best one's 1.
 UNMATCHED = 0.25
+
+
+@dataclass(frozen=True)
+class Match:
+    """The best filtered triple that agrees with a reading in some slots, by its corpus words."""
+
+    agrees_in: str
+    score: float
+    subjects: list[str]
+    verbs: list[str]
+    objects: list[str]
 
 
 @dataclass(frozen=True)
@@ -28,13 +43,8 @@ class Reading:
     verb: str
     object: str
     probability: float
-    abstract_triple: str | None
-    """The groups of the filtered triple that the reading falls under, if there is one."""
-    score: float
-    """That triple's score, or 0."""
-    subject_words: list[str]
-    verb_words: list[str]
-    object_words: list[str]
+    evidence: list[Match]
+    """Empty if the senses' shares alone decide."""
 
 
 class Disambiguator:
@@ -56,21 +66,11 @@ class Disambiguator:
         ]
         concepts, probability = self.probabilities(terms)
         best = np.argsort(-probability, kind="stable")[:top]
-        rows = self._matched(SLOTS, {slot: column[best] for slot, column in concepts.items()})[1]
-        readings = []
-        for index, row in zip(best.tolist(), rows.tolist(), strict=True):
-            found = self._tables.for_display(
-                "filtered", self._filtered.slice(max(row, 0), int(row >= 0))
-            )
-            triple = next(iter(found.to_pylist()), {})
-            order = ("noun1", "verb", "noun2")
-            names = [vocabulary.name(concepts[slot][index]) for slot in order]
-            words = [triple.get(f"{slot}_words", []) for slot in order]
-            groups = " ".join(triple[slot] for slot in order) if triple else None
-            readings.append(
-                Reading(*names, float(probability[index]), groups, triple.get("score", 0.0), *words)  # type: ignore[call-arg]
-            )
-        return readings
+        names = [[vocabulary.name(concept) for concept in concepts[slot][best]] for slot in SLOTS]
+        return [
+            Reading(noun1, verb, noun2, float(probability[index]), self._evidence(concepts, index))
+            for index, verb, noun1, noun2 in zip(best.tolist(), *names, strict=True)
+        ]
 
     def probabilities(self, terms: list[int]) -> tuple[dict[str, Ints], Floats]:
         """Every deep triple of a verb, a subject and an object term, and its probability."""
@@ -79,10 +79,22 @@ class Disambiguator:
         concepts = {slot: grid.ravel() for slot, grid in zip(SLOTS, grids, strict=True)}
         shares = np.meshgrid(*map(vocabulary.sense_shares, terms), indexing="ij")
         plausibility = np.prod(shares, axis=0).ravel()
-        for slots, exponent in MATCHES.items():
+        for slots, (_, exponent) in MATCHES.items():
             scores = self._matched(slots, concepts)[0]
             plausibility *= (UNMATCHED + ratio(scores, scores.max())) ** exponent
         return concepts, plausibility / plausibility.sum()
+
+    def _evidence(self, concepts: dict[str, Ints], index: int) -> list[Match]:
+        reading = {slot: column[index : index + 1] for slot, column in concepts.items()}
+        matches = []
+        for slots, (name, _) in MATCHES.items():
+            if (row := self._matched(slots, reading)[1][0]) >= 0:
+                [found] = self._tables.for_display(
+                    "filtered", self._filtered.slice(row, 1)
+                ).to_pylist()
+                words = (found[f"{slot}_words"] for slot in ("noun1", "verb", "noun2"))
+                matches.append(Match(name, found["score"], *words))
+        return matches[:1] if matches and matches[0].agrees_in == MATCHES[SLOTS][0] else matches
 
     def _summed(self, triples: pl.DataFrame, slots: tuple[str, ...]) -> tuple[Ints, Floats, Ints]:
         """Sorted keys of the groups in these slots, their summed score, and their best row."""

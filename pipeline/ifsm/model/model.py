@@ -54,7 +54,7 @@ class Model:
         """The steps that the run which returned this model had to build."""
         self._location = folder.absolute()
         # Mapped now, so that the model goes on answering if its folder is rebuilt.
-        self._parts = self._map_arrays() if self._is_complete() else None
+        self._parts = self._map_arrays() if self.is_complete else None
 
     def __repr__(self) -> str:
         return f"<ifsm.Model in {self.folder}, from {', '.join(self.manifest.config['corpus'])}>"
@@ -177,7 +177,9 @@ class Model:
         sections = self.manifest.config["features"].items()
         return {n: s["weight"] for n, s in sections if isinstance(s, dict) and s["weight"] > 0}
 
-    def _is_complete(self) -> bool:
+    @property
+    def is_complete(self) -> bool:
+        """Whether the run went through all stages, so that the model can be queried."""
         steps = ["features", *(f"features.{name}" for name in self._source_weights)]
         return all(step in self.manifest.stages for step in steps)
 

@@ -1,0 +1,162 @@
+"""The commands that ask a model about words and concepts."""
+
+import math
+import sys
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+import ifsm
+from ifsm.cli.explanations import print_explanation, print_features, print_readings
+from ifsm.cli.options import ModelOption, PosOption, TopOption, WordArgument
+from ifsm.cli.output import JsonOption, print_json, print_rows
+from ifsm.errors import InputError
+from ifsm.runs.manifest import DEFAULT_FOLDER
+
+if TYPE_CHECKING:
+    from ifsm.model.model import Model
+
+MEASURE_HELP = "ifsm, path, lch, wup, msca, resnik, lin, jcn or distributional."
+UNCOVERED_LISTED = 10
+
+
+def similarity(
+    a: Annotated[str | None, typer.Argument(help="A word, phrase or synset.")] = None,
+    b: Annotated[str | None, typer.Argument(help="Another.")] = None,
+    pos: PosOption = None,
+    measure: Annotated[str, typer.Option(metavar="NAME", help=MEASURE_HELP)] = "ifsm",
+    explain: Annotated[
+        bool, typer.Option("--explain", help="Say where the score comes from.")
+    ] = False,
+    pairs: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Score each pair in a table.")
+    ] = None,
+    model: ModelOption = DEFAULT_FOLDER,
+    as_json: JsonOption = False,
+) -> None:
+    """How similar two words or concepts are."""
+    if explain and (pairs or measure.lower() != "ifsm"):
+        raise InputError("--explain is for one pair and the ifsm measure. Drop the other option.")
+    if pairs is not None and a is None:
+        _score_file(ifsm.load(model), pairs, pos, measure, as_json)
+        return
+    if a is None or b is None or pairs is not None:
+        raise InputError("Give two words, as in `ifsm similarity dog cat`, or only --pairs FILE.")
+    loaded = ifsm.load(model)
+    if explain:
+        print_explanation(loaded.explain(a, b, pos), as_json)
+        return
+    row = {"a": a, "b": b, "measure": measure, "score": loaded.similarity(a, b, pos, measure)}
+    inferred = _note_inferred(loaded, [a, b], pos)
+    if as_json:
+        print_json(row | {"inferred": inferred})
+    else:
+        print_rows(list(row), [row])
+
+
+def neighbors(
+    word: WordArgument,
+    top: TopOption = 10,
+    pos: PosOption = None,
+    all_words: Annotated[
+        bool, typer.Option("--all", help="Include rare words, names and inflections.")
+    ] = False,
+    model: ModelOption = DEFAULT_FOLDER,
+    as_json: JsonOption = False,
+) -> None:
+    """The words most similar to a word, or the synsets most similar to a synset."""
+    loaded = ifsm.load(model)
+    found = loaded.most_similar(word, pos, top, all_words)
+    _note_inferred(loaded, [word], pos)
+    vocabulary = loaded.parts.vocabulary
+    pos = vocabulary.pos(vocabulary.term(word, pos))
+    rows = [
+        {"word": name, "score": score, "pos": pos, "inferred": loaded.senses(name, pos)[0].inferred}
+        for name, score in found
+    ]
+    print_rows(["word", "score", "pos", "inferred"], rows, as_json)
+
+
+def features(
+    word: WordArgument,
+    top: Annotated[int, typer.Option(metavar="N", min=1, help="How many from each source.")] = 5,
+    pos: PosOption = None,
+    model: ModelOption = DEFAULT_FOLDER,
+    as_json: JsonOption = False,
+) -> None:
+    """A word's senses, and its strongest features from each source."""
+    loaded = ifsm.load(model)
+    _note_inferred(loaded, [word], pos)
+    print_features(loaded.senses(word, pos), loaded.features(word, pos, top), as_json)
+
+
+def disambiguate(
+    subject: str,
+    verb: str,
+    direct_object: Annotated[str, typer.Argument(metavar="OBJECT")],
+    top: TopOption = 5,
+    model: ModelOption = DEFAULT_FOLDER,
+    as_json: JsonOption = False,
+) -> None:
+    """The most plausible senses of a subject, verb and object, with the evidence."""
+    print_readings(ifsm.load(model), subject, verb, direct_object, top, as_json)
+
+
+def evaluate(
+    gold: Annotated[
+        list[str], typer.Argument(help="Files of rated pairs, simlex999 or wordsim353.")
+    ],
+    measure: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help=f"{MEASURE_HELP} Can be repeated.")
+    ] = None,
+    pos: PosOption = None,
+    model: ModelOption = DEFAULT_FOLDER,
+    as_json: JsonOption = False,
+) -> None:
+    """Correlate measures with people's ratings."""
+    loaded = ifsm.load(model)
+    results = [
+        r for source in gold for r in ifsm.evaluate(loaded, source, measure or ["ifsm"], pos)
+    ]
+    rows = list(map(asdict, results))
+    print_rows([column for column in rows[0] if as_json or column != "uncovered"], rows, as_json)
+    for result in results:
+        if result.pos == "all":
+            _note_uncovered(f"{result.gold}, {result.measure}: ", result.uncovered, result.pairs)
+
+
+def _score_file(model: "Model", path: Path, pos: str | None, measure: str, as_json: bool) -> None:
+    from ifsm.files.pairs import read_pairs
+
+    pairs = read_pairs(path, rated=False)
+    words = [(pair.first, pair.second) for pair in pairs]
+    scores = model.similarities(words, [pair.pos or pos for pair in pairs], measure).tolist()
+    rows = [
+        {"a": a, "b": b, "measure": measure, "score": score}
+        for (a, b), score in zip(words, scores, strict=True)
+    ]
+    print_rows(list(rows[0]), rows, as_json)
+    missed = [pair for pair, score in zip(words, scores, strict=True) if math.isnan(score)]
+    _note_uncovered("", missed, len(pairs))
+
+
+def _note_uncovered(prefix: str, missed: list[tuple[str, str]], total: int) -> None:
+    if missed:
+        listed = ", ".join(f"{a!r}/{b!r}" for a, b in missed[:UNCOVERED_LISTED])
+        more = " and more (--json has all)" if len(missed) > UNCOVERED_LISTED else ""
+        print(
+            f"{prefix}{len(missed)} of {total} pairs have an unknown word, and so no score: "
+            f"{listed}{more}.",
+            file=sys.stderr,
+        )
+
+
+def _note_inferred(model: "Model", words: list[str], pos: str | None) -> list[str]:
+    senses = {word: model.senses(word, pos)[0] for word in words}
+    for word, sense in senses.items():
+        if sense.inferred:
+            place = " and ".join(sense.parents)
+            print(f"WordNet lacks {word!r}. Its place under {place} is inferred.", file=sys.stderr)
+    return [word for word, sense in senses.items() if sense.inferred]

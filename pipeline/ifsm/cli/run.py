@@ -1,0 +1,119 @@
+"""`ifsm run` and `ifsm show`."""
+
+import os
+import shlex
+import sys
+from collections.abc import Mapping
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+import ifsm
+from ifsm.cli.options import JobsOption, ModelOption
+from ifsm.cli.output import JsonOption, print_json, print_rows, print_sections
+from ifsm.runs.manifest import DEFAULT_FOLDER
+
+if TYPE_CHECKING:
+    from ifsm.model.model import Model
+
+SAMPLE_PAIRS = [("car", "automobile"), ("car", "truck"), ("dog", "cat"), ("dog", "theory")]
+
+
+def run(
+    config: Annotated[
+        str, typer.Argument(help="A TOML file, or default, paper or corpus-only.")
+    ] = "default",
+    corpus: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="PATH", help="A file, folder, glob, nltk:NAME or - for stdin. Can be repeated."
+        ),
+    ] = None,
+    out: Annotated[Path, typer.Option(metavar="DIR", help="The run folder.")] = DEFAULT_FOLDER,
+    overrides: Annotated[
+        list[str] | None,
+        typer.Option("--set", metavar="KEY=VALUE", help="Change a config key. Can be repeated."),
+    ] = None,
+    until: Annotated[
+        str | None,
+        typer.Option(
+            metavar="STAGE",
+            help="Stop after extract, senses, expand, group, abstract, filter or features.",
+        ),
+    ] = None,
+    jobs: JobsOption = None,
+    text_column: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The column or field that holds the text.")
+    ] = None,
+    file_format: Annotated[
+        str | None, typer.Option("--format", metavar="NAME", help="Read all files as this format.")
+    ] = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Build a model from a corpus. Finished work in the run folder is reused."""
+    shortcuts = {"reading.text_column": text_column, "reading.format": file_format}
+    overrides = [*(overrides or []), *(f"{k}={v}" for k, v in shortcuts.items() if v is not None)]
+    model = ifsm.run(config, corpus=corpus, out=out, overrides=overrides, until=until, jobs=jobs)
+    if as_json:
+        print_json({**asdict(model.manifest), "built": model.built})
+        return
+    stages = [
+        {
+            "stage": name,
+            "status": "built" if name in model.built else "reused",
+            "seconds": record.seconds,
+            "counts": _listed(record.counts),
+            "dropped": _listed({why: count for why, count in record.drops.items() if count}),
+        }
+        for name, record in model.manifest.stages.items()
+    ]
+    samples = _samples(model) if model.is_complete else []
+    print_sections([(list(stages[0]), stages), (["a", "b", "ifsm"], samples)])
+    sys.stdout.flush()
+    _suggest_commands(model)
+
+
+def show(
+    table: Annotated[
+        str,
+        typer.Argument(
+            help="surface, deep, groups, abstract or filtered; also words, relations, senses, "
+            "inferred, concepts or sentences."
+        ),
+    ],
+    top: Annotated[
+        int, typer.Option(metavar="N", min=0, help="The N most frequent or best rows; 0 for all.")
+    ] = 20,
+    model: ModelOption = DEFAULT_FOLDER,
+    as_json: JsonOption = False,
+) -> None:
+    """Show a stage's table."""
+    print_rows(*ifsm.load(model).tables.rows(table, top or None), as_json)
+
+
+def _listed(counts: Mapping[str, int | float]) -> str:
+    return "; ".join(f"{name} {count:,}" for name, count in counts.items())
+
+
+def _samples(model: "Model") -> list[dict[str, str | float]]:
+    scores = model.similarities(SAMPLE_PAIRS).tolist()
+    return [{"a": a, "b": b, "ifsm": x} for (a, b), x in zip(SAMPLE_PAIRS, scores, strict=True)]
+
+
+def _suggest_commands(model: "Model") -> None:
+    program = os.environ.get("IFSM_PROGRAM", "ifsm")
+    folder = "" if model.folder == DEFAULT_FOLDER else f" --model {shlex.quote(str(model.folder))}"
+    commands = ["show surface"]
+    if model.is_complete:
+        commands = [
+            "similarity dog cat --explain",
+            "neighbors doctor",
+            "features car",
+            "show filtered",
+        ]
+    lines = [f"  {program} {command}{folder}" for command in commands]
+    if left_out := len(model.manifest.left_out):
+        print(f"\nPart of the input was left out: see the {left_out} notes above.", file=sys.stderr)
+    print(f"\nThe run is in {model.folder}. Try:", *lines, sep="\n", file=sys.stderr)

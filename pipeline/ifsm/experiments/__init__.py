@@ -1,0 +1,1 @@
+"""Gold data, metrics, grids of runs and their report."""

@@ -1,0 +1,42 @@
+"""Pairs of words that people have rated for similarity."""
+
+import os
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from ifsm.arrays import Floats
+from ifsm.data import gold_files
+from ifsm.errors import InputError, did_you_mean
+from ifsm.files.pairs import Pair, read_pairs
+
+# gensim's copy of SimLex-999 lacks the parts of speech, but keeps the order that gives them.
+SIMLEX_POS = "a" * 111 + "n" * 666 + "v" * 222
+
+
+@dataclass(frozen=True)
+class Gold:
+    name: str
+    pairs: list[Pair]
+
+    @property
+    def ratings(self) -> Floats:
+        return np.array([pair.rating for pair in self.pairs], float)
+
+
+def load_gold(source: str | os.PathLike[str]) -> Gold:
+    """A file of rated pairs, or `simlex999` or `wordsim353`."""
+    path = Path(source).expanduser()
+    name = "".join(filter(str.isalnum, os.fspath(source).lower()))
+    if path.exists():
+        return Gold(path.name, read_pairs(path, rated=True))
+    if name not in gold_files.FILES:
+        raise InputError(
+            f"{source} does not exist.{did_you_mean(name, gold_files.FILES)} Give a file of rated "
+            f"pairs, or one of: {', '.join(gold_files.FILES)}."
+        )
+    pairs = read_pairs(gold_files.locate(name), rated=True)
+    if name == "simlex999":
+        pairs = [replace(pair, pos=pos) for pair, pos in zip(pairs, SIMLEX_POS, strict=True)]
+    return Gold(name, pairs)
