@@ -3,13 +3,15 @@
 import re
 
 from ifsm.lexicon.lexicon import Lexicon
-from ifsm.lexicon.morphology import lemmas_of
+from ifsm.lexicon.lookup import find_words
 
 # Three words or more, and nothing in lower case between them.
 CAPITALS = re.compile(r"\b[A-Z]+(?:[^a-zA-Z]*?\s[^a-zA-Z\s]*[A-Z]+\b){2,}(?:'S\b)?")
 WORD = re.compile(r"(?:[A-Z]\.){2,}|[A-Z]+N'T|'[A-Z]{1,2}\b|[^\W\d_]+")
 SENTENCE_START = re.compile(r"(?:^|(?<![A-Z])[.!?] )[\"'(]*[a-z]")
+ARTICLE = re.compile(r"\b(THE|AN?) $")
 LONGEST_ACRONYM = 4
+RARE_TAG_COUNT = 3
 STAY_CAPITALS = {"I", "US"}
 
 
@@ -26,10 +28,14 @@ def recased(text: str, lexicon: Lexicon) -> str:
 
 
 def in_usual_case(capitals: str, lexicon: Lexicon) -> str:
-    return WORD.sub(lambda word: _usual_case(word[0], lexicon), capitals)
+    def recase(word: re.Match[str]) -> str:
+        after_article = ARTICLE.search(capitals, max(word.start() - 4, 0), word.start())
+        return _usual_case(word[0], bool(after_article), lexicon)
+
+    return WORD.sub(recase, capitals)
 
 
-def _usual_case(word: str, lexicon: Lexicon) -> str:
+def _usual_case(word: str, after_article: bool, lexicon: Lexicon) -> str:
     from spacy.lang.en.stop_words import STOP_WORDS
 
     lower = word.lower()
@@ -37,17 +43,17 @@ def _usual_case(word: str, lexicon: Lexicon) -> str:
         return word
     if lower in STOP_WORDS or len(word) == 1 or "'" in word:
         return lower
-    entries = {
-        pos: [entry] if (entry := lexicon.word(lower, pos)) is not None else []
-        for pos in ("n", "v", "a", "r")
-    }
-    words = {pos: found or lemmas_of(lexicon, lower, pos) for pos, found in entries.items()}
-    if not any(words.values()):
+    words = {pos: found for pos, (found, _) in find_words(lexicon, lower).items()}
+    if not words:
         return word if len(word) <= LONGEST_ACRONYM else word.capitalize()
-    senses = lexicon.senses.span(next(found[0] for found in words.values() if found))
+    senses = lexicon.senses.span(next(iter(words.values())))
     capitalised = lexicon.capitalised[senses]
-    only_a_noun = not (words["v"] or words["a"] or words["r"])
-    tagged_as_verb = any(lexicon.tag_counts[lexicon.senses.span(v)].any() for v in words["v"])
-    if (capitalised[0] and not tagged_as_verb) or (only_a_noun and capitalised.mean() > 0.5):
-        return word if lexicon.spellings[senses.start].isupper() else word.capitalize()
-    return lower
+    if capitalised[0]:
+        is_name = "v" not in words or not lexicon.word_tag_counts[words["v"]]
+    else:
+        # "John" is mostly a name although its first sense is not. "Farmer" is not.
+        rare = lexicon.tag_counts[senses][~capitalised].sum() <= RARE_TAG_COUNT
+        is_name = list(words) == ["n"] and capitalised.mean() > 0.5 and rare and not after_article
+    if not is_name:
+        return lower
+    return word if lexicon.spellings[senses.start].isupper() else word.capitalize()

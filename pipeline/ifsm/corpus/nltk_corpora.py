@@ -11,7 +11,7 @@ from ifsm.errors import choose
 PREFIX = "nltk:"
 # Brown doubles some marks, and sets all of them apart from the words.
 BROWN_PUNCTUATION = [
-    (re.compile(r"([;?!]) \1"), r"\1"),
+    (re.compile(r"([,;?!]) \1"), r"\1"),
     (re.compile(r"`` ?| ?''"), '"'),
     (re.compile(r" (?=[.,;:?!)\]](?!\w))|(?<=[(\[]) "), ""),
 ]

@@ -15,6 +15,9 @@ from ifsm.lexicon.lexicon import Lexicon
 UNUSED_COMPONENTS = ["ner", "senter", "attribute_ruler", "lemmatizer"]
 # Small batches stay in the processor's cache, and bound the memory.
 CHARACTERS_IN_BATCH = 10_000
+# spaCy keeps every word that it meets. Its memory zones would free them, but they also turn off
+# the tokenizer's cache.
+MOST_WORDS_REMEMBERED = 300_000
 
 
 class Parser:
@@ -32,28 +35,36 @@ class Parser:
         finally:
             set_current_ops(usual_ops)
         self._threads = ThreadpoolController()
+        self._strings: dict[int, str] = {}
+
+    @property
+    def is_worn(self) -> bool:
+        return len(self._strings) > MOST_WORDS_REMEMBERED
 
     def parse(self, texts: Iterable[str], lexicon: Lexicon) -> list[list[Tree]]:
         """The sentences of each text."""
-        strings: dict[int, str] = {}
         # One thread, so that sums round alike however many workers there are.
-        with self._threads.limit(limits=1), self._nlp.memory_zone():
+        with self._threads.limit(limits=1):
             return [
-                self._sentences(doc, strings)
+                self._sentences(doc)
                 for batch in _batches(recased(text, lexicon) for text in texts)
                 for doc in self._nlp.pipe(batch, batch_size=len(batch))
             ]
 
-    def _sentences(self, doc: Any, strings: dict[int, str]) -> list[Tree]:
+    def _sentences(self, doc: Any) -> list[Tree]:
         if not doc.has_annotation("TAG"):
             raise DataError("The spaCy model has no tagger, which is needed. Try en_core_web_sm.")
-        return list(trees_of(doc, strings))
+        return list(trees_of(doc, self._strings))
 
 
-@lru_cache(maxsize=1)
 def load_parser(folder: Path) -> Parser:
-    """Loaded once in each process."""
-    return Parser(folder)
+    """Loaded once in each process, and again whenever its vocabulary has grown large."""
+    if _cached_parser(folder).is_worn:
+        _cached_parser.cache_clear()
+    return _cached_parser(folder)
+
+
+_cached_parser = lru_cache(maxsize=1)(Parser)
 
 
 def _batches(texts: Iterable[str]) -> Iterator[Sequence[str]]:
