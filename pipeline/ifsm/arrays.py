@@ -34,6 +34,13 @@ def run_starts(ordered: NDArray[Any]) -> Ints:
     return np.flatnonzero(changed)
 
 
+def partitions(rows_of_key: Floats, rows_in_partition: int) -> list[Ints]:
+    """The keys that have rows, in runs of about equal weight. There is always at least one run."""
+    keys = np.flatnonzero(rows_of_key)
+    rows_before = np.cumsum(rows_of_key[keys]) - rows_of_key[keys]
+    return np.split(keys, run_starts(rows_before // rows_in_partition)[1:])
+
+
 def sums_by(keys: Ints, amounts: NDArray[Any], size: int) -> Floats:
     """For each key below `size`, the sum of its amounts."""
     return np.bincount(keys, amounts, size).astype(float, copy=False)

@@ -1,11 +1,14 @@
 """Row-wise operations on SciPy's sparse matrices."""
 
+from collections.abc import Iterator
 from typing import Any, TypeAlias
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from ifsm.arrays import Floats, Ints, Ragged, ratio
+from ifsm.arrays import Floats, Ints, Ragged, partitions, ratio
+
+ENTRIES_AT_ONCE = 5_000_000
 
 Matrix: TypeAlias = Any
 """A `csr_array` of float32. SciPy's own types lose the format at every operation."""
@@ -45,6 +48,13 @@ def unit_rows(matrix: Matrix, norm: int = 1) -> Matrix:
     """Rows whose weights sum to 1, or with `norm=2` whose squares do. Empty rows stay empty."""
     sizes = (matrix if norm == 1 else matrix.power(norm)).sum(axis=1) ** (1 / norm)
     return scale_rows(matrix, ratio(np.ones(1), sizes).astype(np.float32))
+
+
+def product_in_blocks(left: Matrix, right: Matrix) -> Iterator[Matrix]:
+    """The product a few rows at a time, for when it is far larger than what is kept of it."""
+    entries = with_data(left, np.ones(left.nnz)) @ np.diff(right.indptr) + 1
+    for block in partitions(entries, ENTRIES_AT_ONCE):
+        yield left[block] @ right
 
 
 def strongest(matrix: Matrix, keep: int) -> Matrix:

@@ -93,7 +93,7 @@ def show(
     print_rows(*ifsm.load(model).tables.rows(table, top or None), as_json)
 
 
-def _listed(counts: Mapping[str, int | float]) -> str:
+def _listed(counts: Mapping[str, int]) -> str:
     return "; ".join(f"{name} {count:,}" for name, count in counts.items())
 
 

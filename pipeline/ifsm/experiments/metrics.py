@@ -34,7 +34,7 @@ def spearman(x: Floats, y: Floats) -> Floats:
 
 
 def resampled(statistic: Statistic, items: int) -> Floats:
-    """The statistic on bootstrap samples. They are the same on every call, so they can be paired."""
+    """The statistic on bootstrap samples. Every call draws the same, so they can be paired."""
     random = np.random.default_rng(0)
     blocks = np.array_split(
         np.arange(RESAMPLES), min(RESAMPLES, RESAMPLES * items // CELLS_AT_ONCE + 1)

@@ -67,8 +67,14 @@ def labelled(labels: Sequence[str]) -> Callable[[Ints], Sequence[str]]:
     return lambda features: [labels[feature] for feature in features.tolist()]
 
 
+def naming(material: Material, relation: str, weights: Matrix) -> OwnFeatures:
+    """Features whose columns are concepts."""
+    title = material.lexicon.title
+    return OwnFeatures(weights, lambda found: [f"{relation}: {title(c)}" for c in found.tolist()])
+
+
 def ancestors(lexicon: Lexicon, decay: float) -> Matrix:
-    """1 for each concept itself, and `decay` times less with each step up. The root is no concept."""
+    """1 for a concept itself, times `decay` for each step up. The root is no concept."""
     dag = lexicon.dag
     strength = decay ** dag.hops.astype(float) * (dag.ancestors.values != ROOT)
     matrix = from_ragged(dag.ancestors, strength, len(dag))

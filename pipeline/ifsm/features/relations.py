@@ -11,8 +11,8 @@ from ifsm.stages.contexts import find_contexts, positive_pmi
 from ifsm.stages.credit import split_credit
 from ifsm.stages.usage import NO_WORD, lexicon_words
 
-POOLING_DECAY = 0.5
-CONTEXTS_OF_CLASS = 150
+POOLING_DECAY = 0.25
+CONTEXTS_OF_CLASS = 400
 PMI_POWER = 2
 
 

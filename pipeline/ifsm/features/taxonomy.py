@@ -3,7 +3,7 @@
 import numpy as np
 
 from ifsm.arrays import Floats
-from ifsm.features.base import NEAR_LINKS, Material, OwnFeatures, ancestors, linked
+from ifsm.features.base import NEAR_LINKS, Material, OwnFeatures, ancestors, linked, naming
 from ifsm.hierarchy.information import information_content
 from ifsm.settings import Features
 from ifsm.sparse import Matrix, matrix_of, scale_columns, unit_rows
@@ -14,12 +14,12 @@ LINK_DECAY = 0.5
 def distinctive(material: Material, settings: Features) -> OwnFeatures:
     """The paper's third assumption: each concept has a feature that its hypernyms lack."""
     size = len(material.lexicon.dag)
-    return _naming(material, "is", _diagonal(np.ones(size)))
+    return naming(material, "is", _diagonal(np.ones(size)))
 
 
 def taxonomy(material: Material, settings: Features) -> OwnFeatures:
     """Being the concept, weighted by its information content. Inheriting adds the ancestors."""
-    return _naming(material, "a kind of", _diagonal(_information(material)))
+    return naming(material, "a kind of", _diagonal(_information(material)))
 
 
 def links(material: Material, settings: Features) -> OwnFeatures:
@@ -27,7 +27,7 @@ def links(material: Material, settings: Features) -> OwnFeatures:
     lexicon, information = material.lexicon, _information(material)
     near = _diagonal(np.ones(len(information))) + unit_rows(linked(lexicon, *NEAR_LINKS))
     weights = scale_columns(near @ ancestors(lexicon, LINK_DECAY), information**2)
-    return _naming(material, "related to", weights)
+    return naming(material, "related to", weights)
 
 
 def _information(material: Material) -> Floats:
@@ -39,8 +39,3 @@ def _information(material: Material) -> Floats:
 def _diagonal(values: Floats) -> Matrix:
     concepts = np.arange(len(values))
     return matrix_of(concepts, concepts, values, (len(values), len(values)))
-
-
-def _naming(material: Material, relation: str, weights: Matrix) -> OwnFeatures:
-    title = material.lexicon.title
-    return OwnFeatures(weights, lambda found: [f"{relation}: {title(c)}" for c in found.tolist()])

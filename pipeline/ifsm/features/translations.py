@@ -1,39 +1,40 @@
-"""A concept's names in other languages. Concepts that a language names alike are alike."""
+"""Concepts that other languages call by one name are alike.
+
+A concept's features are the concepts that it shares names with in the Open Multilingual Wordnet,
+and more weakly those that they share names with.
+"""
 
 import numpy as np
+from scipy.sparse import diags_array, vstack
 
-from ifsm.arrays import Ints
-from ifsm.features.base import Material, OwnFeatures, rarity
-from ifsm.lexicon.lexicon import Origin
+from ifsm.features.base import Material, OwnFeatures, naming, rarity
 from ifsm.lexicon.translations import load_translations
 from ifsm.settings import Features
-from ifsm.sparse import matrix_of, scale_columns, unit_rows
+from ifsm.sparse import matrix_of, product_in_blocks, scale_columns, strongest, unit_rows
 
 # A name that only one concept has says little that the taxonomy does not.
 UNSHARED_WEIGHT = 0.3
-LANGUAGES = {
-    "als": "Albanian", "arb": "Arabic", "bul": "Bulgarian", "cat": "Catalan", "cmn": "Chinese",
-    "dan": "Danish", "ell": "Greek", "eus": "Basque", "fin": "Finnish", "fra": "French",
-    "glg": "Galician", "heb": "Hebrew", "hrv": "Croatian", "ind": "Indonesian", "isl": "Icelandic",
-    "ita": "Italian", "jpn": "Japanese", "lit": "Lithuanian", "nld": "Dutch", "nno": "Nynorsk",
-    "nob": "Norwegian", "pol": "Polish", "por": "Portuguese", "ron": "Romanian", "slk": "Slovak",
-    "slv": "Slovene", "spa": "Spanish", "swe": "Swedish", "tha": "Thai", "zsm": "Malay",
-    "eng": "English",
-}  # fmt: skip
+# Every name leads back to the concept itself, which would otherwise drown the others.
+SELF_WEIGHT = 0.2
+FLATTENING = 0.7
+SECOND_STEP_WEIGHT = 0.5
+CONCEPTS_FOLLOWED = 40
+CONCEPTS_KEPT = 200
 
 
 def translations(material: Material, settings: Features) -> OwnFeatures:
-    lexicon, found = material.lexicon, load_translations()
-    # An added concept has only its English name. Without it, it would equal its parent.
-    added = np.flatnonzero(lexicon.origin != Origin.WORDNET)
-    concept = np.append(found.concept, added)
-    name = np.append(found.name, len(found.names) + np.arange(len(added)))
-    names = matrix_of(concept, name, 1.0, (len(lexicon.dag), len(found.names) + len(added)))
+    found, size = load_translations(), len(material.lexicon.dag)
+    # A concept without translations gets a name of its own, or it would equal its parent.
+    nameless = np.setdiff1d(np.arange(1, size), found.concept)
+    concept = np.append(found.concept, nameless)
+    name = np.append(found.name, len(found.names) + np.arange(len(nameless)))
+    names = matrix_of(concept, name, 1.0, (size, len(found.names) + len(nameless)))
     worth = rarity(names) ** 2 * np.where(np.bincount(name) > 1, 1, UNSHARED_WEIGHT)
 
-    def label(features: Ints) -> list[str]:
-        every_name = [*found.names, *(f"eng {lexicon.title(c)}" for c in added.tolist())]
-        chosen = (every_name[feature].split(" ", 1) for feature in features.tolist())
-        return [f"in {LANGUAGES.get(code, code)}: {name}" for code, name in chosen]
-
-    return OwnFeatures(unit_rows(scale_columns(names, worth)), label)
+    sharing = unit_rows(scale_columns(names, worth)) @ unit_rows(names.T.tocsr())
+    sharing -= diags_array((1 - SELF_WEIGHT) * sharing.diagonal())
+    sharing = unit_rows(scale_columns(sharing, rarity(sharing) ** 2).power(FLATTENING))
+    followed = strongest(sharing, CONCEPTS_FOLLOWED)
+    second_step = [strongest(b, CONCEPTS_KEPT) for b in product_in_blocks(followed, followed)]
+    weights = strongest(sharing + SECOND_STEP_WEIGHT * vstack(second_step, "csr"), CONCEPTS_KEPT)
+    return naming(material, "translated like", unit_rows(weights))

@@ -67,7 +67,7 @@ def entropy_weights(counts: Matrix) -> Floats:
     """Grefenstette's global weight: 1 for a feature of one concept, 0 for one spread over all."""
     share = counts.data / counts.sum(axis=0)[counts.indices]
     entropy = sums_by(counts.indices, -share * np.log(share), counts.shape[1])
-    holders = np.count_nonzero(np.diff(counts.indptr))
+    holders = int(np.count_nonzero(np.diff(counts.indptr)))
     weights: Floats = (1 - entropy / np.log(max(holders, 2))).clip(min=0)
     return weights
 

@@ -162,7 +162,7 @@ def _words(reader: Any, synsets: list[Any]) -> dict[str, list[Any]]:
 
 
 def _irregular(reader: Any) -> dict[str, list[str]]:
-    lemmas_of = defaultdict(list)
+    lemmas_of: dict[str, list[str]] = defaultdict(list)
     for pos, ending in FILE_ENDINGS.items():
         for form, *lemmas in _fields(reader, f"{ending}.exc"):
             lemmas_of[word_key(form, pos)] += lemmas

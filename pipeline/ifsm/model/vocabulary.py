@@ -49,7 +49,7 @@ class Vocabulary:
         if set(map(len, listed)) - {2} or str in set(map(type, listed)):
             raise InputError('Give pairs of two words each, as in [("dog", "cat")].')
         texts = list(chain.from_iterable(listed))
-        terms = np.full(len(texts), UNKNOWN)
+        terms: Ints = np.full(len(texts), UNKNOWN)
         if len(texts) >= MANY_TEXTS:
             terms = np.fromiter(map(self._concept_ids.get, texts, repeat(UNKNOWN)), int, len(texts))
         terms = terms.reshape(-1, 2)
@@ -89,7 +89,7 @@ class Vocabulary:
         return self.lexicon.spelling(term - self.concepts)
 
     def pos(self, term: int) -> str:
-        return POS_LETTERS[self.lexicon.pos[self.senses[term][0]]]
+        return POS_LETTERS[int(self.lexicon.pos[self.senses[term][0]])]
 
     def is_inferred(self, term: int) -> bool:
         return bool(self.lexicon.origin[self.senses[term][0]] == Origin.INFERRED)
@@ -121,9 +121,8 @@ class Vocabulary:
     @cached_property
     def _familiar(self) -> Flags:
         lexicon = self.lexicon
-        defined = (
-            lexicon.origin[lexicon.senses.values[lexicon.senses.offsets[1:] - 1]] == Origin.USER
-        )
+        last_sense = lexicon.senses.values[lexicon.senses.offsets[1:] - 1]
+        defined: Flags = lexicon.origin[last_sense] == Origin.USER
         return defined | (lexicon.word_tag_counts + self._frequency >= FAMILIAR_FREQUENCY)
 
     @cached_property

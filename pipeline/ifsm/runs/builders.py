@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from ifsm.arrays import Ints, sums_by
+from ifsm.arrays import Ints, partitions, sums_by
 from ifsm.features import SOURCES
 from ifsm.features.base import Material
 from ifsm.lexicon.lexicon import Lexicon, Origin
@@ -25,10 +25,11 @@ from ifsm.stages.abstract import abstract
 from ifsm.stages.credit import concept_frequencies
 from ifsm.stages.features import build_space
 from ifsm.stages.filter import filter_triples
-from ifsm.stages.merging import partitions
 from ifsm.stages.senses import estimate_senses
 from ifsm.stages.statistics import corpus_statistics
 from ifsm.storage import load_arrays, save_arrays
+
+ROWS_IN_PARTITION = 1_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,7 +67,7 @@ def build_expand(job: Job) -> Report:
     surface = job.frame("extract", "surface")
     candidates, drops = expand.find_candidates(surface, inventory, job.config.expand)
     save_arrays(candidates, job.folder / "arrays")
-    parts = partitions(candidates.rows_of_verb(len(inventory.lexicon.dag)))
+    parts = partitions(candidates.rows_of_verb(len(inventory.lexicon.dag)), ROWS_IN_PARTITION)
     rows = _write_partitions(job, "deep", _deep_partition, [(job.folder, part) for part in parts])
     counts = {
         "surface triples": int(candidates.expanded.sum()),
@@ -92,9 +93,10 @@ def build_abstract(job: Job) -> Report:
     group_of = load_arrays(Grouping, job.inputs["group"] / "arrays").group_of
     rows_of_verb = candidates.rows_of_verb(len(group_of))
     verbs = np.flatnonzero(rows_of_verb)
+    rows_of_group = sums_by(group_of[verbs], rows_of_verb[verbs], len(group_of))
     tasks = [
         (job.inputs["expand"], job.inputs["group"], verbs[np.isin(group_of[verbs], tops)])
-        for tops in partitions(sums_by(group_of[verbs], rows_of_verb[verbs], len(group_of)))
+        for tops in partitions(rows_of_group, ROWS_IN_PARTITION)
     ]
     return Report(
         {"abstract triples": _write_partitions(job, "abstract", _abstract_partition, tasks)}

@@ -18,7 +18,7 @@ LOCK_FILE = "ifsm.lock"
 class Report:
     """What a stage made, and what it dropped or left out for which reason."""
 
-    counts: dict[str, int | float]
+    counts: dict[str, int]
     drops: dict[str, int] = field(default_factory=dict)
     left_out: list[str] = field(default_factory=list)
 
@@ -26,7 +26,7 @@ class Report:
 @dataclass(frozen=True)
 class StageRecord:
     folder: str
-    counts: dict[str, int | float]
+    counts: dict[str, int]
     drops: dict[str, int]
     left_out: list[str]
     seconds: float

@@ -57,7 +57,7 @@ def build_extract(job: Job, corpus: Corpus, model: Path, method: str) -> Report:
     for name, table in extracted.tables.items():
         job.write(name, table)
     write_tables(cited_sentences(read_shards(), extracted.cited), job.folder / "sentences.parquet")
-    counts: dict[str, int | float] = {
+    counts = {
         "sources": len(corpus.sources),
         "pieces parsed": parsed,
         **extracted.totals,

@@ -168,5 +168,5 @@ def _add_features(plan: Plan) -> None:
             (*code, f"{module}.py"),
             "features",
         )
-    code = (*code, "stages/statistics.py", "features/antonyms.py")
-    plan.add("features", builders.build_statistics, ("extract", "senses"), None, code)
+    statistics_code = (*code, "stages/statistics.py", "features/antonyms.py")
+    plan.add("features", builders.build_statistics, ("extract", "senses"), None, statistics_code)

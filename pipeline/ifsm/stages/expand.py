@@ -7,8 +7,9 @@ import polars as pl
 import pyarrow as pa
 
 from ifsm.arrays import Flags, Floats, Ints, Ragged, sums_by
+from ifsm.lexicon.lexicon import Inventory
 from ifsm.settings import TRIPLE_TYPES, Expand
-from ifsm.stages.credit import Credit, Inventory, split_credit
+from ifsm.stages.credit import Credit, split_credit
 from ifsm.stages.merging import SLOTS, as_lists, merge_rows
 
 

@@ -1,6 +1,5 @@
 """Inheritance (section 2): from the features that concepts have of their own to all they have."""
 
-from collections.abc import Iterator
 from itertools import pairwise
 
 import numpy as np
@@ -21,14 +20,12 @@ from ifsm.settings import Features, Source
 from ifsm.sparse import (
     Matrix,
     from_ragged,
+    product_in_blocks,
     scale_columns,
     strongest,
     unit_rows,
-    with_data,
 )
-from ifsm.stages.merging import partitions
 
-ENTRIES_AT_ONCE = 5_000_000
 LARGEST_STORED_WEIGHT = np.iinfo(np.uint16).max
 
 
@@ -46,7 +43,7 @@ def build_space(
     # Concepts with nothing of their own have the same row as their siblings, so it is stored once.
     proportional = settings.normalize and own.finish is None
     row_of, distinct = _distinct_rows(unit_rows(donors) if proportional else donors)
-    inherited = _in_blocks(donors[distinct], own.weights)
+    inherited = product_in_blocks(donors[distinct], own.weights)
     rows = vstack([finish(own.finish(b) if own.finish else b) for b in inherited], format="csr")
 
     if settings.words == "mixture":
@@ -55,7 +52,7 @@ def build_space(
         mixed = np.diff(mixtures.indptr) > 1
         first_sense = senses.values[senses.offsets[:-1]]
         row_of = np.append(row_of, np.where(mixed, len(distinct) + mixed.cumsum() - 1, first_sense))
-        rows = vstack([rows, *map(finish, _in_blocks(mixtures[mixed], rows))], format="csr")
+        rows = vstack([rows, *map(finish, product_in_blocks(mixtures[mixed], rows))], format="csr")
     return pack_space(rows, row_of, own)
 
 
@@ -112,13 +109,6 @@ def _distinct_rows(matrix: Matrix) -> tuple[Ints, Ints]:
         ]
     )
     return row_of, np.unique(row_of, return_index=True)[1]
-
-
-def _in_blocks(left: Matrix, right: Matrix) -> Iterator[Matrix]:
-    """The product a few rows at a time, since it is far larger than what is kept of it."""
-    entries = with_data(left, np.ones(left.nnz)) @ np.diff(right.indptr) + 1
-    for block in partitions(entries, ENTRIES_AT_ONCE):
-        yield left[block] @ right
 
 
 def _evidence(sightings: Sightings | None, number: Ints, features: int) -> Evidence:

@@ -1,4 +1,4 @@
-"""Sections 4.5 and 5.2: dropping the abstract triples that little supports, and scoring the rest."""
+"""Sections 4.5 and 5.2: dropping abstract triples that little supports, and scoring the rest."""
 
 from collections import Counter
 from collections.abc import Iterable

@@ -1,21 +1,13 @@
-"""What expansion and abstraction share: partitions, and "sorted and merged" over integer columns."""
+"""What expansion and abstraction share: "sorted and merged" over integer columns."""
 
 from collections.abc import Sequence
 
 import numpy as np
 import pyarrow as pa
 
-from ifsm.arrays import Floats, Ints, Ragged, run_starts
+from ifsm.arrays import Ints, Ragged, run_starts
 
 SLOTS = ("verb", "noun1", "noun2")
-ROWS_IN_PARTITION = 1_000_000
-
-
-def partitions(rows_of_key: Floats, rows_in_partition: int = ROWS_IN_PARTITION) -> list[Ints]:
-    """The keys that have rows, in runs of about equal weight. There is always at least one run."""
-    keys = np.flatnonzero(rows_of_key)
-    rows_before = np.cumsum(rows_of_key[keys]) - rows_of_key[keys]
-    return np.split(keys, run_starts(rows_before // rows_in_partition)[1:])
 
 
 def merge_rows(columns: Sequence[Ints]) -> tuple[Ints, Ints]:

@@ -75,10 +75,10 @@ def estimate_senses(
 def prior_shares(lexicon: Lexicon, settings: Senses) -> Floats:
     """`uniform` is the paper's split. `tagged` follows WordNet's tag counts and order of senses."""
     words = lexicon.senses.rows
-    weights = np.ones(len(words))
+    weights: Floats = np.ones(len(words))
     if settings.prior == "tagged":
         rank = 1 + np.arange(len(words)) - lexicon.senses.offsets[words]
-        weights = lexicon.tag_counts + 1 / rank
+        weights = 1 / rank + lexicon.tag_counts.astype(float)
         # A user who defines a word means that sense as often as all the others together.
         defined = lexicon.origin[lexicon.senses.values] == Origin.USER
         weights = np.where(defined, sums_by(words, weights, len(lexicon.words))[words], weights)
