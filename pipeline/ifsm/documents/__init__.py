@@ -1,0 +1,1 @@
+"""Texts as bags of WordNet concepts, compared by the measures between collections."""
