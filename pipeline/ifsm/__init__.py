@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from ifsm.errors import DataError as DataError
 from ifsm.errors import IfsmError as IfsmError
 from ifsm.errors import InputError as InputError
+from ifsm.errors import InputWarning as InputWarning
 from ifsm.errors import RunError as RunError
 from ifsm.errors import UnknownTermError as UnknownTermError
 
@@ -47,7 +48,7 @@ _MODULE_OF: dict[str, str] = {
     "window_distance": "ifsm.collections.agreement",
 }
 
-__all__ = ["DataError", "IfsmError", "InputError", "RunError", "UnknownTermError"]
+__all__ = ["DataError", "IfsmError", "InputError", "InputWarning", "RunError", "UnknownTermError"]
 __all__ += _MODULE_OF
 
 

@@ -26,6 +26,10 @@ class RunError(IfsmError):
     """A run cannot finish, or a run folder cannot be used."""
 
 
+class InputWarning(UserWarning):
+    """Part of the input was left out, is empty or looks like a slip."""
+
+
 def did_you_mean(name: str, known: Iterable[str]) -> str:
     """A sentence that offers the nearest known names, with a leading space, or nothing."""
     from rapidfuzz import distance, process

@@ -5,9 +5,16 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
-from ifsm import Bag, CollectionIndex, Hierarchy, InputError, UnknownTermError, top_k_distance
+from ifsm import (
+    Bag,
+    CollectionIndex,
+    Hierarchy,
+    InputError,
+    InputWarning,
+    UnknownTermError,
+    top_k_distance,
+)
 from ifsm.collections.explanation import Match
-from ifsm.hierarchy.values import InputWarning
 from ifsm.measures.collections import COLLECTION_MEASURES
 
 TREE = Hierarchy.from_paths(["a/x", "a/y", "a/z", "b/p", "b/q"])

@@ -1,7 +1,6 @@
 import pytest
 
-from ifsm import Bag, Columns, Hierarchy, InputError, read_collections, read_weights
-from ifsm.hierarchy.values import InputWarning
+from ifsm import Bag, Columns, Hierarchy, InputError, InputWarning, read_collections, read_weights
 
 TREE = Hierarchy.from_paths(
     ["dairy/milk", "dairy/blue cheese", "fruit/nuts, salted", "other/onset"]

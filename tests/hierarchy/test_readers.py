@@ -3,8 +3,7 @@ import json
 
 import pytest
 
-from ifsm import Hierarchy, InputError
-from ifsm.hierarchy.values import InputWarning
+from ifsm import Hierarchy, InputError, InputWarning
 
 EDGES = "rock,music\njazz,music\nbeatles,rock\nstones,rock\nbop,jazz\n"
 RECORDS = [line.split(",") for line in EDGES.split()]

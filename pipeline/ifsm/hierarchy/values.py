@@ -6,15 +6,11 @@ from decimal import Decimal
 from numbers import Real
 from typing import Any
 
-from ifsm.errors import InputError
+from ifsm.errors import InputError, InputWarning
 
 MAX_COUNT = 10**12
 # Products and squares of weights then stay finite.
 MAX_WEIGHT = 1e30
-
-
-class InputWarning(UserWarning):
-    """Part of the input was left out, is empty or looks like a slip."""
 
 
 def warn(message: str) -> None:
