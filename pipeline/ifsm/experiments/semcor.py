@@ -1,0 +1,165 @@
+"""Section 5.2's second criterion: whether a surface triple is mapped to the right senses.
+
+SemCor is the part of the Brown corpus in which people tagged each word with its WordNet sense.
+WordNet's tag counts and its order of senses both come from it, so only a model with
+`senses.prior = "uniform"` has not seen the answers.
+"""
+
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import accumulate, chain
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ifsm import fingerprints
+from ifsm.arrays import Floats, Ints, ratio
+from ifsm.corpus.nltk_corpora import untagged
+from ifsm.corpus.parser import load_parser
+from ifsm.corpus.terms import Term, TermFinder
+from ifsm.corpus.trees import Tree
+from ifsm.corpus.triples import findings
+from ifsm.data import nltk_data, spacy_models
+from ifsm.data.cache import cached
+from ifsm.lexicon import wordnet
+from ifsm.lexicon.lexicon import Lexicon
+from ifsm.model.model import Model
+from ifsm.progress import notify, track
+from ifsm.stages.merging import SLOTS
+
+PARSER = "en_core_web_sm"
+# The third part, brownv, has only its verbs tagged.
+FULLY_TAGGED = ("brown1", "brown2")
+POS_OF_SENSE_KEY = {"1": "n", "2": "v"}
+TRIPLES_FILE = "triples.json"
+
+
+class Tagged(NamedTuple):
+    lemma: str
+    pos: str
+    synsets: Sequence[str]
+    """The right ones. A few words were given two."""
+
+
+TaggedTriple = Sequence[Tagged]
+"""A verb, its subject and its object."""
+
+
+@dataclass(frozen=True)
+class SenseResults:
+    """For each triple: how many of its words have several senses, and how many are read rightly."""
+
+    ambiguous: Floats
+    right: dict[str, Floats]
+    """By method: `disambiguate`, `sense shares`, `random sense` and `first sense`."""
+
+    def accuracy(self, method: str, triples: Ints | slice = slice(None)) -> Floats:
+        right, words = self.right[method][triples], self.ambiguous[triples]
+        return ratio(right.sum(axis=-1), words.sum(axis=-1))
+
+
+def sense_accuracy(model: Model, triples: Sequence[TaggedTriple]) -> SenseResults:
+    """The best reading of each triple against its tags, beside three baselines.
+
+    Equally good readings share the credit. Taking the first would use WordNet's order of senses.
+    """
+    vocabulary = model.parts.vocabulary
+    rows = []
+    for triple in triples:
+        terms = [vocabulary.term(word.lemma, word.pos) for word in triple]
+        readings, probability = model.disambiguator.probabilities(terms)
+        best = _best(probability)
+        row = np.zeros(5)
+        for slot, term, word in zip(SLOTS, terms, triple, strict=True):
+            senses = vocabulary.senses[term]
+            if len(senses) > 1:
+                right = np.array([vocabulary.name(sense) in word.synsets for sense in senses])
+                in_reading = np.isin(readings[slot][best], senses[right]).mean()
+                by_share = right[_best(vocabulary.sense_shares(term))].mean()
+                row += [1, in_reading, by_share, right.mean(), right[0]]
+        rows.append(row)
+    ambiguous, *counts = np.array([row for row in rows if row[0]]).reshape(-1, 5).T
+    methods = ("disambiguate", "sense shares", "random sense", "first sense")
+    return SenseResults(ambiguous, dict(zip(methods, counts, strict=True)))
+
+
+def _best(values: Floats) -> Ints:
+    return np.flatnonzero(values >= values.max() * (1 - 1e-9))
+
+
+def semcor_triples() -> list[TaggedTriple]:
+    """SemCor's subject-verb-object triples in which all three words are tagged."""
+    parser = spacy_models.locate(PARSER)
+    code = fingerprints.of_code("experiments/semcor.py", "corpus/triples.py", "corpus/arguments.py")
+    key = fingerprints.of_value([wordnet.fingerprint(), spacy_models.describe(parser), code])
+    folder = cached(f"semcor-{key}", lambda folder: _extract(parser, folder))
+    stored = json.loads((folder / TRIPLES_FILE).read_bytes())
+    return [[Tagged(*word) for word in triple] for triple in stored]
+
+
+def _extract(parser: Path, folder: Path) -> None:
+    from nltk.corpus.reader import XMLCorpusReader
+
+    notify("Parsing SemCor. This happens once.")
+    lexicon = wordnet.load_wordnet()
+    finder = TermFinder(lexicon)
+    triples: list[TaggedTriple] = []
+    with nltk_data.opened("semcor") as root:
+        reader = XMLCorpusReader(root, rf"({'|'.join(FULLY_TAGGED)})/tagfiles/.*\.xml")
+        for file in track(reader.fileids(), "semcor", len(reader.fileids()), "file"):
+            tagged = (tagged_text(sentence, lexicon) for sentence in reader.xml(file).iter("s"))
+            sentences = [(text, tags) for text, tags in tagged if _may_hold_triple(tags)]
+            parsed = load_parser(parser).parse((text for text, _ in sentences), lexicon)
+            for (_, tags), trees in zip(sentences, parsed, strict=True):
+                triples += tagged_triples(trees, tags, finder)
+    (folder / TRIPLES_FILE).write_text(json.dumps(triples))
+
+
+def tagged_text(sentence: Any, lexicon: Lexicon) -> tuple[str, list[Tagged | None]]:
+    """A SemCor sentence as ordinary text, and the tag of each of its letters."""
+    words = [((word.text or "").replace("_", " "), _tag(word.attrib, lexicon)) for word in sentence]
+    text = untagged(" ".join(f"{word}/tag" for word, _ in words))
+    for clitic in ("'s", "n't", "'re", "'ve", "'ll", "'d", "'m"):
+        text = text.replace(f" {clitic} ", f"{clitic} ")
+    return text, [tag for word, tag in words for _ in range(_letters(word))]
+
+
+def tagged_triples(
+    trees: list[Tree], tags: list[Tagged | None], finder: TermFinder
+) -> Iterator[TaggedTriple]:
+    """The pipeline's own rules find the triples, with each word's place standing for its form."""
+    sizes = [_letters(word) for word in chain.from_iterable(tree.words for tree in trees)]
+    if sum(sizes) != len(tags):
+        return
+    starts = accumulate(sizes, initial=0)
+    for tree in trees:
+        places = [
+            Term(str(start), term.pos) if term and term.form != "be" else None
+            for term, start in zip(finder.terms(tree), starts, strict=False)
+        ]
+        for kind, *slots in findings(tree, places).triples:
+            words = [tag for place in slots if (tag := tags[int(place)])]
+            if kind == "SO" and [word.pos for word in words] == ["v", "n", "n"]:
+                yield words
+
+
+def _tag(attributes: dict[str, str], lexicon: Lexicon) -> Tagged | None:
+    """None for a name too, which SemCor tags as a person, a group or a location."""
+    lemma, pos = attributes.get("lemma", ""), POS_OF_SENSE_KEY.get(attributes.get("lexsn", " ")[0])
+    if pos is None or "pn" in attributes or (word := lexicon.word(lemma, pos)) is None:
+        return None
+    numbers = attributes.get("wnsn", "").split(";")
+    senses = enumerate(lexicon.senses[word].tolist(), start=1)
+    synsets = [lexicon.names[concept] for number, concept in senses if str(number) in numbers]
+    return Tagged(lemma, pos, synsets) if synsets else None
+
+
+def _may_hold_triple(tags: list[Tagged | None]) -> bool:
+    parts = [tag.pos for tag in {id(tag): tag for tag in tags if tag}.values()]
+    return "v" in parts and parts.count("n") >= 2
+
+
+def _letters(text: str) -> int:
+    return sum(map(str.isalpha, text))
