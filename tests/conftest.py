@@ -1,4 +1,30 @@
+import pytest
 from hypothesis import settings
+
+from support.tiny import World
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def tiny_world(tmp_path_factory):
+    return World(tmp_path_factory.mktemp("tiny"))
+
+
+@pytest.fixture
+def tiny(tiny_world):
+    with tiny_world.active():
+        yield tiny_world
+
+
+@pytest.fixture(scope="session")
+def tiny_model(tiny_world):
+    corpus = [tiny_world.text, tiny_world.triples]
+    return tiny_world.run("default", tiny_world.folder / "default", corpus=corpus)
+
+
+@pytest.fixture(scope="session")
+def tiny_paper(tiny_world):
+    corpus = [tiny_world.text, tiny_world.triples]
+    return tiny_world.run("paper", tiny_world.folder / "paper", corpus=corpus)
