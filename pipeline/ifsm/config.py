@@ -18,6 +18,8 @@ _INSTALLED = Path(__file__).parent / "configs"
 # A wheel carries the configs inside the package; a checkout has them at its top.
 SHIPPED = _INSTALLED if _INSTALLED.is_dir() else Path(__file__).parents[2] / "configs"
 PATH_KEYS = ("corpus", "group.corpus", "lexicon.terms", "extract.model")
+# Only an experiment's config has these.
+EXPERIMENT_KEYS = {"base", "grid", "variants", "evaluate", "collections"}
 
 
 def load_config(source: str | os.PathLike[str] = "default", overrides: Overrides = ()) -> Config:
@@ -27,29 +29,43 @@ def load_config(source: str | os.PathLike[str] = "default", overrides: Overrides
     """
     values = flattened(read_toml(SHIPPED / "default.toml"))
     for origin, changes in _layers(find_config(source), ()):
-        _apply(values, changes, origin)
+        apply_changes(values, changes, origin)
     if isinstance(overrides, str):
         overrides = [overrides]
     if not isinstance(overrides, Mapping):
-        overrides = dict(_parse_override(text, values) for text in overrides)
-    _apply(values, flattened(overrides), "the overrides")
+        overrides = dict(parse_override(text, values) for text in overrides)
+    apply_changes(values, flattened(overrides), "the overrides")
     try:
-        return Config.model_validate(_nested(values))
+        return Config.model_validate(nested(values))
     except ValidationError as error:
         raise InputError(describe_faults(error)) from None
 
 
-def find_config(source: str | os.PathLike[str], beside: Path = Path()) -> Path:
+def find_config(
+    source: str | os.PathLike[str], beside: Path = Path(), experiment: bool = False
+) -> Path:
+    """The file of a run's config, or of an experiment's."""
     shipped = {path.stem: path for path in sorted(SHIPPED.rglob("*.toml"))}
-    path = beside / Path(source).expanduser()
-    if (name := os.fspath(source).lower()) in shipped:
-        return shipped[name]
-    if path.is_file():
-        return path
-    raise InputError(
-        f"There is no config {name!r}.{did_you_mean(path.stem, shipped)} Give a TOML file or one "
-        f"of: {', '.join(shipped)}."
-    )
+    name = os.fspath(source).lower()
+    path = shipped.get(name) or beside / Path(source).expanduser()
+    if not path.is_file():
+        fitting = [stem for stem, file in shipped.items() if _is_experiment(file) == experiment]
+        raise InputError(
+            f"There is no config {name!r}.{did_you_mean(path.stem, fitting)} Give a TOML file or "
+            f"one of: {', '.join(fitting)}."
+        )
+    if _is_experiment(path) and not experiment:
+        raise InputError(f"{source} describes an experiment. Use `ifsm experiment {source}`.")
+    if experiment and not _is_experiment(path):
+        raise InputError(
+            f"{source} describes one run. Use `ifsm run {source}`, or name it as the `base` of an "
+            "experiment (docs/experiments.md)."
+        )
+    return path
+
+
+def _is_experiment(path: Path) -> bool:
+    return any(key.lower() in EXPERIMENT_KEYS for key in read_toml(path))
 
 
 def read_toml(path: Path) -> dict[str, Any]:
@@ -109,7 +125,7 @@ def _layers(path: Path, below: tuple[Path, ...]) -> Iterator[tuple[str, dict[str
     yield str(path), changes
 
 
-def _apply(values: dict[str, Any], changes: Mapping[str, Any], origin: str) -> None:
+def apply_changes(values: dict[str, Any], changes: Mapping[str, Any], origin: str) -> None:
     for key, value in changes.items():
         if key not in values:
             raise InputError(f"Unknown config key {key!r} in {origin}.{_suggestion(key, values)}")
@@ -134,7 +150,7 @@ def _suggestion(key: str, values: Mapping[str, Any]) -> str:
     return did_you_mean(key, known) or " The keys are listed in docs/config.md."
 
 
-def _parse_override(text: str, values: Mapping[str, Any]) -> tuple[str, Any]:
+def parse_override(text: str, values: Mapping[str, Any]) -> tuple[str, Any]:
     key, equals, value = (part.strip() for part in text.partition("="))
     if not equals:
         raise InputError(f"{text!r} sets nothing. Write KEY=VALUE, as in group.level=1500.")
@@ -149,7 +165,7 @@ def _parse_override(text: str, values: Mapping[str, Any]) -> tuple[str, Any]:
         return key, value
 
 
-def _nested(flat: Mapping[str, Any]) -> dict[str, Any]:
+def nested(flat: Mapping[str, Any]) -> dict[str, Any]:
     nested: dict[str, Any] = {}
     for key, value in flat.items():
         *sections, name = key.split(".")
