@@ -1,4 +1,8 @@
-"""Cells for files that a spreadsheet may open."""
+"""Cells for files that a spreadsheet or another program may open."""
+
+import math
+from collections.abc import Mapping
+from typing import Any
 
 FORMULA_STARTS = ("=", "+", "-", "@")
 
@@ -6,3 +10,12 @@ FORMULA_STARTS = ("=", "+", "-", "@")
 def as_text_cell(text: str) -> str:
     """`text`, behind an apostrophe if a spreadsheet would run it as a formula."""
     return f"'{text}" if text.lstrip().startswith(FORMULA_STARTS) else text
+
+
+def without_nan(value: Any) -> Any:
+    """JSON has no NaN, so a missing score becomes null."""
+    if isinstance(value, Mapping):
+        return {key: without_nan(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [without_nan(item) for item in value]
+    return None if isinstance(value, float) and not math.isfinite(value) else value

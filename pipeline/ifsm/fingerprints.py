@@ -8,9 +8,14 @@ from typing import Any
 PACKAGE = Path(__file__).parent
 
 
+def of_bytes(content: bytes) -> str:
+    """The same as `of_path` gives for a file with this content."""
+    return hashlib.sha256(content).hexdigest()[:16]
+
+
 def of_value(value: Any) -> str:
     """The digest of anything that JSON can hold."""
-    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:16]
+    return of_bytes(json.dumps(value, sort_keys=True).encode())
 
 
 def of_path(path: Path) -> str:

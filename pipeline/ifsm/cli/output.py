@@ -2,14 +2,13 @@
 
 import csv
 import json
-import math
 import sys
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Annotated, Any, TextIO
 
 import typer
 
-from ifsm.cells import as_text_cell
+from ifsm.cells import as_text_cell, without_nan
 
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Row = Mapping[str, Any]
@@ -36,7 +35,7 @@ def print_sections(sections: Iterable[tuple[Sequence[str], Sequence[Row]]]) -> N
 
 
 def print_json(value: Any) -> None:
-    print(json.dumps(_without_nan(value), indent=2, ensure_ascii=False))
+    print(json.dumps(without_nan(value), indent=2, ensure_ascii=False))
 
 
 def print_table(columns: Sequence[str], rows: Iterable[Row], stream: TextIO) -> None:
@@ -74,12 +73,3 @@ def _joined(value: Any) -> str:
     if isinstance(value, list | tuple):
         return ", ".join(map(str, value))
     return "" if value is None else str(value)
-
-
-def _without_nan(value: Any) -> Any:
-    """JSON has no NaN, so a missing score becomes null."""
-    if isinstance(value, Mapping):
-        return {key: _without_nan(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [_without_nan(item) for item in value]
-    return None if isinstance(value, float) and not math.isfinite(value) else value
