@@ -22,16 +22,17 @@ def print_explanation(explanation: "Explanation", as_json: bool) -> None:
         {"sense of a": _sense(pair.a), "sense of b": _sense(pair.b), "score": pair.score}
         for pair in explanation.senses
     ]
-    strongest = {(f.holder, f.source): f for f in reversed(explanation.distinctive)}
+    strongest: dict[tuple[str | None, str], Feature] = {}
+    for feature in explanation.distinctive:
+        # That a car is a car tells nothing.
+        if feature.label.partition(": ")[2] != str(feature.holder).replace("_", " "):
+            strongest.setdefault((feature.holder, feature.source), feature)
     sections: list[list[Row]] = [
         [head],
         [{"source": source, "share": share} for source, share in shares],
         [*senses],
         [_feature_row("shared feature", feature) for feature in explanation.shared],
-        [
-            {"only": f.holder, **_feature_row("distinctive feature", f)}
-            for f in reversed(strongest.values())
-        ],
+        [{"only": f.holder, **_feature_row("distinctive feature", f)} for f in strongest.values()],
         _examples(explanation.shared),
     ]
     print_sections((list(rows[0]), rows) for rows in sections if rows)

@@ -67,10 +67,15 @@ def labelled(labels: Sequence[str]) -> Callable[[Ints], Sequence[str]]:
     return lambda features: [labels[feature] for feature in features.tolist()]
 
 
-def naming(material: Material, relation: str, weights: Matrix) -> OwnFeatures:
-    """Features whose columns are concepts."""
-    title = material.lexicon.title
-    return OwnFeatures(weights, lambda found: [f"{relation}: {title(c)}" for c in found.tolist()])
+def naming(material: Material, relation: str, weights: Matrix, exact: bool = True) -> OwnFeatures:
+    """Features whose columns are concepts. If `exact`, a word's later senses are told apart."""
+    lexicon = material.lexicon
+
+    def label(concept: int) -> str:
+        name, plain = lexicon.names[concept], f"{relation}: {lexicon.title(concept)}"
+        return f"{plain} ({name})" if exact and not name.endswith(".01") else plain
+
+    return OwnFeatures(weights, lambda concepts: list(map(label, concepts.tolist())))
 
 
 def ancestors(lexicon: Lexicon, decay: float) -> Matrix:

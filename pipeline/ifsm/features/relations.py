@@ -4,25 +4,45 @@ Whole triples are too rare in a small corpus, so these relate just two words. Co
 up the hierarchy before they are weighted, so that a class learns from all its members.
 """
 
+import numpy as np
+
 from ifsm.features.base import Material, OwnFeatures, Sightings, ancestors, labelled
 from ifsm.settings import Features
-from ifsm.sparse import from_ragged, row_of_entries, strongest, unit_rows
+from ifsm.sparse import (
+    from_ragged,
+    row_of_entries,
+    scale_columns,
+    scale_rows,
+    strongest,
+    unit_rows,
+    with_data,
+)
 from ifsm.stages.contexts import find_contexts, positive_pmi
 from ifsm.stages.credit import split_credit
 from ifsm.stages.usage import NO_WORD, lexicon_words
 
 POOLING_DECAY = 0.25
 CONTEXTS_OF_CLASS = 400
-PMI_POWER = 2
+PMI_POWER = 3
+# A context that only one word has cannot show two words to be alike.
+FEWEST_WORDS = 2
+# PMI overrates what is rare. At these counts a context, and a whole class, are half trusted.
+HALF_TRUSTED_CONTEXT = 0.3
+HALF_TRUSTED_CLASS = 10
 
 
 def relations(material: Material, settings: Features) -> OwnFeatures:
     lexicon, words = material.lexicon, material.frame("words")
     contexts = find_contexts(words, material.frame("relations"))
+    holders = np.bincount(contexts.counts.indices, minlength=len(contexts.labels))
+    comparable = scale_columns(contexts.counts, (holders >= FEWEST_WORDS).astype(float))
     credit = split_credit(material.inventory, words)
-    own = from_ragged(credit.concepts, credit.shares, len(lexicon.dag)).T.tocsr() @ contexts.counts
+    own = from_ragged(credit.concepts, credit.shares, len(lexicon.dag)).T.tocsr() @ comparable
     pooled = ancestors(lexicon, POOLING_DECAY).T.tocsr() @ own
-    weights = strongest(positive_pmi(pooled, own), CONTEXTS_OF_CLASS).power(PMI_POWER)
+    trust = with_data(pooled, np.sqrt(pooled.data / (pooled.data + HALF_TRUSTED_CONTEXT)))
+    weights = strongest(positive_pmi(pooled, own).power(PMI_POWER) * trust, CONTEXTS_OF_CLASS)
+    seen = pooled.sum(axis=1)
+    weights = scale_rows(unit_rows(weights), seen / (seen + HALF_TRUSTED_CLASS))
 
     counts = contexts.counts
     word = lexicon_words(lexicon, words)[row_of_entries(counts)]
@@ -30,4 +50,4 @@ def relations(material: Material, settings: Features) -> OwnFeatures:
     sightings = Sightings(
         counts.indices[known], word[known], counts.data[known], contexts.sentences[known]
     )
-    return OwnFeatures(unit_rows(weights), labelled(contexts.labels), sightings)
+    return OwnFeatures(weights, labelled(contexts.labels), sightings)

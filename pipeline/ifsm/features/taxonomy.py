@@ -19,7 +19,7 @@ def distinctive(material: Material, settings: Features) -> OwnFeatures:
 
 def taxonomy(material: Material, settings: Features) -> OwnFeatures:
     """Being the concept, weighted by its information content. Inheriting adds the ancestors."""
-    return naming(material, "a kind of", _diagonal(_information(material)))
+    return naming(material, "a kind of", _diagonal(_information(material)), exact=False)
 
 
 def links(material: Material, settings: Features) -> OwnFeatures:

@@ -16,8 +16,8 @@ from ifsm.stages.usage import lexicon_words
 # How the feature reads for the holder of each slot, by the first letter of a triple's type.
 READINGS = {
     "SO": ("done by: {1}, to {2}", "subject of: {0} {2}", "object of: {1} {0}"),
-    "S": ("done by: {1}, {p} {2}", "subject of: {0} {p} {2}", "after {p}: {1} {0}"),
-    "O": ("done to: {1}, {p} {2}", "object of: {0} {p} {2}", "after {p}: {0} {1}"),
+    "S": ("done by: {1}, {p} {2}", "subject of: {0} {p} {2}", "completes: {1} {0} {p}"),
+    "O": ("done to: {1}, {p} {2}", "object of: {0} {p} {2}", "completes: {0} {1} {p}"),
 }
 
 

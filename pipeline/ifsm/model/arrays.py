@@ -12,7 +12,9 @@ from ifsm.arrays import Floats, Ints, Ragged, Strings, ratio, sums_by
 from ifsm.lexicon.lexicon import Lexicon
 
 # A word's rarer senses count for more in its meaning than their frequency suggests.
-SENSE_SHARE_POWER = 0.5
+SENSE_SHARE_POWER = 0.6
+# A sense counts for less if its concept mostly goes by other names, as the sausage in "dog" does.
+USUAL_NAME_POWER = 0.25
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,5 +74,8 @@ class Statistics:
 
 def mixture_weights(lexicon: Lexicon, shares: Floats) -> Floats:
     """Each sense's part in its word's features."""
-    weights, words = shares**SENSE_SHARE_POWER, lexicon.senses.rows
+    concepts, words = lexicon.senses.values, lexicon.senses.rows
+    uses = lexicon.tag_counts + 0.5
+    usual_name = uses / sums_by(concepts, uses, len(lexicon.dag))[concepts]
+    weights = shares**SENSE_SHARE_POWER * usual_name**USUAL_NAME_POWER
     return ratio(weights, sums_by(words, weights, len(lexicon.words))[words])

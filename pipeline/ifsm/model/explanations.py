@@ -15,6 +15,8 @@ DISTINCTIVE = "distinctive"
 SENSE_PAIRS_SHOWN = 3
 SUPPORTING_WORDS = 4
 SIGHTINGS_WEIGHED = 2_000
+# A short list leaves out features that weigh less than this part of its strongest.
+NEGLIGIBLE = 0.05
 
 
 @dataclass(frozen=True)
@@ -40,7 +42,9 @@ class Feature:
     label: str
     source: str
     weight: float
-    """For a shared feature, what it adds to the score. Otherwise its part in its holder."""
+    """For a shared feature, what it adds to the score. Otherwise its part in its holder, whose
+    features from all sources sum to 1.
+    """
     holder: str | None = None
     """Which term has the feature, unless both do."""
     words: tuple[str, ...] = ()
@@ -60,6 +64,11 @@ class Explanation:
     shared: list[Feature]
     distinctive: list[Feature]
 
+    def _repr_html_(self) -> str:
+        from ifsm.display import render
+
+        return render("explanation", explanation=self)
+
 
 @dataclass(frozen=True)
 class Explainer:
@@ -78,12 +87,12 @@ class Explainer:
             name: float(share[0]) for name, share in found.items() if name != ANTONYMY or share
         }
         distinctive = [
-            *self._held(a, names[0], top, lacking=b),
-            *self._held(b, names[1], top, lacking=a),
+            *_ranked(self._held(a, names[0], top, lacking=b), top),
+            *_ranked(self._held(b, names[1], top, lacking=a), top),
         ]
-        senses = [pair for pair, _ in pairs]
+        shared = _ranked(self._shared(a, b, shares, top), top)
         return Explanation(
-            *names, float(score), shares, senses, self._shared(a, b, shares, top), distinctive
+            *names, float(score), shares, [pair for pair, _ in pairs], shared, distinctive
         )
 
     def features(self, term: int, top: int | None) -> list[Feature]:
@@ -148,15 +157,17 @@ class Explainer:
             features, in_a, in_b = np.intersect1d(of_a, of_b, return_indices=True)
             weights = rates[name] * np.minimum(weights_a[in_a], weights_b[in_b])
             found += self._described(name, features, weights, (a, b), top)
-        return sorted(found, key=lambda feature: -feature.weight)
+        return found
 
     def _held(
         self, term: int, name: str, top: int | None, lacking: int | None = None
     ) -> list[Feature]:
         found = []
+        worth = {**self.scorer.weights, DISTINCTIVE: self.scorer.distinctive_weight}
+        masses = {name: worth[name] / sum(worth.values()) for name in worth}
         for source, space in self._listed(top).items():
             features, stored = space.row(term)
-            weights = ratio(stored, space.totals[space.row_of[term]])
+            weights = masses[source] * ratio(stored, space.totals[space.row_of[term]])
             if lacking is not None:
                 weights = weights * ~np.isin(features, space.row(lacking)[0])
             found += self._described(source, features, weights, (term,), top)
@@ -205,6 +216,11 @@ class Explainer:
             example=self.statistics.sentences[sentence],
             example_source=self.statistics.sentence_sources[sentence],
         )
+
+
+def _ranked(features: list[Feature], top: int | None) -> list[Feature]:
+    ranked = sorted(features, key=lambda feature: -feature.weight)
+    return [f for f in ranked if top is None or f.weight >= NEGLIGIBLE * ranked[0].weight]
 
 
 def _largest(values: Floats, count: int | None) -> Ints:

@@ -9,14 +9,21 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 import numpy as np
 
 from ifsm.arrays import Floats
-from ifsm.errors import InputError, UnknownTermError, choose
+from ifsm.errors import InputError, RunError, UnknownTermError, choose
 from ifsm.lexicon.lexicon import Inventory
 from ifsm.measures.concepts import CONCEPT_MEASURES
 from ifsm.model.arrays import Space, Statistics
 from ifsm.model.explanations import DISTINCTIVE, Explainer, Explanation, Feature, Sense
 from ifsm.model.scoring import PairMeasure, Scorer, best_of_senses, distributional
 from ifsm.model.vocabulary import UNKNOWN, PartsOfSpeech, Vocabulary
-from ifsm.runs.manifest import DEFAULT_FOLDER, Manifest, damaged, read_manifest, stage_folder
+from ifsm.runs.manifest import (
+    DEFAULT_FOLDER,
+    Manifest,
+    damaged,
+    hold_tables,
+    read_manifest,
+    stage_folder,
+)
 from ifsm.storage import load_arrays
 
 if TYPE_CHECKING:
@@ -38,7 +45,13 @@ class Parts(NamedTuple):
 def load(folder: str | os.PathLike[str] = DEFAULT_FOLDER) -> "Model":
     """The model in a run folder."""
     path = Path(folder).expanduser()
-    return Model(path, read_manifest(path))
+    manifest = read_manifest(path)
+    try:
+        return Model(path, manifest)
+    except (RunError, FileNotFoundError):
+        if read_manifest(path) == manifest:
+            raise
+    return load(path)  # a rebuild replaced the model while it was being opened
 
 
 class Model:
@@ -53,11 +66,17 @@ class Model:
         self.built = list(built)
         """The steps that the run which returned this model had to build."""
         self._location = folder.absolute()
-        # Mapped now, so that the model goes on answering if its folder is rebuilt.
+        # Held and mapped now, so that the model goes on answering if its folder is rebuilt.
+        hold_tables(folder, manifest, self)
         self._parts = self._map_arrays() if self.is_complete else None
 
     def __repr__(self) -> str:
         return f"<ifsm.Model in {self.folder}, from {', '.join(self.manifest.config['corpus'])}>"
+
+    def _repr_html_(self) -> str:
+        from ifsm.display import render
+
+        return render("model", model=self)
 
     @property
     def parts(self) -> Parts:

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from ifsm.errors import choose
-from ifsm.runs.manifest import Manifest, damaged, stage_folder
+from ifsm.runs.manifest import Manifest, damaged, hold_tables, stage_folder
 from ifsm.settings import TRIPLE_TYPES
 from ifsm.stages.merging import SLOTS
 
@@ -36,6 +36,7 @@ ROWS_AT_ONCE = 20_000
 class Tables:
     def __init__(self, folder: Path, manifest: Manifest) -> None:
         self._folder, self._manifest = folder, manifest
+        hold_tables(folder, manifest, self)
 
     def whole(self, name: str) -> pa.Table:
         return self.named(name, pa.concat_tables(self.parts(name)))

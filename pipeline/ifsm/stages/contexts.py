@@ -34,12 +34,14 @@ class Contexts:
 
 def find_contexts(words: pl.DataFrame, relations: pl.DataFrame) -> Contexts:
     def seen_from(side: int, own: str, other: str) -> pl.DataFrame:
-        preposition = pl.format("followed by {}" if side == 0 else "after {}", "relation")
-        reading = pl.col("relation").replace_strict(
-            {relation: both[side] for relation, both in READINGS.items()}, default=preposition
+        word = pl.col(other).str.to_lowercase().str.replace_all("_", " ")
+        readings = {relation: both[side] for relation, both in READINGS.items()}
+        reading = pl.col("relation").replace_strict(readings, default=None)
+        with_preposition = (
+            pl.format("followed by: {} {}", "relation", word),
+            pl.format("completes: {} {}", word, "relation"),
         )
-        other_word = pl.col(other).str.to_lowercase().str.replace_all("_", " ")
-        label = pl.format("{}: {}", reading, other_word)
+        label = pl.coalesce(pl.format("{}: {}", reading, word), with_preposition[side])
         return relations.select("frequency", "sentence", form=own, pos=f"{own}_pos", label=label)
 
     entries = (

@@ -26,8 +26,8 @@ ENDING_VOTE = 0.3
 # A word that the new one is a compound of is better evidence than any one neighbour.
 HEAD_VOTE = 0.6
 SHORTEST_HEAD = 4
-# The larger, the more specific a place may be that few neighbours agree on.
-SPECIFICITY = 2
+# A place is as specific as this part of the winning supersense's votes agrees on.
+AGREEMENT = 0.4
 EVIDENCE_WORDS = 5
 
 
@@ -38,7 +38,7 @@ class Placement:
     frequency: int
     parent: int
     confidence: float
-    """The share of the votes that went to the parent's supersense."""
+    """The share of the votes that went to the parent and the concepts below it."""
     evidence: list[str]
 
 
@@ -92,6 +92,8 @@ def _unknown_words(
         .group_by("pos", lemma=pl.col("form").str.to_lowercase())
         .agg("rows", pl.col("form").first(), pl.col("frequency").sum())
         .filter(pl.col("frequency") >= min_count)
+        # Other adverbs that a dictionary lacks are function words, such as "else".
+        .filter((pl.col("pos") != "r") | pl.col("lemma").str.ends_with("ly"))
         # A word's rarer parts of speech are most often the tagger's mistakes.
         .filter(pl.col("frequency") * 4 >= pl.col("frequency").max().over("lemma"))
         .sort("lemma", "pos")
@@ -133,11 +135,14 @@ class _Endings:
 class _Ballot:
     def __init__(self, inventory: Inventory) -> None:
         self._lexicon, self._shares = inventory.lexicon, inventory.shares
-        dag = self._lexicon.dag
-        self._worth = information_content(dag, np.zeros(len(dag))) ** SPECIFICITY
+        dag, senses = self._lexicon.dag, self._lexicon.senses
+        self._specificity = information_content(dag, np.zeros(len(dag)))
+        # Nothing is a kind of Stalin.
+        common_names = sums_by(senses.values, ~self._lexicon.capitalised, len(dag))
+        self._is_class = (common_names > 0) | (dag.children.lengths > 0)
 
     def count(self, voters: Ints, votes: Floats) -> tuple[int, float, list[str]]:
-        """The best concept within the best supersense, that supersense's share, and its voters."""
+        """The best concept within the best supersense, its share of the votes, and its voters."""
         lexicon = self._lexicon
         voter, sense = lexicon.senses.entries(voters)
         concepts, votes = lexicon.senses.values[sense], votes[voter] * self._shares[sense]
@@ -147,13 +152,15 @@ class _Ballot:
 
         below, entry = lexicon.dag.ancestors.entries(concepts)
         places, place = np.unique(lexicon.dag.ancestors.values[entry], return_inverse=True)
-        merit = sums_by(place, votes[below], 0) * self._worth[places]
-        merit[(lexicon.supersense[places] != winner) | (places == ROOT)] = -1
-        by_voter = sums_by(voter, votes, len(voters))
+        agreement = sums_by(place, votes[below], 0) / votes.sum()
+        order = (self._specificity[places], agreement.clip(max=AGREEMENT), self._is_class[places])
+        best = np.lexsort((*order, (lexicon.supersense[places] == winner) & (places != ROOT)))[-1]
+        under_best = below[place == best]
+        by_voter = sums_by(voter[under_best], votes[under_best], len(voters))
         strongest = [v for v in np.argsort(-by_voter, kind="stable") if by_voter[v] > 0]
         evidence = list(dict.fromkeys(voters[strongest].tolist()))[:EVIDENCE_WORDS]
         return (
-            int(places[merit.argmax()]),
-            float(by_supersense[winner] / by_supersense.sum()),
+            int(places[best]),
+            float(by_voter.sum() / by_supersense.sum()),
             [lexicon.spelling(word) for word in evidence],
         )

@@ -21,6 +21,8 @@ from ifsm.stages.contexts import find_contexts
 from ifsm.stages.placement import Placement, place_unknown_words
 from ifsm.stages.usage import Usage, lexicon_words
 
+# "Cat" seldom means the make of tractor.
+NAME_WEIGHT = 0.1
 ROUNDS = 3
 # Only close senses should count, and two nouns picked at random have a Lin similarity near 0.2.
 CLOSENESS_POWER = 4
@@ -77,8 +79,10 @@ def prior_shares(lexicon: Lexicon, settings: Senses) -> Floats:
     words = lexicon.senses.rows
     weights: Floats = np.ones(len(words))
     if settings.prior == "tagged":
-        rank = 1 + np.arange(len(words)) - lexicon.senses.offsets[words]
-        weights = 1 / rank + lexicon.tag_counts.astype(float)
+        first = lexicon.senses.offsets[words]
+        rank = 1 + np.arange(len(words)) - first
+        name_of_common_word = lexicon.capitalised & ~lexicon.capitalised[first]
+        weights = np.where(name_of_common_word, NAME_WEIGHT, 1) / rank + lexicon.tag_counts
         # A user who defines a word means that sense as often as all the others together.
         defined = lexicon.origin[lexicon.senses.values] == Origin.USER
         weights = np.where(defined, sums_by(words, weights, len(lexicon.words))[words], weights)
