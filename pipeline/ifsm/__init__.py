@@ -19,9 +19,15 @@ if TYPE_CHECKING:
     from ifsm.collections.index import CollectionIndex as CollectionIndex
     from ifsm.collections.readers import read_collections as read_collections
     from ifsm.collections.readers import read_weights as read_weights
+    from ifsm.collections.wordnet import wordnet_hierarchy as wordnet_hierarchy
     from ifsm.corpus.extraction import extract_triples as extract_triples
     from ifsm.corpus.triples import Triple as Triple
+    from ifsm.documents.bags import document_bags as document_bags
+    from ifsm.documents.comparer import DocumentComparer as DocumentComparer
+    from ifsm.documents.comparer import DocumentIndex as DocumentIndex
+    from ifsm.documents.readers import read_documents as read_documents
     from ifsm.experiments.evaluation import evaluate as evaluate
+    from ifsm.experiments.runner import experiment as experiment
     from ifsm.hierarchy.hierarchy import Hierarchy as Hierarchy
     from ifsm.model.explanations import Explanation as Explanation
     from ifsm.model.model import Model as Model
@@ -31,6 +37,7 @@ if TYPE_CHECKING:
 # Each name is imported on first use, so that a query does not pay for spaCy or Polars.
 _MODULE_OF: dict[str, str] = {
     "evaluate": "ifsm.experiments.evaluation",
+    "experiment": "ifsm.experiments.runner",
     "Triple": "ifsm.corpus.triples",
     "extract_triples": "ifsm.corpus.extraction",
     "Model": "ifsm.model.model",
@@ -44,6 +51,11 @@ _MODULE_OF: dict[str, str] = {
     "Hierarchy": "ifsm.hierarchy.hierarchy",
     "read_collections": "ifsm.collections.readers",
     "read_weights": "ifsm.collections.readers",
+    "wordnet_hierarchy": "ifsm.collections.wordnet",
+    "document_bags": "ifsm.documents.bags",
+    "DocumentComparer": "ifsm.documents.comparer",
+    "DocumentIndex": "ifsm.documents.comparer",
+    "read_documents": "ifsm.documents.readers",
     "top_k_distance": "ifsm.collections.agreement",
     "window_distance": "ifsm.collections.agreement",
 }

@@ -71,7 +71,11 @@ class Scoring:
     ] = 0.5
     symmetry: Annotated[
         str | None,
-        option("--symmetry", "NAME", "none, mean, min or max. [default: none; mean for a matrix]"),
+        option(
+            "--symmetry",
+            "NAME",
+            "none, mean, min or max. [default: none; mean for a matrix and for documents]",
+        ),
     ] = None
     skew: Annotated[
         bool, typer.Option("--skew", help="Lower the leafsim of an element with a lighter match.")
@@ -91,7 +95,8 @@ class Scoring:
 @dataclass(frozen=True)
 class HierarchySource:
     hierarchy: Annotated[
-        str, option("--hierarchy", "FILE", "Edges, levels or paths in a table; JSON; or OBO.")
+        str,
+        option("--hierarchy", "FILE", "Edges, levels or paths in a table; JSON; OBO; or wordnet."),
     ]
     hierarchy_format: Annotated[
         str | None,
@@ -124,6 +129,10 @@ class HierarchySource:
     def load(self) -> "Hierarchy":
         from ifsm.hierarchy.hierarchy import Hierarchy
 
+        if self.hierarchy.lower() == "wordnet":
+            from ifsm.collections.wordnet import wordnet_hierarchy
+
+            return wordnet_hierarchy()
         return Hierarchy.read(
             self.hierarchy,
             self.hierarchy_format,

@@ -1,6 +1,6 @@
 """Comparisons of two collections on stdout."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
@@ -15,24 +15,34 @@ MATCH_COLUMNS = ("direction", "element", "count", "match", "ancestor", "leafsim"
 
 
 def print_explanations(
-    explanations: Sequence["Explanation"], as_json: bool, describe: Callable[[str], str] = str
+    explanations: Sequence["Explanation"],
+    as_json: bool,
+    describe: Callable[[str], str] = str,
+    columns: Sequence[str] = MATCH_COLUMNS,
 ) -> None:
     """The scores, then each element's match. `describe` turns a node's name into table text."""
     if as_json:
         print_json([asdict(explanation) for explanation in explanations])
         return
-    scores: list[dict[str, Any]] = []
-    matches = []
-    for explanation in explanations:
-        sides = {"forward": explanation.forward, "backward": explanation.backward}
-        scores.append(vars(explanation) | {name: side.score for name, side in sides.items()})
-        for direction, side in sides.items():
-            for match in side.matches:
-                row = asdict(match) | {"measure": explanation.measure, "direction": direction}
-                nodes = ("element", "match", "ancestor")
-                matches.append(row | {key: describe(row[key]) for key in nodes if row[key]})
-    columns = ("measure", *MATCH_COLUMNS) if len(explanations) > 1 else MATCH_COLUMNS
+    scores = [score_row(explanation) for explanation in explanations]
+    matches = [row for explanation in explanations for row in match_rows(explanation, describe)]
+    columns = ("measure", *columns) if len(explanations) > 1 else columns
     print_sections([(SCORE_COLUMNS, scores), (columns, matches)])
+
+
+def score_row(explanation: "Explanation") -> dict[str, Any]:
+    both_ways = {"forward": explanation.forward.score, "backward": explanation.backward.score}
+    return vars(explanation) | both_ways
+
+
+def match_rows(
+    explanation: "Explanation", describe: Callable[[str], str] = str
+) -> Iterator[dict[str, Any]]:
+    for direction, side in (("forward", explanation.forward), ("backward", explanation.backward)):
+        for match in side.matches:
+            row = asdict(match) | {"measure": explanation.measure, "direction": direction}
+            nodes = ("element", "match", "ancestor")
+            yield row | {key: describe(row[key]) for key in nodes if row[key]}
 
 
 def with_label(hierarchy: "Hierarchy", name: str) -> str:

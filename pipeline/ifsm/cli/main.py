@@ -1,11 +1,12 @@
 """The `ifsm` command. Command modules import heavy libraries inside their functions."""
 
+import os
 import sys
 
 import typer
 
-from ifsm.cli import collections, queries, run
-from ifsm.errors import IfsmError
+from ifsm.cli import collections, documents, experiment, queries, run
+from ifsm.errors import IfsmError, cause_and_fix
 
 app = typer.Typer(
     help="How similar two words, concepts or collections are, and why.",
@@ -23,13 +24,33 @@ for command in (
     queries.features,
     queries.disambiguate,
     queries.evaluate,
+    experiment.experiment,
 ):
     app.command()(command)
 app.add_typer(collections.app, name="collections")
+app.add_typer(documents.app, name="documents")
 
 
 def main() -> None:
     try:
-        app(prog_name="ifsm")
-    except (IfsmError, OSError) as error:
+        try:
+            app(prog_name="ifsm")
+        finally:
+            _flush_results()
+    except BrokenPipeError:
+        sys.exit(1)
+    except IfsmError as error:
         sys.exit(f"Error: {error}")
+    except OSError as error:
+        sys.exit(f"Error: {cause_and_fix(error)}.")
+    except MemoryError:
+        sys.exit("Error: There is not enough memory. Free some, or give a smaller input.")
+
+
+def _flush_results() -> None:
+    """Python would flush at exit, and answer a closed pipe or a full disk with a traceback."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        raise

@@ -15,7 +15,7 @@ from ifsm.hierarchy.values import warn
 
 _OWNERS = ("collection", "basket", "bag", "case", "order", "transaction", "query", "patient")
 _PEOPLE = ("customer", "user", "document")
-_THINGS = ("element", "item", "term", "product", "concept", "node", "code")
+_THINGS = ("element", "item", "term", "product", "concept", "node", "code", "word", "synset")
 ID_NAMES = (*(name + end for name in _OWNERS for end in ("", "_id")), "id")
 ID_NAMES += tuple(name + end for name in _PEOPLE for end in ("", "_id"))
 ELEMENT_NAMES = (*(name + end for name in _THINGS for end in ("s", "", "_id")), "hpo_id", "sku")

@@ -50,6 +50,11 @@ class Explanation:
     skipped: dict[str, int]
     """The copies of each element that was left out as unknown."""
 
+    def _repr_html_(self) -> str:
+        from ifsm.display import render
+
+        return render("collection_explanation", explanation=self)
+
 
 # A source entry, its copies, the target's entry and place (or -1 for none), and the share.
 _Part = tuple[int, int, int, int, float]

@@ -36,6 +36,9 @@ class CollectionIndex(Comparer):
     empty: the ids of collections without elements or weight, which score 0.
     """
 
+    KIND = "collection"
+    WHEN_EMPTY = "are empty"
+
     def __init__(
         self,
         hierarchy: Hierarchy,
@@ -62,7 +65,8 @@ class CollectionIndex(Comparer):
         self.skipped = entries.skipped
         self.empty = [self.ids[row] for row in np.flatnonzero(self._bags.totals == 0)]
         if self.empty:
-            warn(f"{len(self.empty):,} collection(s) are empty and score 0: {listed(self.empty)}.")
+            counted = f"{len(self.empty):,} {self.KIND}(s)"
+            warn(f"{counted} {self.WHEN_EMPTY} and score 0: {listed(self.empty)}.")
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -118,7 +122,7 @@ class CollectionIndex(Comparer):
         """`search` for the stored collection `id`, which is itself left out."""
         chosen, own = Measure.of(measure, **options), self._row(id)
         if not self._bags.totals[own]:
-            raise InputError(f"Collection {id!r} is empty, so nothing is similar to it.")
+            raise InputError(f"The {self.KIND} {id!r} is empty, so nothing is similar to it.")
         rows, scores = best(chosen, self._bags.only(own), self._bags, _positive(topn, "topn") + 1)
         hits = zip(rows.tolist(), scores.tolist(), strict=True)
         return [(self.ids[row], score) for row, score in hits if row != own][:topn]
@@ -204,7 +208,7 @@ class CollectionIndex(Comparer):
     def _row(self, id: Hashable) -> int:
         if not isinstance(id, Hashable) or id not in self._row_of:
             near = did_you_mean(str(id), map(str, self.ids))
-            raise UnknownTermError(f"No collection has the id {id!r}.{near}")
+            raise UnknownTermError(f"No {self.KIND} has the id {id!r}.{near}")
         return self._row_of[id]
 
 

@@ -1,7 +1,6 @@
 """Collections and weights from users' files."""
 
 from collections.abc import Iterator
-from itertools import islice
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -19,9 +18,14 @@ from ifsm.collections.columns import (
 )
 from ifsm.errors import InputError
 from ifsm.files.tables import Row, Table
-from ifsm.files.text import format_suffix, open_text
+from ifsm.files.text import format_suffix
 from ifsm.hierarchy.hierarchy import Hierarchy
-from ifsm.hierarchy.readers.json_values import find_key, parse_json
+from ifsm.hierarchy.readers.json_values import (
+    find_key,
+    has_a_record_on_each_line,
+    json_lines,
+    read_json,
+)
 from ifsm.hierarchy.readers.places import at, place_of
 from ifsm.hierarchy.readers.tables import chosen_column
 from ifsm.hierarchy.values import as_count, as_name, as_weight
@@ -79,9 +83,7 @@ def read_weights(
 
 def _weight_rows(path: Path, hierarchy: Hierarchy) -> Iterator[tuple[object, str, Any]]:
     if format_suffix(path) in JSON_SUFFIXES:
-        with open_text(path) as text:
-            value = parse_json(text.read(), path)
-        if not isinstance(value, dict):
+        if not isinstance(value := read_json(path), dict):
             raise InputError(f'{path}: weights in JSON are one object, as in {{"milk": 2}}.')
         yield from ((path, element, weight) for element, weight in value.items())
         return
@@ -146,13 +148,10 @@ def _number(table: Table, row: Row, column: int) -> float:
 
 def _records(path: Path, columns: Columns) -> Iterator[tuple[str, str, Any]]:
     """Each record's place, its id if a key outside it gives one, and the record."""
-    with open_text(path) as text:
-        if _has_a_record_on_each_line(path):
-            for line, record in enumerate(text, 1):
-                if record.strip():
-                    yield f"{path}, line {line}", "", parse_json(record, path, line)
-            return
-        value = parse_json(text.read(), path)
+    if has_a_record_on_each_line(path):
+        yield from ((f"{path}, line {line}", "", record) for line, record in json_lines(path))
+        return
+    value = read_json(path)
     keys = (*map(str, columns.element), *ELEMENT_NAMES, *ID_NAMES)
     is_one_line = format_suffix(path) != ".json" and not _is_list_of_records(value)
     if is_one_line:
@@ -167,13 +166,6 @@ def _records(path: Path, columns: Columns) -> Iterator[tuple[str, str, Any]]:
 
 def _is_list_of_records(value: Any) -> bool:
     return isinstance(value, list) and all(isinstance(item, dict) for item in value)
-
-
-def _has_a_record_on_each_line(path: Path) -> bool:
-    """People give JSON and JSON Lines each other's suffix, so the first two lines decide."""
-    with open_text(path) as text:
-        lines = list(islice(filter(None, map(str.strip, text)), 2))
-    return not lines or (len(lines) == 2 and lines[0].endswith(("}", "]")) and lines[1][0] in "{[")
 
 
 def _add_record(found: _Collections, name: str, record: Any, columns: Columns) -> None:

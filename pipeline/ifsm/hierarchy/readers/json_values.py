@@ -2,11 +2,14 @@
 
 import json
 from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from ifsm.errors import InputError
 from ifsm.files.tables import column_key
+from ifsm.files.text import open_text
 
 
 def parse_json(text: str, path: Path, line: int | None = None) -> Any:
@@ -30,6 +33,25 @@ def parse_json(text: str, path: Path, line: int | None = None) -> Any:
             f"{place}: the JSON is nested beyond the limit of about 900 brackets. "
             "Give a hierarchy this deep as a list of edges."
         ) from None
+
+
+def read_json(path: Path) -> Any:
+    with open_text(path, limit_lines=False) as text:
+        return parse_json(text.read(), path)
+
+
+def json_lines(path: Path) -> Iterator[tuple[int, Any]]:
+    with open_text(path) as text:
+        for line, record in enumerate(text, 1):
+            if record.strip():
+                yield line, parse_json(record, path, line)
+
+
+def has_a_record_on_each_line(path: Path) -> bool:
+    """People give JSON and JSON Lines each other's suffix, so the first two lines decide."""
+    with open_text(path, limit_lines=False) as text:
+        lines = list(islice(filter(None, map(str.strip, text)), 2))
+    return not lines or (len(lines) == 2 and lines[0].endswith(("}", "]")) and lines[1][0] in "{[")
 
 
 def find_key(record: dict[str, Any], *names: str | None) -> str | None:
