@@ -30,6 +30,8 @@ CLOSENESS_POWER = 4
 ABSTENTION = 0.02
 # Neighbours' senses with a smaller share than this do not vote.
 LEAST_SHARE = 0.05
+# However large the corpus, a sense that it never shows keeps a little of its prior.
+MOST_TRUST = 20
 EVIDENCE_WORDS = 5
 INFERRED_COLUMNS = pl.Schema(
     {
@@ -99,10 +101,10 @@ def _reestimated(
     nouns, verbs = (np.flatnonzero(frequent & (lexicon.word_pos == POS_CODES[p])) for p in "nv")
     neighbors = usage.neighbors(nouns[senses.lengths[nouns] > 1], nouns)
     neighbors += usage.neighbors(verbs[senses.lengths[verbs] > 1], verbs)
-    word, voter, strength = row_of_entries(neighbors), neighbors.indices, neighbors.data
+    word, voter, strength = row_of_entries(neighbors), neighbors.indices, neighbors.data**2
     strength = ratio(strength, sums_by(word, strength, len(senses))[word])
     # A word seen often has better neighbours, so they weigh more against the prior.
-    trust = settings.adapt * np.sqrt(usage.frequency)
+    trust = (settings.adapt * usage.frequency).clip(max=MOST_TRUST)
 
     vote, sense = senses.entries(word)
     information = information_content(lexicon.dag, np.zeros(len(lexicon.dag)))
@@ -111,7 +113,11 @@ def _reestimated(
         closeness = _closeness(lexicon, information, shares, sense, voter[vote])
         support = closeness * np.sqrt(shares[sense])
         votes = strength[vote] * support / (ABSTENTION + sums_by(vote, support, len(word))[vote])
-        shares = _normalised(senses, prior + trust[senses.rows] * sums_by(sense, votes, len(prior)))
+        won = sums_by(sense, votes, len(prior))
+        turnout = sums_by(senses.rows, won, len(senses))
+        # Squared, because every sense picks up a few stray votes.
+        voted = _normalised(senses, won**2)
+        shares = _normalised(senses, prior + (trust * turnout)[senses.rows] * voted)
 
     ballots = pl.DataFrame({"sense": sense, "voter": voter[vote], "votes": votes})
     evidence = (
