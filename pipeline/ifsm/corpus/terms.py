@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from ifsm.corpus.trees import Tree
 from ifsm.lexicon.lexicon import Lexicon, word_key
+from ifsm.lexicon.lookup import unaccented
 from ifsm.lexicon.morphology import base_form
 
 POS_OF_TAG = {
@@ -55,7 +56,11 @@ class TermFinder:
         return terms
 
     def _single_word(self, word: str, tag: str) -> Term | None:
-        pos, lower = POS_OF_TAG.get(tag), word.lower()
+        pos = POS_OF_TAG.get(tag)
+        # WordNet writes "cafe" and "fiancee".
+        if pos and not (word.isascii() or self._is_known(word, pos)):
+            word = plain if self._is_known(plain := unaccented(word), pos) else word
+        lower = word.lower()
         if pos == "v" and lower in CONTRACTIONS:
             return Term(CONTRACTIONS[lower], pos)
         if pos is None or lower in INDEFINITE_PRONOUNS or not _is_wordlike(word):
@@ -65,6 +70,9 @@ class TermFinder:
         if tag == "NNPS" and lower.startswith(base := base_form(self._lexicon, lower, pos, True)):
             return Term(word[: len(base)], pos)
         return Term(word, pos)
+
+    def _is_known(self, word: str, pos: str) -> bool:
+        return word_key(base_form(self._lexicon, word.lower(), pos, True), pos) in self._known
 
     def _phrasal(self, tree: Tree, verb: int, term: Term) -> Term:
         for particle in tree.below(verb, "prt"):

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from numbers import Integral
 
 from ifsm.errors import InputError, UnknownTermError, did_you_mean
 from ifsm.lexicon.lexicon import PARTS_OF_SPEECH, Lexicon
@@ -24,7 +25,16 @@ def pos_letter(pos: str | None) -> str | None:
 
 
 def normalized(text: str) -> str:
-    return "_".join(unicodedata.normalize("NFKC", str(text)).replace("\u2019", "'").lower().split())
+    """The text as a lemma. A missing cell, None or NaN, is not the word "none" or "nan"."""
+    return plain_spelling(str(text)).lower() if isinstance(text, str | Integral) else ""
+
+
+def plain_spelling(text: str) -> str:
+    return "_".join(unicodedata.normalize("NFKC", text).replace("\u2019", "'").split())
+
+
+def unaccented(text: str) -> str:
+    return "".join(c for c in unicodedata.normalize("NFD", text) if not unicodedata.combining(c))
 
 
 def find_concept(lexicon: Lexicon, text: str) -> int | None:
@@ -90,7 +100,7 @@ def _near_words(lexicon: Lexicon, typed: str, pos: str | None) -> str:
 def _spellings(typed: str) -> list[str]:
     if typed.isascii() and typed.isalpha():
         return [typed]
-    plain = "".join(c for c in unicodedata.normalize("NFD", typed) if not unicodedata.combining(c))
+    plain = unaccented(typed)
     joined = plain.replace("-", "_")
     return [
         *dict.fromkeys([typed, plain, joined, plain.replace("_", "-"), joined.replace("_", "")])

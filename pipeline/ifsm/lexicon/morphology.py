@@ -1,5 +1,7 @@
 """From inflected forms to WordNet's lemmas."""
 
+import re
+
 from ifsm.lexicon.lexicon import Lexicon, word_key
 
 SUFFIX_RULES = {
@@ -26,6 +28,8 @@ SUFFIX_RULES = {
     "a": [("er", "e"), ("est", "e"), ("er", ""), ("est", "")],
     "r": [],
 }
+# WordNet lists such forms as irregular, but only for its own older verbs.
+DOUBLED_ENDING = re.compile(r"(.{2,}([bdgklmnprt]))\2(?:ed|ing)")
 
 
 def lemmas_of(lexicon: Lexicon, form: str, pos: str) -> list[int]:
@@ -38,6 +42,8 @@ def lemmas_of(lexicon: Lexicon, form: str, pos: str) -> list[int]:
             for suffix, ending in SUFFIX_RULES[pos]
             if form.endswith(suffix)
         ]
+        if pos == "v" and (doubled := DOUBLED_ENDING.fullmatch(form)):
+            candidates.append(doubled[1])
     words = (lexicon.word(candidate, pos) for candidate in candidates)
     return [word for word in words if word is not None]
 

@@ -8,7 +8,7 @@ from ifsm.errors import InputError
 from ifsm.files.tables import Row, Table, read_table
 from ifsm.lexicon.extension import NewConcept, extend
 from ifsm.lexicon.lexicon import Lexicon, Origin
-from ifsm.lexicon.lookup import find_concept, find_words, normalized, unknown_term
+from ifsm.lexicon.lookup import find_concept, find_words, normalized, plain_spelling, unknown_term
 
 TERM_NAMES = ("term", "child", "word", "name")
 PARENT_NAMES = ("parent", "parents", "hypernym", "is a", "parent concept", "broader")
@@ -45,9 +45,16 @@ def with_terms(lexicon: Lexicon, path: Path) -> Lexicon:
         for term, entry in entries.items()
     ]
     try:
-        return extend(lexicon, new, Origin.USER)
+        extended = extend(lexicon, new, Origin.USER)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
+    for term, entry in entries.items():
+        if len({extended.pos[parent] for parent in parents[ids[term]]}) > 1:
+            raise table.error(
+                entry.parents[-1][0],
+                f"the parents of {term!r} have different parts of speech. Keep those of one.",
+            )
+    return extended
 
 
 def _entries(table: Table) -> dict[str, _Entry]:
@@ -64,7 +71,7 @@ def _entries(table: Table) -> dict[str, _Entry]:
         if not (row.cells[term] and row.cells[parent]):
             raise table.error(row, "a row needs a term and its parent, such as fuel.n.01.")
         entry = entries[normalized(row.cells[term])]
-        entry.spelling = entry.spelling or "_".join(row.cells[term].split())
+        entry.spelling = entry.spelling or plain_spelling(row.cells[term])
         entry.definition = entry.definition or ("" if definition is None else row.cells[definition])
         entry.parents.append((row, row.cells[parent]))
     if not entries:
