@@ -83,7 +83,7 @@ def flattened(values: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
     """Nested tables as one, with dotted keys."""
     flat: dict[str, Any] = {}
     for key, value in values.items():
-        name = prefix + key.strip().lower().replace("-", "_")
+        name = prefix + _canonical(key)
         flat |= flattened(value, f"{name}.") if isinstance(value, Mapping) else {name: value}
     return flat
 
@@ -146,7 +146,9 @@ def _suggestion(key: str, values: Mapping[str, Any]) -> str:
         return f" Did you mean {' or '.join(map(repr, near[:3]))}?"
     last_parts = {name.rpartition(".")[2]: name for name in known}
     if right := last_parts.get(key.rpartition(".")[2]):
-        return did_you_mean(key, known) or f" Did you mean {right!r}?"
+        # Where several sections have that key, the nearest spelling tells which is meant.
+        namesakes = [name for name in known if name.rpartition(".")[2] == key.rpartition(".")[2]]
+        return did_you_mean(key, namesakes) or f" Did you mean {right!r}?"
     return did_you_mean(key, known) or " The keys are listed in docs/config.md."
 
 
@@ -154,15 +156,22 @@ def parse_override(text: str, values: Mapping[str, Any]) -> tuple[str, Any]:
     key, equals, value = (part.strip() for part in text.partition("="))
     if not equals:
         raise InputError(f"{text!r} sets nothing. Write KEY=VALUE, as in group.level=1500.")
-    current = values.get(key.lower())
+    current = values.get(_canonical(key))
     if isinstance(current, str):
         return key, value.strip("\"'")
     try:
-        return key, tomllib.loads(f"value = {value}")["value"]
-    except tomllib.TOMLDecodeError:
+        parsed = tomllib.loads(f"value = {value.lower() if isinstance(current, bool) else value}")
+    except (tomllib.TOMLDecodeError, RecursionError):
         if isinstance(current, list):
             return key, [item.strip() for item in value.strip("[]").split(",") if item.strip()]
         return key, value
+    # A folder may be called 2024.
+    is_path = _canonical(key) in PATH_KEYS and not isinstance(parsed["value"], list | str)
+    return key, value if is_path else parsed["value"]
+
+
+def _canonical(key: str) -> str:
+    return key.strip().lower().replace("-", "_")
 
 
 def nested(flat: Mapping[str, Any]) -> dict[str, Any]:
