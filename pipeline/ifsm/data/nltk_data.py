@@ -1,10 +1,12 @@
 """NLTK's data: from its own search path if it is there, and otherwise from the cache."""
 
 import tarfile
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
+from zipfile import BadZipFile
 
 from ifsm.data import conda
 from ifsm.data.cache import cache_folder, cached
@@ -49,6 +51,7 @@ def locate(name: str) -> Path:
 def opened(name: str) -> Iterator[Any]:
     """NLTK's pointer to the named data. A failure to read it inside the block is explained."""
     import nltk.data
+    from nltk.corpus.reader.wordnet import WordNetError
 
     path = locate(name)
     try:
@@ -56,7 +59,7 @@ def opened(name: str) -> Iterator[Any]:
             yield nltk.data.FileSystemPathPointer(str(path))
         else:
             yield nltk.data.ZipFilePathPointer(str(path), f"{name}/")
-    except (OSError, LookupError) as error:
+    except (OSError, LookupError, BadZipFile, zlib.error, WordNetError) as error:
         raise DataError(
             f"NLTK cannot read {path}: {error}\nIt wants a whole, plain copy that is yours, with "
             "no links and no write permission for others. Copy the data afresh (cp -rL, then "

@@ -44,7 +44,12 @@ def describe(folder: Path) -> str:
 
 
 def _require_english_parser(model: str, meta_file: Path) -> None:
-    meta = json.loads(meta_file.read_bytes())
+    try:
+        meta = json.loads(meta_file.read_bytes())
+    except ValueError:
+        raise DataError(
+            f"{model} is not a spaCy model: its meta.json is damaged. Install or save it again."
+        ) from None
     if meta.get("lang") != "en":
         reason = f"it is for the language {meta.get('lang')!r}, and WordNet is English"
     elif not any("parser" in component for component in meta.get("pipeline", [])):
