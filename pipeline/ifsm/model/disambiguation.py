@@ -10,6 +10,7 @@ import numpy as np
 import polars as pl
 
 from ifsm.arrays import Floats, Ints, ratio, sums_by
+from ifsm.errors import InputError
 from ifsm.model.tables import Tables
 from ifsm.model.vocabulary import Vocabulary
 from ifsm.settings import TRIPLE_TYPES
@@ -60,10 +61,7 @@ class Disambiguator:
 
     def readings(self, subject: str, verb: str, direct_object: str, top: int) -> list[Reading]:
         vocabulary = self._vocabulary
-        terms = [
-            vocabulary.term(verb, "v"),
-            *(vocabulary.term(n, "n") for n in (subject, direct_object)),
-        ]
+        terms = [self._term(verb, "v"), self._term(subject, "n"), self._term(direct_object, "n")]
         concepts, probability = self.probabilities(terms)
         best = np.argsort(-probability, kind="stable")[:top]
         names = [[vocabulary.name(concept) for concept in concepts[slot][best]] for slot in SLOTS]
@@ -83,6 +81,14 @@ class Disambiguator:
             scores = self._matched(slots, concepts)[0]
             plausibility *= (UNMATCHED + ratio(scores, scores.max())) ** exponent
         return concepts, plausibility / plausibility.sum()
+
+    def _term(self, text: str, pos: str) -> int:
+        term = self._vocabulary.term(text, pos)
+        if self._vocabulary.pos(term) != pos:
+            raise InputError(
+                f"{text!r} has the wrong part of speech. Give a noun, a verb and a noun."
+            )
+        return term
 
     def _evidence(self, concepts: dict[str, Ints], index: int) -> list[Match]:
         reading = {slot: column[index : index + 1] for slot, column in concepts.items()}
