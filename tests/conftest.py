@@ -1,7 +1,9 @@
 import pytest
 from hypothesis import settings
 
-from support.tiny import World
+import ifsm
+from ifsm.lexicon.wordnet import load_wordnet
+from support.tiny import World, write_triples
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
@@ -28,3 +30,21 @@ def tiny_model(tiny_world):
 def tiny_paper(tiny_world):
     corpus = [tiny_world.text, tiny_world.triples]
     return tiny_world.run("paper", tiny_world.folder / "paper", corpus=corpus)
+
+
+@pytest.fixture(scope="session")
+def wordnet():
+    return load_wordnet()
+
+
+@pytest.fixture(scope="session")
+def real_paper(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("real")
+    rows = [("dog", "chase", "cat", 10), ("John", "buy", "piano", 1), ("chef", "cut", "bread", 2)]
+    return ifsm.run(
+        "paper",
+        corpus=write_triples(folder / "triples.csv", rows),
+        out=folder / "run",
+        overrides={"group.corpus": [], "group.level": 100, "filter.support": 0},
+        jobs=1,
+    )

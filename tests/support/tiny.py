@@ -8,6 +8,8 @@ be downloaded into it. The fixtures are in `conftest.py`:
     tiny_world    the same `World`, not active: for wider fixtures, with `tiny_world.active()`
     tiny_model    the `default` config on `world.text` and `world.triples`; do not write to it
     tiny_paper    the `paper` config on the same
+    wordnet       the real WordNet, as a `Lexicon`
+    real_paper    the `paper` config on the real WordNet and a small table of triples
 
     def test_something(tiny, tmp_path):
         table = write_triples(tmp_path / "triples.csv", random_triples(seed=1, rows=200))
@@ -32,7 +34,7 @@ import pytest
 
 import ifsm
 from ifsm.data import spacy_models
-from support.tiny_wordnet import database_files
+from support.tiny_wordnet import SYNSETS, database_files
 
 COMMAND = (sys.executable, "-m", "ifsm")
 PARSER = "en_core_web_sm"
@@ -93,11 +95,11 @@ def write_triples(path, rows, header=("subject", "verb", "object", "count")):
 
 
 class World:
-    def __init__(self, folder: Path):
+    def __init__(self, folder: Path, synsets=SYNSETS):
         self.folder = folder
         self.nltk_data, self.cache = folder / "nltk_data", folder / "cache"
         self.text, self.triples = folder / "texts" / "story.txt", folder / "texts" / "triples.csv"
-        for name, content in (database_files() | _named_corpora()).items():
+        for name, content in (database_files(synsets) | _named_corpora()).items():
             _write_private(self.nltk_data / "corpora" / name, content)
         _write_private(self.text, "\n".join(SENTENCES) + "\n")
         write_triples(self.triples, random_triples())

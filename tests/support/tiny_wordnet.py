@@ -158,6 +158,7 @@ HEADER = "  1 An invented lexicon in the format of WordNet 3.0 Copyright waived.
 class Synset:
     label: str
     lexname: str
+    lexfile: int
     counts: dict[str, int]
     gloss: str
     pointers: list[tuple[str, str]] = field(default_factory=list)
@@ -173,10 +174,10 @@ class Synset:
         return "s" if self.satellite else POS_OF_FILE[self.file]
 
 
-def database_files():
+def database_files(table):
     """The content of each file of `wordnet` and `omw-1.4`, by its path below `corpora`."""
-    synsets = _synsets()
-    files = {"lexnames": "".join(f"{n:02d}\t{name}\t0\n" for n, name in enumerate(SYNSETS))}
+    synsets = _synsets(table)
+    files = {"lexnames": "".join(f"{n:02d}\t{name}\t0\n" for n, name in enumerate(table))}
     of_file = {file: [s for s in synsets.values() if s.file == file] for file in POS_OF_FILE}
     for members in of_file.values():
         offset = len(HEADER)
@@ -201,9 +202,9 @@ def database_files():
     }
 
 
-def _synsets():
+def _synsets(table):
     synsets = {}
-    for lexname, lines in SYNSETS.items():
+    for lexfile, (lexname, lines) in enumerate(table.items()):
         for line in lines.strip().splitlines():
             label, lemmas, pointers, gloss = (part.strip() for part in line.split("|"))
             tagged = (lemma.partition(":") for lemma in lemmas.split())
@@ -211,7 +212,7 @@ def _synsets():
             definition, _, example = gloss.partition("; ")
             gloss = f'{definition}; "{example}"' if example else definition
             pairs = list(zip(pointers.split()[::2], pointers.split()[1::2], strict=True))
-            synsets[label] = Synset(label, lexname, counts, gloss, pairs, "&" in pointers)
+            synsets[label] = Synset(label, lexname, lexfile, counts, gloss, pairs, "&" in pointers)
     given = [(synset, *pointer) for synset in synsets.values() for pointer in synset.pointers]
     for synset, symbol, target in given:
         if symbol in REVERSE:
@@ -220,13 +221,10 @@ def _synsets():
 
 
 def _data_line(synset, synsets):
-    siblings = [s for s in synsets.values() if s.lexname == synset.lexname]
-    earlier = siblings[: siblings.index(synset)]
-    fields = [f"{synset.offset:08d}", f"{list(SYNSETS).index(synset.lexname):02d}", synset.pos]
+    fields = [f"{synset.offset:08d}", f"{synset.lexfile:02d}", synset.pos]
     fields.append(f"{len(synset.counts):02x}")
     for lemma in synset.counts:
-        assert not any(lemma in other.counts for other in earlier), "sense keys would clash"
-        fields += [lemma, "0"]
+        fields += [lemma, f"{_lex_id(lemma, synset, synsets):x}"]
     fields.append(f"{len(synset.pointers):03d}")
     for symbol, label in synset.pointers:
         ends = "0101" if symbol in BETWEEN_LEMMAS else "0000"
@@ -250,13 +248,18 @@ def _index(members, pos):
 
 def _sense_key(lemma, synset, synsets):
     head = f"{dict(synset.pointers)['&']}:00" if synset.satellite else ":"
-    lexfile = list(SYNSETS).index(synset.lexname)
-    return f"{lemma.lower()}%{'nvars'.index(synset.pos) + 1}:{lexfile:02d}:00:{head}"
+    place = f"{synset.lexfile:02d}:{_lex_id(lemma, synset, synsets):02d}"
+    return f"{lemma.lower()}%{'nvars'.index(synset.pos) + 1}:{place}:{head}"
+
+
+def _lex_id(lemma, synset, synsets):
+    namesakes = [s for s in synsets.values() if s.lexname == synset.lexname and lemma in s.counts]
+    return namesakes.index(synset)
 
 
 def _translations(language, synsets):
     lines = [f"# Invented\t{language}\t\t"]
     for name, *labels in map(str.split, TRANSLATIONS[language].split("; ")):
-        named = (synsets[label] for label in labels)
+        named = (synsets[label] for label in labels if label in synsets)
         lines += (f"{s.offset:08d}-{s.pos}\t{language}:lemma\t{name}" for s in named)
     return "\n".join(lines) + "\n"

@@ -1,0 +1,236 @@
+import csv
+import json
+import sys
+from dataclasses import asdict
+from typing import NamedTuple
+
+import pytest
+
+from ifsm.cli.main import main
+from support.tiny import write_triples
+
+
+class Result(NamedTuple):
+    code: int | str
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        assert self.code == 0, self.err
+        return json.loads(self.out)
+
+    @property
+    def tables(self):
+        assert self.code == 0, self.err
+        sections = (section.splitlines() for section in self.out.split("\n\n"))
+        return [list(csv.DictReader(lines, delimiter="\t")) for lines in sections]
+
+
+@pytest.fixture
+def command(tiny, capsys, monkeypatch, tmp_path):
+    """Runs `ifsm` in this process. An exception that would be a traceback fails the test."""
+    monkeypatch.chdir(tmp_path)
+
+    def command(*arguments):
+        monkeypatch.setattr(sys, "argv", ["ifsm", *map(str, arguments)])
+        with pytest.raises(SystemExit) as stop:
+            main()
+        out, err = capsys.readouterr()
+        code = stop.value.code
+        return Result(1, out, err + code) if isinstance(code, str) else Result(code, out, err)
+
+    return command
+
+
+@pytest.fixture
+def query(command, tiny_model):
+    return lambda *arguments: command(*arguments, "--model", tiny_model.folder)
+
+
+def test_a_run_reports_its_stages_and_suggests_commands_that_work(command, tiny):
+    arguments = ("run", "--corpus", tiny.triples, "--set", "group.level=9", "--jobs", 1)
+    result = command(*arguments)
+    stages, samples = result.tables
+    assert {row["status"] for row in stages} == {"built"}
+    assert "noun groups" in next(row["counts"] for row in stages if row["stage"] == "group")
+    assert float(samples[0]["ifsm"]) > float(samples[1]["ifsm"]) > 0
+    assert "ifsm similarity dog cat --explain\n" in result.err
+    assert command("similarity", "dog", "cat", "--explain").tables[0][0]["a"] == "dog"
+    again = command(*arguments, "--json").json
+    assert (again["built"], again["config"]["group"]["level"]) == ([], 9)
+
+
+def test_a_partial_run_has_tables_but_no_answers(command, tmp_path):
+    rows = [("=1+1", "chase", "cat", 3), ("dog", "eat", "meat", 2)]
+    table = write_triples(tmp_path / "triples.csv", rows, header=())
+    assert command("run", "--corpus", table, "--format", "triples", "--until", "extract").code == 0
+    assert [row["noun1"] for row in command("show", "surface").tables[0]] == ["'=1+1", "dog"]
+    for arguments in (["similarity", "dog", "cat"], ["show", "deep"]):
+        result = command(*arguments)
+        assert result.code == 1 and "ifsm run" in result.err
+
+
+def test_shown_surface_triples_can_be_run_again(command, query, tmp_path):
+    shown = query("show", "surface", "--top", 0).out
+    (tmp_path / "surface.tsv").write_text(shown)
+    assert command("run", "--corpus", "surface.tsv", "--until", "extract").code == 0
+    assert command("show", "surface", "--top", 0).out == shown
+
+
+@pytest.mark.parametrize(
+    "table", ["surface", "deep", "groups", "abstract", "filtered", "words", "relations", "senses"]
+)
+def test_show_gives_the_top_rows(query, tiny_model, table):
+    rank = "score" if table == "filtered" else "frequency"
+    ranks = sorted(tiny_model.table(table)[rank].to_pylist(), reverse=True)
+    assert [row[rank] for row in query("show", table, "--top", 3, "--json").json] == ranks[:3]
+    assert len(query("show", table.upper(), "--top", 0).tables[0]) == len(ranks)
+
+
+def test_an_empty_table_shows_its_header(query):
+    assert query("show", "inferred").out.split()[:2] == ["word", "pos"]
+    assert query("show", "inferred", "--json").json == []
+
+
+def test_similarity(query, tiny_model):
+    [[row]] = query("similarity", "Dogs", "ice cream").tables
+    assert float(row["score"]) == pytest.approx(tiny_model.similarity("dog", "ice_cream"))
+    found = query("similarity", "dog", "hunt", "--pos", "v", "--measure", "path", "--json").json
+    assert found == {"a": "dog", "b": "hunt", "measure": "path", "score": 0.5, "inferred": []}
+
+
+def test_explain(query, tiny_model):
+    explanation = tiny_model.explain("buy", "sell")
+    found = query("similarity", "buy", "sell", "--explain", "--json").json
+    assert found == json.loads(json.dumps(asdict(explanation)))
+    _, shares, _, shared, *_ = query("similarity", "buy", "sell", "--explain").tables
+    assert {row["source"]: float(row["share"]) for row in shares} == pytest.approx(
+        explanation.shares
+    )
+    assert [row["shared feature"] for row in shared] == [f.label for f in explanation.shared]
+
+
+def test_a_file_of_pairs_reports_those_without_a_score(query, tiny_model, tmp_path):
+    (tmp_path / "pairs.csv").write_text("word1,word2\ndog,cat\n=gizmo,cat\n")
+    result = query("similarity", "--pairs", "pairs.csv", "--json")
+    assert [row["score"] for row in result.json] == [tiny_model.similarity("dog", "cat"), None]
+    assert "1 of 2 pairs" in result.err and "'=gizmo'/'cat'" in result.err
+    unknown = query("similarity", "--pairs", "pairs.csv").tables[0][1]
+    assert (unknown["a"], unknown["score"]) == ("'=gizmo", "nan")
+
+
+@pytest.mark.parametrize("word", ["dog", "dog.n.01", "huge"])
+def test_neighbors(query, tiny_model, word):
+    rows = query("neighbors", word, "--top", 4, "--json").json
+    assert [(row["word"], row["score"]) for row in rows] == tiny_model.most_similar(word, topn=4)
+
+
+def test_features(query, tiny_model):
+    senses, features, _ = query("features", "mice", "--top", 1).tables
+    assert [row["sense"] for row in senses] == ["mouse.n.01", "mouse.n.02"]
+    expected = [feature.label for feature in tiny_model.features("mouse", top=1)]
+    assert [row["feature"] for row in features] == expected
+    assert [
+        f["label"] for f in query("features", "mice", "--top", 1, "--json").json["features"]
+    ] == expected
+
+
+def test_disambiguate(query):
+    ranked, senses, evidence = query("disambiguate", "dogs", "chase", "mice", "--top", 2).tables
+    assert len(ranked) == 2 and evidence
+    assert [row["best sense"] for row in senses] == ["dog.n.01", "chase.v.01", "mouse.n.01"]
+    assert query("disambiguate", "dogs", "chase", "mice", "--json").json[0]["verb"] == "chase.v.01"
+
+
+def test_evaluate(query, tmp_path):
+    (tmp_path / "gold.tsv").write_text(
+        "car\tautomobile\t9\ncar\ttruck\t6\ncar\tcat\t1\ncar\tzorb\t2\n"
+    )
+    result = query("evaluate", "gold.tsv", "--measure", "ifsm", "--measure", "wup")
+    found = [(row["measure"], row["spearman"], row["coverage"]) for row in result.tables[0]]
+    assert found == [("ifsm", "1", "0.75"), ("wup", "1", "0.75")]
+    assert "'car'/'zorb'" in result.err
+
+
+def test_a_terminal_gets_a_table_that_text_cannot_drive(query, monkeypatch, tmp_path):
+    (tmp_path / "pairs.csv").write_text("word1,word2\n[bold]x[/bold],\u202ey\ndog,dog\n", "utf-8")
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    shown = query("similarity", "--pairs", "pairs.csv").out
+    assert "[bold]x[/bold]" in shown and "1.000" in shown
+    assert not {"\t", "\u202e"} & set(shown)
+
+
+def assert_short_error(result, message):
+    assert result.code != 0 and not result.out
+    assert message in result.err and len(result.err) < 600
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("similarity dog", "Give two words"),
+        ("similarity dog cat --pairs x.csv", "Give two words"),
+        ("similarity dog trcuk", "Did you mean 'truck'"),
+        ("similarity dog cat.n.09 --explain", "The word has: cat.n.01"),
+        ("similarity dog cat --pos q", "Write n, v, a or r"),
+        ("similarity dog cat --measure cosine", "Choose from: ifsm"),
+        ("similarity dog cat --measure lin --explain", "--explain is for"),
+        ("similarity --pairs missing.csv", "missing.csv"),
+        ("similarity --pairs empty.csv", "empty.csv"),
+        ("similarity --pairs .", "folder"),
+        ("neighbors dog --top 0", "--top"),
+        ("neighbors piano --pos v", "Use n"),
+        ("features gizmo", "Unknown word 'gizmo'"),
+        ("disambiguate dog chsae cat", "Did you mean 'chase'"),
+        ("evaluate missing.csv", "missing.csv does not exist"),
+        ("evaluate empty.csv", "empty.csv"),
+        ("show triples", "Choose from: surface"),
+    ],
+)
+def test_a_bad_query_gets_a_short_error(query, tmp_path, arguments, message):
+    (tmp_path / "empty.csv").touch()
+    assert_short_error(query(*arguments.split()), message)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("similarity dog cat", "ifsm run"),
+        ("neighbors dog --model empty.txt", "empty.txt"),
+        ("run papre", "Did you mean 'paper'"),
+        ("run --set group.levle=5", "Did you mean 'group.level'"),
+        ("run --until grop", "Did you mean 'group'"),
+        ("run --jobs 0", "Give 1 or more"),
+        ("run --corpus missing", "missing does not exist"),
+        ("run --corpus nltk:bron", "Did you mean 'brown'"),
+        ("run --corpus empty.txt", "no text"),
+        ("run --corpus unknown.csv", "yields no features"),
+        ("run --corpus unknown.csv --format pdf", "Unknown format"),
+        ("run --corpus unknown.csv --out empty.txt", "empty.txt"),
+        ("run --set lexicon.terms=missing.csv", "Check lexicon.terms"),
+        ("run --set extract.model=en_core_web_small", "Did you mean 'en_core_web_sm'"),
+    ],
+)
+def test_a_bad_run_gets_a_short_error(command, tmp_path, arguments, message):
+    (tmp_path / "empty.txt").touch()
+    write_triples(tmp_path / "unknown.csv", [("blix", "snarf", "zorbo", 1)])
+    assert_short_error(command(*arguments.split()), message)
+
+
+def test_the_program_itself_fails_without_a_traceback(tiny_world, tiny_model):
+    done = tiny_world.command("similarity", "dog", "trcuk", "--model", tiny_model.folder)
+    assert (done.returncode, done.stdout) == (1, "")
+    assert done.stderr.startswith("Error: Unknown word 'trcuk'") and done.stderr.count("\n") == 1
+
+
+@pytest.mark.parametrize(
+    "arguments", ["similarity dog cat --explain", "disambiguate dog chase cat"]
+)
+def test_queries_load_neither_nltk_nor_spacy(tiny_world, tiny_model, arguments):
+    done = tiny_world.command(
+        *arguments.split(), "--model", tiny_model.folder, PYTHONPROFILEIMPORTTIME="1"
+    )
+    imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    assert done.returncode == 0 and "numpy" in imported
+    assert not imported & {"nltk", "spacy"}

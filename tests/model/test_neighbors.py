@@ -1,0 +1,43 @@
+import pytest
+
+
+def assert_best(model, term, pos, others, topn, **options):
+    scores = dict(zip(others, model.similarities([(term, o) for o in others], pos), strict=True))
+    found = model.most_similar(term, pos, topn, **options)
+    assert [score for _, score in found] == sorted(scores.values(), reverse=True)[:topn]
+    assert all(scores[name.lower()] == score for name, score in found)
+    assert len(dict(found)) == len(found)
+
+
+@pytest.mark.parametrize("topn", [3, 1000])
+def test_neighbours_of_words_are_those_of_brute_force(model, words, topn):
+    for word, pos in words[topn % 2 :: 2]:
+        others = [other for other, its_pos in words if its_pos == pos and other != word]
+        assert_best(model, word, pos, others, topn, all_words=True)
+
+
+@pytest.mark.parametrize("topn", [3, 1000])
+def test_neighbours_of_synsets_are_those_of_brute_force(model, concepts, topn):
+    def pos(name):
+        return name.split(".")[1].replace("s", "a")
+
+    for concept in concepts[topn % 2 :: 2]:
+        others = [other for other in concepts if pos(other) == pos(concept) and other != concept]
+        assert_best(model, concept, None, others, topn)
+
+
+def test_rare_words_and_names_come_only_on_request(model):
+    usual = model.most_similar("town", topn=1000)
+    everything = model.most_similar("town", topn=1000, all_words=True)
+    assert {"Paris", "canine"} <= dict(everything).keys() - dict(usual).keys()
+    assert usual == [entry for entry in everything if entry in usual]
+    assert usual[0] == ("city", pytest.approx(1))
+
+
+def test_a_name_has_names_for_neighbours(model):
+    assert "Einstein" in dict(model.most_similar("Paris", topn=1000))
+
+
+def test_a_words_own_inflections_are_left_out(real_paper):
+    assert "years" in dict(real_paper.most_similar("year", "n", topn=2000, all_words=True))
+    assert "years" not in dict(real_paper.most_similar("year", "n", topn=2000))
