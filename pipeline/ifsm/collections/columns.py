@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from pathlib import Path
 from typing import Self
 
@@ -124,7 +125,17 @@ class _Sample:
         if self._table.width == 1:
             return False
         is_regular = self._table.width <= 3 and all(map(all, self._rows))
-        return self.known_share(column) <= 0.5 or (is_regular and self.is_numeric(column))
+        if self.known_share(column) <= 0.5:
+            return True
+        if not self._hierarchy.lookup.has_every_word:
+            return is_regular and self.is_numeric(column)
+        cells = self._cells(column)
+        if self.is_numeric(column) or all(len(cell) == 1 for cell in cells):
+            return True
+        is_long_table = is_regular and any(a == b for a, b in pairwise(cells))
+        reading, fix = ("ids", "--element-column") if is_long_table else ("elements", "--id-column")
+        warn(f"{self._table.path}: column {column + 1} is read as {reading}. If not, give {fix}.")
+        return is_long_table
 
     def holds_counts(self, column: int) -> bool:
         return self.is_numeric(column) and (all(map(all, self._rows)) or not self.is_numeric(1))
@@ -158,8 +169,11 @@ def table_of_elements(
     table = read_table(path, names=names, header=header)
     if header is not None:
         return table
+    expected = set(map(column_key, names))
+    if hierarchy.lookup.has_every_word:
+        _announce_header(table, expected)
+        return table
     if table.header:
-        expected = set(map(column_key, names))
         known = sum(cell in hierarchy and column_key(cell) not in expected for cell in table.header)
         is_data = 2 * known >= max(sum(map(bool, table.header)) - 1, 1)
         if is_data and table.find(*ID_NAMES) is None and not _is_grid(table, hierarchy):
@@ -174,6 +188,14 @@ def table_of_elements(
         return table
     warn(f"{path}: {table.place(first)} names no element, so it is read as the header.")
     return read_table(path, names=names, header=True)
+
+
+def _announce_header(table: Table, expected: set[str]) -> None:
+    """Where any word is an element, only the expected names or a digit tell a header from data."""
+    if table.header and not expected.issuperset(map(column_key, filter(None, table.header))):
+        warn(f"{table.path}: the first row is read as the header. If it is not, give --no-header.")
+    elif not table.header and not re.search(r"\d", "".join(table.sample()[0].cells)):
+        warn(f"{table.path}: the first row is read as data. If it is the header, give --header.")
 
 
 def _is_grid(table: Table, hierarchy: Hierarchy) -> bool:

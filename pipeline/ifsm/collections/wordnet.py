@@ -25,6 +25,8 @@ def wordnet_hierarchy() -> Hierarchy:
 
 
 class _WordNetNames(Names):
+    has_every_word = True
+
     def __init__(self, lexicon: Lexicon) -> None:
         super().__init__(lexicon.dag, lexicon.names, lexicon.names, {})
         self._lexicon = lexicon

@@ -15,10 +15,11 @@ from ifsm.corpus.extraction import wordnet_extractor
 from ifsm.corpus.terms import TermFinder
 from ifsm.documents.senses import Senses
 from ifsm.documents.taxonomy import load_taxonomy
-from ifsm.documents.words import NUMBER, Word, words_of
+from ifsm.documents.words import NUMBER, words_of
 from ifsm.errors import InputError
 from ifsm.hierarchy.hierarchy import Hierarchy
 from ifsm.hierarchy.leaves import with_leaves
+from ifsm.lexicon.lexicon import word_key
 from ifsm.lexicon.lookup import find_words, normalized
 from ifsm.lexicon.wordnet import load_wordnet
 from ifsm.progress import track
@@ -27,8 +28,8 @@ DEFAULT_PARSER = "en_core_web_sm"
 NUMBER_WEIGHT = 1.5
 TEXTS_IN_A_BATCH = 50
 
-Words = dict[str, list[Word]]
-"""A text's words by the name of their node: "dog", "John", or for one that WordNet lacks, "42"."""
+Words = dict[str, list[str]]
+"""A text's words as written, by their node: "dog n", "John n", or if WordNet lacks it, "42"."""
 
 
 class Vocabulary:
@@ -54,20 +55,25 @@ class Vocabulary:
                 words: Words = defaultdict(list)
                 for trees in islice(parsed, len(text)):
                     for word in (word for tree in trees for word in words_of(tree, self._finder)):
-                        words[self._key(word.form, word.pos)].append(word)
+                        words[self._key(word.form, word.pos)].append(word.written)
                 yield dict(words)
 
     def _find_key(self, form: str, pos: str) -> str:
         lower = normalized(form)
         if pos == NUMBER:
-            return self._numeral(lower)
-        if form[0].isupper() and lower.capitalize() in self.node_of:
-            return lower.capitalize()
-        if lower in self.node_of:
+            lower, pos = self._numeral(lower), "n"
+        key = word_key(lower, pos)
+        if form[0].isupper() and key.capitalize() in self.node_of:
+            return key.capitalize()
+        if key in self.node_of:
+            return key
+        if lower.isdecimal():
             return lower
-        # The tagger may have missed an inflection, or WordNet spells the word another way.
-        found = [word for word, _ in find_words(self.lexicon, lower).values()]
-        return self.lexicon.lemma(found[0]) if found else lower
+        # The tagger may have slipped, or WordNet spells the word another way.
+        found = find_words(self.lexicon, lower)
+        words = [found[pos][0]] if pos in found else [word for word, _ in found.values()]
+        commonest = max(words, key=self.lexicon.word_tag_counts.item, default=None)
+        return lower if commonest is None else self.lexicon.words[commonest]
 
     def _numeral(self, number: str) -> str:
         """A number in digits, where WordNet lists them beside its name."""

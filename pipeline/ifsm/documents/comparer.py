@@ -16,8 +16,7 @@ from ifsm.measures.collections import Measure, MeasureOptions
 
 DEFAULTS: MeasureOptions = {"symmetry": "mean"}
 # An index cannot grow, so a word that is new to it borrows one of these nodes for one query.
-# No word has a space in it.
-SPARE_NODES = [f"spare {number}" for number in range(20_000)]
+SPARE_NODES = [f"spare node {number}" for number in range(20_000)]
 LONGEST_QUOTE = 40
 # A text is often compared with many others, or under several measures.
 TEXTS_REMEMBERED = 16

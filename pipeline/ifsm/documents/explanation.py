@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from ifsm.collections.explanation import Direction, Explanation, Match
 from ifsm.documents.bags import Vocabulary, Words
-from ifsm.documents.taxonomy import HOME_SUFFIX
+from ifsm.documents.taxonomy import HOME_SUFFIX, lemma_of
 
 
 @dataclass(frozen=True)
@@ -26,25 +26,25 @@ def in_words(
 ) -> Explanation:
     """`key_of` gives the word that each borrowed node stands for."""
 
-    def concept(name: str, words: Words, ancestor: int | None) -> tuple[str, tuple[str, ...]]:
-        key = key_of.get(name, name)
-        uses = words[key]
-        is_known = key in vocabulary.node_of
-        sense = vocabulary.senses.leading_to(key, uses[0].pos, ancestor) if is_known else None
-        written = tuple(dict.fromkeys(use.written for use in uses))
-        return key if sense is None else vocabulary.lexicon.names[sense], written
-
     def retold(row: Match, ours: Words, theirs: Words) -> WordMatch:
-        shared = (row.ancestor or "").removesuffix(HOME_SUFFIX)
-        node = vocabulary.node_of.get(shared)
-        ancestor = node if node and node < len(vocabulary.lexicon.dag) else None
-        element, words = concept(row.element, ours, ancestor)
-        match, match_words = concept(row.match, theirs, ancestor) if row.match else (None, ())
-        if row.match and not ancestor:  # The same word, which has one sense in both texts.
-            match = element
-        meeting = shared if ancestor and element != match else match
-        named = replace(row, element=element, match=match, ancestor=meeting)
-        return WordMatch(**vars(named), words=words, match_words=match_words)
+        key = key_of.get(row.element, row.element)
+        if row.match is None or row.ancestor is None:
+            named = replace(row, element=_sense(vocabulary, key))
+            return WordMatch(**vars(named), words=_written(ours[key]), match_words=())
+        other = key_of.get(row.match, row.match)
+        if lemma_of(key) == lemma_of(other):
+            element, match = _sense(vocabulary, key), _sense(vocabulary, other)
+            ancestor = element if element == match else lemma_of(key)
+        elif synonym := vocabulary.senses.shared(key, other):
+            element = match = ancestor = vocabulary.lexicon.names[synonym]
+        else:
+            ancestor = row.ancestor.removesuffix(HOME_SUFFIX)
+            element = _sense(vocabulary, key, ancestor)
+            match = _sense(vocabulary, other, ancestor)
+        named = replace(row, element=element, match=match, ancestor=ancestor)
+        return WordMatch(
+            **vars(named), words=_written(ours[key]), match_words=_written(theirs[other])
+        )
 
     def direction(side: Direction, ours: Words, theirs: Words) -> Direction:
         return Direction(side.score, tuple(retold(row, ours, theirs) for row in side.matches))
@@ -54,3 +54,12 @@ def in_words(
         forward=direction(explanation.forward, first, second),
         backward=direction(explanation.backward, second, first),
     )
+
+
+def _sense(vocabulary: Vocabulary, key: str, ancestor: str | None = None) -> str:
+    sense = vocabulary.senses.leading_to(key, vocabulary.node_of[ancestor] if ancestor else None)
+    return key if sense is None else vocabulary.lexicon.names[sense]
+
+
+def _written(uses: list[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(uses))

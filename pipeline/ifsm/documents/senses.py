@@ -5,15 +5,17 @@ from itertools import chain
 import numpy as np
 
 from ifsm.arrays import Ragged
-from ifsm.lexicon.lexicon import POS_LETTERS, Lexicon
+from ifsm.lexicon.lexicon import Lexicon, is_name
 
 MOST_SENSES = 6
+# Without this, "dog" and "hound" would meet as two words for a scoundrel.
+LEAST_SHARE = 0.02
 
 
 class Senses:
     """A word keeps several senses: the other text then picks the one that fits it best.
 
-    They come from all parts of speech, so a slip of the tagger does not part a word from itself.
+    A word is given by its key, such as "dog n". A proper name's starts with a capital.
     """
 
     def __init__(self, lexicon: Lexicon) -> None:
@@ -23,24 +25,29 @@ class Senses:
         self._places = _places(lexicon)
 
     def of(self, key: str) -> list[int]:
-        """The concepts of a base form, the commonest first. A name has only capitalised ones."""
-        lexicon, lemma = self._lexicon, key.lower()
-        words = (lexicon.word(lemma, pos) for pos in POS_LETTERS)
-        spans = (lexicon.senses.span(word) for word in words if word is not None)
-        senses = [sense for span in spans for sense in range(span.start, span.stop)]
-        if key != lemma:
+        """A word's concepts, the commonest first. A name has only the capitalised ones."""
+        lexicon = self._lexicon
+        word = lexicon.word_ids.get(key.lower())
+        senses = [] if word is None else list(range(*lexicon.senses.offsets[word : word + 2]))
+        if is_name(key):
             senses = [sense for sense in senses if lexicon.capitalised[sense]]
         senses.sort(key=lambda sense: -self._likelihood[sense])
-        return [int(lexicon.senses.values[sense]) for sense in senses[:MOST_SENSES]]
+        least = LEAST_SHARE * self._likelihood[senses].sum()
+        likely = [sense for sense in senses[:MOST_SENSES] if self._likelihood[sense] >= least]
+        return [int(lexicon.senses.values[sense]) for sense in likely]
 
     def places(self, key: str) -> list[int]:
         """The concepts that a word hangs under."""
         return sorted(set(chain.from_iterable(self._places[c].tolist() for c in self.of(key))))
 
-    def leading_to(self, key: str, pos: str, ancestor: int | None) -> int | None:
+    def shared(self, key: str, other: str) -> int | None:
+        """The likeliest concept that two words are synonyms for."""
+        theirs = self.of(other)
+        return next((concept for concept in self.of(key) if concept in theirs), None)
+
+    def leading_to(self, key: str, ancestor: int | None) -> int | None:
         """The likeliest concept of a word that lies under `ancestor`, or else of all it has."""
-        lexicon = self._lexicon
-        concepts = sorted(self.of(key), key=lambda c: POS_LETTERS[lexicon.pos[c]] != pos)
+        lexicon, concepts = self._lexicon, self.of(key)
         under = (
             concept
             for concept in concepts

@@ -9,7 +9,7 @@ from ifsm import fingerprints
 from ifsm.arrays import Floats, Ragged, Strings
 from ifsm.data.cache import cached
 from ifsm.documents.senses import Senses
-from ifsm.hierarchy.dag import Dag
+from ifsm.hierarchy.dag import ROOT, Dag
 from ifsm.hierarchy.information import information_content
 from ifsm.hierarchy.leaves import with_leaves
 from ifsm.lexicon import wordnet
@@ -28,7 +28,7 @@ HOME_SUFFIX = " itself"
 
 @dataclass(frozen=True, eq=False)
 class Taxonomy:
-    """Concepts keep the lexicon's ids. Below them are names ("John") and words ("john")."""
+    """Concepts keep the lexicon's ids. Below them are words ("john n") and names ("John n")."""
 
     dag: Dag
     names: Strings
@@ -50,9 +50,7 @@ def load_taxonomy() -> Taxonomy:
 
 def _build(lexicon: Lexicon) -> Taxonomy:
     notify("Placing WordNet's words under its concepts. This happens once.")
-    lexicon.index_words()
     senses, concepts = Senses(lexicon), len(lexicon.dag)
-    counts = _occurrences(lexicon)
 
     # A concept with many kinds lies high. Its words get a node of their own below it, so that
     # "doctor" is as close to "physician" as any other synonyms are.
@@ -63,34 +61,40 @@ def _build(lexicon: Lexicon) -> Taxonomy:
     information = information_content(lexicon.dag, np.zeros(concepts))
     heights = np.append((information / information.max()) ** DEPTH_POWER, np.ones(len(inner)))
 
-    # A name lies above its word at the same depth. So the two match in full, yet the name "John"
-    # has nothing to do with toilets.
-    names = _names_of_common_words(lexicon)
-    name_of = {name.lower(): [node] for node, name in enumerate(names, len(dag))}
-    dag = with_leaves(dag, Ragged.from_rows([home[senses.places(n)].tolist() for n in names]))
-    rows = [home[senses.places(word)].tolist() + name_of.get(word, []) for word in counts]
+    # Words with one lemma hang under it too, at their own depth, and so match in full: the noun
+    # "dance" and the verb, or "John" and "john". Yet the name has nothing to do with toilets.
+    keys = _keys(lexicon)
+    uses = Counter(map(lemma_of, keys))
+    lemmas = [lemma for lemma, count in uses.items() if count > 1]
+    lemma_node = {lemma: [node] for node, lemma in enumerate(lemmas, len(dag))}
+    dag = with_leaves(dag, Ragged.from_rows([[ROOT]] * len(lemmas)))
+    rows = [home[senses.places(key)].tolist() + lemma_node.get(lemma_of(key), []) for key in keys]
     dag = with_leaves(dag, Ragged.from_rows(rows))
 
+    tagged: Counter[str] = Counter()
+    for key, count in zip(lexicon.words, lexicon.word_tag_counts.tolist(), strict=True):
+        tagged[lemma_of(key)] += count
+    occurrences = np.append(np.zeros(len(dag) - len(keys)), [tagged[lemma_of(k)] for k in keys])
     homes = (lexicon.names[concept] + HOME_SUFFIX for concept in inner.tolist())
-    occurrences = np.append(np.zeros(len(dag) - len(counts)), list(counts.values()))
     return Taxonomy(
         dag,
-        Strings.of([*lexicon.names, *homes, *names, *counts]),
-        np.append(DEEPEST_CONCEPT * heights, np.ones(len(names) + len(counts))),
+        Strings.of([*lexicon.names, *homes, *lemmas, *keys]),
+        np.append(DEEPEST_CONCEPT * heights, np.ones(len(lemmas) + len(keys))),
         HALVING_COUNT / (HALVING_COUNT + occurrences),
     )
 
 
-def _occurrences(lexicon: Lexicon) -> Counter[str]:
-    """How often each lemma is tagged. Numbers are left out: 7 is no more like 8 than like 800."""
-    counts: Counter[str] = Counter()
-    for key, count in zip(lexicon.words, lexicon.word_tag_counts.tolist(), strict=True):
-        if not key[:-2].isdecimal():
-            counts[key[:-2]] += count
-    return counts
+def lemma_of(key: str) -> str:
+    return key.partition(" ")[0].lower()
 
 
-def _names_of_common_words(lexicon: Lexicon) -> list[str]:
-    named = {lexicon.lemma(word) for word in lexicon.senses.rows[lexicon.capitalised].tolist()}
-    common = {lexicon.lemma(word) for word in np.flatnonzero(~lexicon.word_is_name).tolist()}
-    return [lemma.capitalize() for lemma in sorted(named & common) if lemma[0].isalpha()]
+def _keys(lexicon: Lexicon) -> list[str]:
+    """Every word, and again with a capital each noun that is a name in only some senses.
+
+    Numbers are left out: 7 is no more like 8 than like 800.
+    """
+    keys = list(lexicon.words)
+    named = np.unique(lexicon.senses.rows[lexicon.capitalised])
+    mixed = (keys[word] for word in named[~lexicon.word_is_name[named]].tolist())
+    names = [key.capitalize() for key in mixed if key[0].isalpha() and key.endswith(" n")]
+    return [*names, *(key for key in keys if not lemma_of(key).isdecimal())]

@@ -19,6 +19,9 @@ class Names:
     The exact name or alias is tried first. The rest ignore letter case and spacing.
     """
 
+    has_every_word = False
+    """Whether a table's ids and headers are likely to be the names of nodes too."""
+
     def __init__(self, dag: Dag, names: Texts, labels: Texts, aliases: Mapping[str, int]) -> None:
         self._dag, self._names, self._labels, self._aliases = dag, names, labels, aliases
         self._spellings: dict[str, Sequence[int]] = {}
