@@ -1,0 +1,116 @@
+"""The parts of a report that look inside the models: ratings, worst pairs, groups and counts."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import polars as pl
+from scipy.stats import entropy, rankdata
+
+from ifsm.arrays import Floats, ratio
+from ifsm.experiments import plots
+from ifsm.experiments.design import Variant
+from ifsm.experiments.evaluation import score_pairs
+from ifsm.experiments.gold import Gold
+from ifsm.experiments.study import Chapter, Plot, Table
+from ifsm.model.model import Model
+from ifsm.runs.manifest import Manifest
+
+WORST_PAIRS = 8
+MOST_CURVES = 8
+
+
+def ratings(model: Model, name: str, gold: Gold, measures: list[str], pos: str | None) -> Chapter:
+    scores = {measure: score_pairs(model, gold, measure, pos) for measure in {*measures, "ifsm"}}
+    scatters = [
+        Plot(
+            f"ratings-{gold.name}-{measure}",
+            f"People's ratings against {measure}. Each dot is a pair.",
+            plots.scatter(gold.ratings, scores[measure], "rating by people", f"{measure} score"),
+        )
+        for measure in measures
+    ]
+    covered = np.flatnonzero(~np.isnan(scores["ifsm"]))
+    theirs, ours = (rankdata(-values[covered]) for values in (gold.ratings, scores["ifsm"]))
+    explanations = {}
+    for place in np.argsort(-np.abs(theirs - ours), kind="stable")[:WORST_PAIRS].tolist():
+        pair = gold.pairs[covered[place]]
+        line = (
+            f"{pair.first}, {pair.second}: people rank it {theirs[place]:,.0f} of "
+            f"{len(covered):,}, and ifsm {ours[place]:,.0f}"
+        )
+        explanations[line] = model.explain(pair.first, pair.second, pair.pos or pos)
+    missed = [
+        {"measure": measure, "a": gold.pairs[index].first, "b": gold.pairs[index].second}
+        for measure in measures
+        for index in np.flatnonzero(np.isnan(scores[measure])).tolist()
+    ]
+    table = Table(f"uncovered-{gold.name}", "Pairs without a score", missed)
+    text = f"The variant {name}, and the pairs whose ranks by people and by ifsm differ most."
+    return Chapter(f"Ratings: {gold.name}", text, scatters, [table] if missed else [], explanations)
+
+
+def stages(variants: list[Variant], models: Mapping[str, Model], shown: str) -> Chapter:
+    masses = {name: noun_group_masses(model) for name, model in models.items()}
+    rows = [
+        {
+            "variant": name,
+            "noun groups": len(masses[name]),
+            "evenness": evenness(masses[name]),
+            **funnel(model.manifest),
+        }
+        for name, model in models.items()
+    ]
+    curves = {
+        name: (np.arange(1, len(mass) + 1), mass)
+        for name in _comparable(variants, masses, shown)
+        for mass in [masses[name][masses[name] > 0]]
+    }
+    drawn = [
+        Plot(
+            "funnel",
+            f"The distinct triples at each stage of {shown}.",
+            plots.funnel(funnel(models[shown].manifest)),
+        ),
+        Plot(
+            "group-mass",
+            "Each noun group's share of the corpus. Equal probabilities would be a flat line.",
+            plots.curves(curves, "group, from the heaviest", "share of all nouns", log=True),
+        ),
+    ]
+    note = "Evenness is the entropy of the noun groups' mass over its maximum: 1 is perfectly flat."
+    return Chapter("Triples and groups", "", drawn, [Table("stages", "Counts", rows, note)])
+
+
+def funnel(manifest: Manifest) -> dict[str, Any]:
+    counts = {name: record.counts for name, record in manifest.stages.items()}
+    return {
+        "extracted": counts["extract"]["surface triples"],
+        "expanded": counts["expand"]["surface triples"],
+        "deep": counts["expand"]["deep triples"],
+        "abstract": counts["abstract"]["abstract triples"],
+        "filtered": counts["filter"]["filtered triples"],
+    }
+
+
+def noun_group_masses(model: Model) -> Floats:
+    groups = pl.DataFrame(next(model.tables.parts("groups")).select(["pos", "frequency"]))
+    mass = groups.filter(pos="n")["frequency"].to_numpy()
+    return ratio(mass, mass.sum())
+
+
+def evenness(masses: Floats) -> float:
+    return float(entropy(masses) / np.log(len(masses))) if len(masses) > 1 else 1.0
+
+
+def _comparable(variants: list[Variant], masses: Mapping[str, Floats], shown: str) -> list[str]:
+    """Of several series, the variant of each that is nearest in level. Equal groups show once."""
+    names = [variant.name for variant in variants]
+    if len(series := dict.fromkeys(variant.series for variant in variants)) > 1:
+        gaps = {name: abs(np.log(len(mass) / len(masses[shown]))) for name, mass in masses.items()}
+        names = [
+            min((v.name for v in variants if v.series == one), key=gaps.__getitem__)
+            for one in series
+        ]
+    distinct = {masses[name].tobytes(): name for name in reversed(names)}
+    return [name for name in names if name in distinct.values()][:MOST_CURVES]

@@ -1,0 +1,117 @@
+"""Experiments whose variants are runs of the pipeline, all in one run folder."""
+
+from functools import cache, partial
+from pathlib import Path
+
+import numpy as np
+
+from ifsm.arrays import Floats, Ints
+from ifsm.errors import InputError, choose
+from ifsm.experiments import model_chapters
+from ifsm.experiments.comparison import Trial
+from ifsm.experiments.design import Design, Variant
+from ifsm.experiments.evaluation import score_pairs, subsets
+from ifsm.experiments.gold import Gold, load_gold
+from ifsm.experiments.held_out import held_out_plan, held_out_trials
+from ifsm.experiments.metrics import spearman
+from ifsm.experiments.paper_tables import paper_chapter
+from ifsm.experiments.semcor import semcor_triples, sense_accuracy
+from ifsm.experiments.study import Chapter
+from ifsm.lexicon.lookup import pos_letter
+from ifsm.model.model import MEASURES, Model
+from ifsm.runs.manifest import Manifest
+from ifsm.runs.plan import Plan, make_plan
+from ifsm.runs.runner import carry_out
+from ifsm.runs.workers import Workers
+from ifsm.settings import Config
+
+SEMCOR_NOTE = (
+    'WordNet\'s tag counts come from SemCor, so with senses.prior = "tagged" a model has seen the '
+    'answers of the task `semcor`. Set senses.prior = "uniform" for a fair figure.'
+)
+
+
+class ModelStudy:
+    def __init__(self, design: Design, scratch: Path) -> None:
+        self._design, self._asked = design, design.settings.evaluate
+        known = {measure: measure for measure in MEASURES}
+        self._measures = [*dict.fromkeys(choose("measure", m, known) for m in self._asked.measures)]
+        self._pos = pos_letter(self._asked.pos or None)
+        self._golds = [load_gold(source) for source in dict.fromkeys(self._asked.gold)]
+        if len({gold.name for gold in self._golds}) < len(self._golds):
+            raise InputError("Two files in evaluate.gold have the same name. Rename one.")
+        # Features take the longest, and only queries need them.
+        self._until = None if self._golds or self._asked.semcor else "filter"
+        self._plans = {variant.name: self._planned(variant, scratch) for variant in design.variants}
+        self._semcor = cache(semcor_triples)
+        plans = [own[0] for own in self._plans.values()]
+        self.versions = {name: text for plan in plans for name, text in plan.versions.items()}
+        self.manifests: dict[str, Manifest] = {}
+        self.notes: list[str] = []
+        if self._asked.semcor and any(plan.config.senses.prior == "tagged" for plan in plans):
+            self.notes.append(SEMCOR_NOTE)
+
+    def _planned(self, variant: Variant, scratch: Path) -> list[Plan]:
+        """The variant's own plan, and then that of its model without the held-out triples."""
+        assert isinstance(variant.settings, Config)
+        try:
+            plan = make_plan(variant.settings, scratch)
+        except InputError as error:
+            raise InputError(f"Variant {variant.name!r}: {error}") from None
+        plan.steps = {step.name: step for step in plan.until(self._until)}
+        return [plan, held_out_plan(plan, self._asked.held_out)] if self._asked.held_out else [plan]
+
+    def stages(self, variant: Variant) -> dict[str, str]:
+        plans = self._plans[variant.name]
+        return {step.name: step.folder for plan in plans for step in plan.steps.values()}
+
+    def build(self, variant: Variant, folder: Path, workers: Workers) -> list[str]:
+        done = [carry_out(plan, folder, workers) for plan in self._plans[variant.name]]
+        manifest = self.manifests[variant.name] = done[0][0]
+        self.notes += [f"Left out: {note}" for note in manifest.left_out]
+        return [name for _, built in done for name in built]
+
+    def trials(self, variant: Variant, folder: Path) -> list[Trial]:
+        model = Model(folder, self.manifests[variant.name])
+        trials = [
+            trial
+            for gold in self._golds
+            for measure in self._measures
+            for trial in _rating_trials(gold, measure, score_pairs(model, gold, measure, self._pos))
+        ]
+        if self._asked.held_out:
+            trials += held_out_trials(self._plans[variant.name][1], folder)
+        if self._asked.semcor:
+            results = sense_accuracy(model, self._semcor())
+            ids = range(len(results.ambiguous))
+            trials += [
+                Trial("semcor", "all", "sense accuracy", method, ids, len(ids), statistic)
+                for method in results.right
+                for statistic in [partial(results.accuracy, method)]
+            ]
+        return trials
+
+    def chapters(self, finished: list[Variant], folder: Path) -> list[Chapter]:
+        models = {v.name: Model(folder, self.manifests[v.name]) for v in finished}
+        shown = self._design.baseline if self._design.baseline in models else finished[0].name
+        chapters = [paper_chapter(models)] if self._asked.paper_tables else []
+        chapters += [
+            model_chapters.ratings(models[shown], shown, gold, self._measures, self._pos)
+            for gold in self._golds
+        ]
+        chapters.append(model_chapters.stages(finished, models, shown))
+        return chapters
+
+
+def _rating_trials(gold: Gold, measure: str, scores: Floats) -> list[Trial]:
+    trials = []
+    for subset, chosen in subsets(gold):
+        covered = np.flatnonzero(chosen & ~np.isnan(scores))
+        statistic = partial(_correlation, scores[covered], gold.ratings[covered])
+        ids, pairs = covered.tolist(), int(chosen.sum())
+        trials.append(Trial(gold.name, subset, "spearman", measure, ids, pairs, statistic))
+    return trials
+
+
+def _correlation(ours: Floats, theirs: Floats, items: Ints) -> Floats:
+    return spearman(ours[items], theirs[items])

@@ -1,0 +1,134 @@
+"""An experiment's folder: a run folder that also holds the results, the report and its plots.
+
+A ledger has the digest of each such file, so that none is replaced that ifsm did not write.
+"""
+
+import csv
+import io
+import json
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import asdict, fields
+from pathlib import Path
+from typing import Any
+
+from ifsm import fingerprints
+from ifsm.cells import as_text_cell, without_nan
+from ifsm.errors import InputError
+from ifsm.experiments.comparison import Figure
+from ifsm.experiments.results import REPORT_FILE, Results
+from ifsm.experiments.study import Plot, Table
+from ifsm.runs import folder as run_folder
+from ifsm.runs.manifest import LOCK_FILE, MANIFEST_FILE
+from ifsm.storage import replacing, write_json
+
+LEDGER_FILE = "ifsm-experiment.json"
+CSV_FILE, JSON_FILE = "results.csv", "results.json"
+LONGEST_FILE_NAME = 80
+
+Ledger = dict[str, list[str]]
+
+
+def check_writable(folder: Path) -> None:
+    run_folder.check_writable(folder)
+    is_new = not folder.is_dir() or {path.name for path in folder.iterdir()} <= {LOCK_FILE}
+    if not is_new and not (folder / LEDGER_FILE).is_file():
+        raise InputError(f"{folder} holds a run, not an experiment. Give --out another folder.")
+    _check_ours(folder, [REPORT_FILE, CSV_FILE, JSON_FILE, MANIFEST_FILE])
+
+
+@contextmanager
+def claimed(folder: Path) -> Iterator[None]:
+    with run_folder.claimed(folder):
+        if not (folder / LEDGER_FILE).is_file():
+            (folder / LEDGER_FILE).write_text("{}")
+        (folder / run_folder.STAGES_FOLDER).mkdir(exist_ok=True)
+        yield
+
+
+def write_results(
+    results: Results, page: str, plots: Iterable[Plot], tables: Iterable[Table]
+) -> None:
+    columns = [field.name for field in fields(Figure)]
+    content = asdict(results)
+    del content["folder"]
+    files = {
+        CSV_FILE: _csv(columns, content["figures"]),
+        JSON_FILE: _json(content),
+        REPORT_FILE: page.encode(errors="replace"),
+    }
+    for variant in results.variants:
+        # This lets the query commands take the folder as the baseline's model.
+        if variant.name == results.baseline and variant.manifest:
+            files[MANIFEST_FILE] = _json(asdict(variant.manifest))
+    for plot in plots:
+        files[_free_name("plots", plot.name, "png", files)] = plot.png
+    for table in tables:
+        if table.rows:
+            files[_free_name("tables", table.name, "csv", files)] = _csv(
+                [*table.rows[0]], table.rows
+            )
+    _replace_all(results.folder, files)
+
+
+def _replace_all(folder: Path, files: Mapping[str, bytes]) -> None:
+    _check_ours(folder, files)
+    old = _read_ledger(folder)
+    new = {name: [fingerprints.of_bytes(content)] for name, content in files.items()}
+    # Until the last file is in place, either version of each is ours.
+    write_json(
+        {name: old.get(name, []) + new.get(name, []) for name in old | new}, folder / LEDGER_FILE
+    )
+    for name, content in files.items():
+        with replacing(folder / name) as stream:
+            stream.write(content)
+    for name in old.keys() - new.keys():
+        if _is_ours(folder, name, old):
+            (folder / name).unlink()
+    write_json(new, folder / LEDGER_FILE)
+
+
+def _check_ours(folder: Path, names: Iterable[str]) -> None:
+    ledger = _read_ledger(folder)
+    for name in names:
+        path = folder / name
+        if (path.exists() or path.is_symlink()) and not _is_ours(folder, name, ledger):
+            raise InputError(
+                f"{path} is not as this experiment left it, and would be overwritten. Rename it "
+                "and repeat the command; finished stages are reused."
+            )
+
+
+def _is_ours(folder: Path, name: str, ledger: Ledger) -> bool:
+    path = folder / name
+    is_inside = path.resolve().is_relative_to(folder.resolve()) and not path.is_symlink()
+    return is_inside and path.is_file() and fingerprints.of_path(path) in ledger.get(name, ())
+
+
+def _read_ledger(folder: Path) -> Ledger:
+    with suppress(OSError, ValueError, TypeError, AttributeError):
+        written = json.loads((folder / LEDGER_FILE).read_bytes())
+        return {name: list(digests) for name, digests in written.items()}
+    return {}
+
+
+def _free_name(folder: str, name: str, suffix: str, taken: Mapping[str, bytes]) -> str:
+    stem = "-".join(re.findall(r"[a-z0-9]+", name.lower()))[:LONGEST_FILE_NAME]
+    names = (f"{folder}/{stem}{f'-{n}' * (n > 1)}.{suffix}" for n in range(1, len(taken) + 2))
+    return next(name for name in names if name not in taken)
+
+
+def _csv(columns: Sequence[str], rows: Iterable[Mapping[str, Any]]) -> bytes:
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(columns)
+    for row in without_nan(list(rows)):
+        cells = (row[column] for column in columns)
+        writer.writerow(as_text_cell(cell) if isinstance(cell, str) else cell for cell in cells)
+    # Excel needs the byte-order mark to read more than ASCII, but some programs trip over it.
+    return text.getvalue().encode("utf-8" if text.getvalue().isascii() else "utf-8-sig", "replace")
+
+
+def _json(value: Any) -> bytes:
+    return json.dumps(without_nan(value), indent=2, default=str).encode() + b"\n"

@@ -1,0 +1,133 @@
+"""Running an experiment: building each variant in one folder, judging it, and reporting."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from ifsm.config import Overrides
+from ifsm.errors import IfsmError
+from ifsm.experiments import outputs
+from ifsm.experiments.comparison import compare
+from ifsm.experiments.design import Design, load_design
+from ifsm.experiments.results import Outcome, Results
+from ifsm.experiments.study import Study
+from ifsm.progress import notify
+from ifsm.runs import folder as run_folder
+from ifsm.runs.manifest import DEFAULT_FOLDER
+from ifsm.runs.workers import Workers
+
+
+def experiment(
+    config: str | os.PathLike[str],
+    *,
+    out: str | os.PathLike[str] | None = None,
+    overrides: Overrides = (),
+    dry_run: bool = False,
+    jobs: int | None = None,
+) -> Results:
+    """Run the experiment in a TOML file or with a shipped name, by default into `runs/NAME`.
+
+    `overrides` change the experiment's own keys, or a setting of every variant. A variant that
+    fails is listed in the result's `failed`, and the others finish. With `dry_run`, nothing is
+    built, and each variant's `built` lists the stages that it would run.
+    """
+    design = load_design(config, overrides)
+    folder = DEFAULT_FOLDER.with_name(design.name) if out is None else Path(out).expanduser()
+    workers = Workers(jobs)
+    outputs.check_writable(folder)
+    with TemporaryDirectory(prefix="ifsm-") as scratch:
+        study = _study(design, Path(scratch))
+        unused = {"base", "evaluate"} if design.is_on_collections else {"collections"}
+        results = Results(
+            design.settings.title or design.name,
+            folder,
+            design.baseline,
+            design.settings.model_dump(exclude={"title", "baseline", "variants", *unused}),
+            study.versions,
+            study.notes,
+            [
+                Outcome(v.name, v.series, v.changes, v.settings.model_dump())
+                for v in design.variants
+            ],
+            [],
+        )
+        if dry_run:
+            _foresee(design, study, results)
+            return results
+        with outputs.claimed(folder):
+            results = _carry_out(design, study, results, workers)
+            _write(design, study, results)
+    for note in results.notes:
+        notify(note)
+    return results
+
+
+def _study(design: Design, scratch: Path) -> Study:
+    if design.is_on_collections:
+        from ifsm.experiments.collection_study import CollectionStudy
+
+        return CollectionStudy(design)
+    from ifsm.experiments.model_study import ModelStudy
+
+    return ModelStudy(design, scratch)
+
+
+def _foresee(design: Design, study: Study, results: Results) -> None:
+    earlier: set[str] = set()
+    for variant, outcome in zip(design.variants, results.variants, strict=True):
+        for name, stage in study.stages(variant).items():
+            is_ready = stage in earlier or run_folder.finished_record(results.folder / stage)
+            (outcome.reused if is_ready else outcome.built).append(name)
+            earlier.add(stage)
+
+
+def _carry_out(design: Design, study: Study, results: Results, workers: Workers) -> Results:
+    variants = list(zip(design.variants, results.variants, strict=True))
+    for number, (variant, outcome) in enumerate(variants, start=1):
+        notify(f"Variant {number} of {len(variants)}: {variant.name}")
+        with _on_its_own(outcome):
+            outcome.built = study.build(variant, results.folder, workers)
+            outcome.reused = [name for name in study.stages(variant) if name not in outcome.built]
+            outcome.manifest = study.manifests.get(variant.name)
+    trials = {}
+    for variant, outcome in variants:
+        if not outcome.error:
+            notify(f"Judging {variant.name}")
+            with _on_its_own(outcome):
+                trials[variant.name] = study.trials(variant, results.folder)
+                outcome.status = "finished"
+    notes = list(dict.fromkeys(study.notes))
+    if design.baseline not in trials:
+        notes.append(f"The baseline {design.baseline!r} failed, so no difference was tested.")
+    return replace(results, notes=notes, figures=compare(trials, design.baseline))
+
+
+@contextmanager
+def _on_its_own(outcome: Outcome) -> Iterator[None]:
+    """Whatever ends one variant, such as a lack of memory, must not cost the others."""
+    try:
+        yield
+    except Exception as error:
+        is_explained = isinstance(error, IfsmError)
+        outcome.status = "failed"
+        outcome.error = str(error) if is_explained else f"{type(error).__name__}: {error}"
+        notify(f"Variant {outcome.name!r} failed: {outcome.error}")
+
+
+def _write(design: Design, study: Study, results: Results) -> None:
+    from ifsm.experiments.report import comparisons_of, report_html
+
+    notify("Writing the report")
+    failed = {outcome.name for outcome in results.failed}
+    finished = [variant for variant in design.variants if variant.name not in failed]
+    chapters = study.chapters(finished, results.folder) if finished else []
+    comparisons = comparisons_of(results)
+    plots = [plot for comparison in comparisons for plot in comparison.plots]
+    plots += [plot for chapter in chapters for plot in chapter.plots]
+    tables = [table for chapter in chapters for table in chapter.tables]
+    outputs.write_results(results, report_html(results, comparisons, chapters), plots, tables)
+    stages = {stage for variant in design.variants for stage in study.stages(variant).values()}
+    run_folder.remove_unused(results.folder, stages)

@@ -1,0 +1,61 @@
+"""What the runner needs of each kind of experiment, and what that kind shows in the report."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Protocol
+
+from ifsm.experiments.comparison import Trial
+from ifsm.experiments.design import Variant
+from ifsm.model.explanations import Explanation
+from ifsm.runs.manifest import Manifest
+from ifsm.runs.workers import Workers
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    """That of its file."""
+    title: str
+    rows: Sequence[Mapping[str, Any]]
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Plot:
+    name: str
+    caption: str
+    png: bytes
+
+
+@dataclass(frozen=True)
+class Chapter:
+    title: str
+    text: str = ""
+    plots: Sequence[Plot] = ()
+    tables: Sequence[Table] = ()
+    explanations: Mapping[str, Explanation] = field(default_factory=dict)
+    """By the line that introduces each."""
+    leads: bool = False
+    """Whether it comes before the comparisons."""
+
+
+class Study(Protocol):
+    """Making one checks all input and builds nothing."""
+
+    versions: dict[str, str]
+    notes: list[str]
+    """What was left out of the input."""
+    manifests: dict[str, Manifest]
+    """Of the variants that are models, once they are built."""
+
+    def stages(self, variant: Variant) -> dict[str, str]:
+        """The folder of each stage that the variant needs, by its name."""
+
+    def build(self, variant: Variant, folder: Path, workers: Workers) -> list[str]:
+        """Build the stages that are missing, and name them."""
+
+    def trials(self, variant: Variant, folder: Path) -> list[Trial]:
+        """Called once every variant has been built, or has failed."""
+
+    def chapters(self, finished: list[Variant], folder: Path) -> list[Chapter]: ...

@@ -1,0 +1,62 @@
+import numpy as np
+import pytest
+from scipy.stats import ttest_rel
+
+from ifsm.experiments.comparison import Trial, compare, mean_of
+
+DIFFICULTY = np.random.default_rng(0).normal(size=400)
+
+
+def trial(values, ids=None, measure="m"):
+    ids = range(len(values)) if ids is None else ids
+    return Trial("task", "all", "mean", measure, ids, 400, mean_of(np.asarray(values, float)))
+
+
+def near(shift, seed):
+    return DIFFICULTY + shift + np.random.default_rng(seed).normal(0, 0.1, 400)
+
+
+def test_pairing_finds_a_difference_that_the_intervals_hide():
+    better = near(0.02, seed=1)
+    base, other = compare({"a": [trial(DIFFICULTY)], "b": [trial(better)]}, "a")
+    assert other.low < base.value < other.high
+    reference = ttest_rel(better, DIFFICULTY)
+    assert np.log(other.p_value) == pytest.approx(np.log(reference.pvalue), rel=0.15)
+    interval = (other.difference_low, other.difference_high)
+    assert interval == pytest.approx(tuple(reference.confidence_interval()), abs=0.002)
+    assert other.differs
+    assert np.isnan(base.difference)
+
+
+def test_holm_keeps_chance_out_of_a_sweep():
+    noise = {str(seed): [trial(near(0, seed))] for seed in range(1, 41)}
+    tested = compare({"a": [trial(DIFFICULTY)], **noise}, "a")[1:]
+    first, second, *_ = sorted(tested, key=lambda figure: figure.p_value)
+    assert first.p_value < 0.05
+    assert first.p_adjusted == pytest.approx(min(1, 40 * first.p_value))
+    assert second.p_adjusted == pytest.approx(min(1, max(first.p_adjusted, 39 * second.p_value)))
+    assert not any(figure.differs for figure in tested)
+
+
+def test_only_items_that_both_cover_are_paired():
+    ids = np.flatnonzero(DIFFICULTY > 0)[::-1]
+    trials = {"a": [trial(DIFFICULTY)], "b": [trial(DIFFICULTY[ids], ids.tolist())]}
+    base, other = compare(trials, "a")
+    assert other.value > base.high
+    assert (other.covered, other.paired, other.difference) == (len(ids), len(ids), 0)
+    assert other.p_adjusted == 1
+
+
+@pytest.mark.parametrize("items", [0, 3])
+def test_too_few_items_are_not_tested(items):
+    _, other = compare({"a": [trial([0] * items)], "b": [trial([1] * items)]}, "a")
+    assert np.isnan(other.p_value)
+    assert not other.differs
+
+
+def test_a_further_measure_meets_the_same_one_or_the_baselines_first():
+    both = [trial(DIFFICULTY, measure="first"), trial(DIFFICULTY + 1, measure="second")]
+    again = [trial(DIFFICULTY + 3, measure="second")]
+    _, own, other = compare({"a": both, "b": again}, "a")
+    assert (own.baseline_measure, own.difference) == ("first", pytest.approx(1))
+    assert (other.baseline_measure, other.difference) == ("second", pytest.approx(2))
