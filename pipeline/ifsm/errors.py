@@ -1,5 +1,6 @@
 """Errors that a user can mend. Each message gives the cause and the fix."""
 
+import errno
 from collections.abc import Iterable, Mapping
 from typing import TypeVar
 
@@ -28,6 +29,19 @@ class RunError(IfsmError):
 
 class InputWarning(UserWarning):
     """Part of the input was left out, is empty or looks like a slip."""
+
+
+def cause_and_fix(error: OSError) -> str:
+    """What the system refused, and what to do about it."""
+    cause = f"{error.filename}: {error.strerror}" if error.filename else error.strerror or error
+    if error.errno in (errno.EACCES, errno.EPERM, errno.EROFS):
+        return f"{cause}. Check the permissions"
+    if error.errno in (errno.ENOENT, errno.ENOTDIR, errno.EISDIR, errno.EEXIST):
+        return f"{cause}. Check the path"
+    # NumPy reports a full disk without a number.
+    if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, None):
+        return f"{cause}. Check that the disk has free space"
+    return f"{cause}. Mend that"
 
 
 def did_you_mean(name: str, known: Iterable[str]) -> str:

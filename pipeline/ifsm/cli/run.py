@@ -13,7 +13,7 @@ import typer
 import ifsm
 from ifsm.cli.options import JobsOption, ModelOption
 from ifsm.cli.output import JsonOption, print_json, print_rows, print_sections
-from ifsm.runs.manifest import DEFAULT_FOLDER
+from ifsm.runs.manifest import DEFAULT_FOLDER, PREVIEW_FILE, read_manifest
 
 if TYPE_CHECKING:
     from ifsm.model.model import Model
@@ -44,6 +44,12 @@ def run(
         ),
     ] = None,
     jobs: JobsOption = None,
+    scheduler: Annotated[
+        str | None,
+        typer.Option(
+            metavar="ADDRESS", help="Use this Dask cluster, with shared storage, and not --jobs."
+        ),
+    ] = None,
     text_column: Annotated[
         str | None, typer.Option(metavar="NAME", help="The column or field that holds the text.")
     ] = None,
@@ -55,7 +61,19 @@ def run(
     """Build a model from a corpus. Finished work in the run folder is reused."""
     shortcuts = {"reading.text_column": text_column, "reading.format": file_format}
     overrides = [*(overrides or []), *(f"{k}={v}" for k, v in shortcuts.items() if v is not None)]
-    model = ifsm.run(config, corpus=corpus, out=out, overrides=overrides, until=until, jobs=jobs)
+    try:
+        model = ifsm.run(
+            config,
+            corpus=corpus,
+            out=out,
+            overrides=overrides,
+            until=until,
+            jobs=jobs,
+            scheduler=scheduler,
+        )
+    except KeyboardInterrupt:
+        print("\nStopped. Repeat the command to resume.", file=sys.stderr)
+        raise
     if as_json:
         print_json({**asdict(model.manifest), "built": model.built})
         return
@@ -90,7 +108,16 @@ def show(
     as_json: JsonOption = False,
 ) -> None:
     """Show a stage's table."""
-    print_rows(*ifsm.load(model).tables.rows(table, top or None), as_json)
+    from ifsm.model.tables import Tables
+
+    folder = model.expanduser()
+    if (folder / PREVIEW_FILE).is_file():
+        manifest = read_manifest(folder, PREVIEW_FILE)
+        print("This is from the run that --until stopped, not from the model.", file=sys.stderr)
+    else:
+        manifest = read_manifest(folder)
+    tables = Tables(folder, manifest)
+    print_rows(*tables.rows(table, top or None), as_json)
 
 
 def _listed(counts: Mapping[str, int]) -> str:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from platformdirs import user_cache_path
 
+from ifsm.errors import DataError, cause_and_fix
 from ifsm.locks import exclusive
 
 
@@ -18,12 +19,22 @@ def cache_folder() -> Path:
 def cached(name: str, fill: Callable[[Path], None]) -> Path:
     """The cache's folder `name`. If it is not there, `fill` builds it beside its place."""
     target = cache_folder() / name
-    if target.is_dir():
-        return target
+    try:
+        if not target.is_dir():
+            _fill_once(target, fill)
+    except OSError as error:
+        raise DataError(
+            f"The cache in {target.parent} cannot be filled: {cause_and_fix(error)}, or set "
+            "IFSM_CACHE to another folder."
+        ) from error
+    return target
+
+
+def _fill_once(target: Path, fill: Callable[[Path], None]) -> None:
     target.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    unfinished = target.with_name(f"{name}.unfinished")
+    unfinished = target.with_name(f"{target.name}.unfinished")
     waiting = f"Waiting for another process that is preparing {target}."
-    with exclusive(target.with_name(f"{name}.lock"), waiting):
+    with exclusive(target.with_name(f"{target.name}.lock"), waiting):
         if not target.is_dir():
             shutil.rmtree(unfinished, ignore_errors=True)
             unfinished.mkdir(mode=0o700)
@@ -32,4 +43,3 @@ def cached(name: str, fill: Callable[[Path], None]) -> Path:
                 unfinished.rename(target)
             finally:
                 shutil.rmtree(unfinished, ignore_errors=True)
-    return target

@@ -11,16 +11,32 @@ from contextlib import contextmanager, suppress
 from dataclasses import asdict
 from pathlib import Path
 
-from ifsm import fingerprints
+import pyarrow as pa
+import pyarrow.parquet as pq
+
 from ifsm.errors import InputError
-from ifsm.locks import exclusive
-from ifsm.runs.manifest import LOCK_FILE, Report, StageRecord, is_run_folder, refuse_newer
+from ifsm.locks import exclusive, remove_unless_held
+from ifsm.model.tables import STAGE_OF_TABLE
+from ifsm.progress import notify
+from ifsm.runs.integrity import CHECKED_FILE, damaged_files, describe_files
+from ifsm.runs.manifest import (
+    LOCK_FILE,
+    MALFORMED,
+    RECORD_FILE,
+    Report,
+    StageRecord,
+    is_run_folder,
+    refuse_newer,
+)
 from ifsm.storage import UNFINISHED_SUFFIX, write_json
 
 STAGES_FOLDER = "stages"
-RECORD_FILE = "stage.json"
 STAGE_FOLDER_NAME = re.compile(r"[a-z.]+-[0-9a-f]{16}")
-WRITTEN_SUFFIXES = (".parquet", ".npy")
+# Whatever else a stage's folder holds is the user's.
+WRITTEN_NAME = re.compile(
+    rf"arrays/[\w.]+\.npy|(shards/\d+|({'|'.join(STAGE_OF_TABLE)})(/part-\d+)?)\.parquet"
+)
+UNFINISHED_FILES = f".*.{'[0-9a-f]' * 8}{UNFINISHED_SUFFIX}"
 
 
 def check_writable(folder: Path) -> None:
@@ -39,35 +55,33 @@ def claimed(folder: Path) -> Iterator[None]:
     folder.mkdir(parents=True, exist_ok=True)
     (folder / LOCK_FILE).touch()
     with exclusive(folder / LOCK_FILE, f"Waiting for another run that is writing to {folder}."):
+        refuse_newer(folder)
         yield
 
 
 def finished_record(stage: Path) -> StageRecord | None:
     """The record of a stage that is whole. Damaged files are removed, so that they are remade."""
-    record = _read_record(stage)
-    if record is None:
-        return None
-    finished_at = (stage / RECORD_FILE).stat().st_mtime_ns
-
-    def is_whole(path: Path, size: int, digest: str) -> bool:
-        if not path.is_file() or path.stat().st_size != size:
-            return False
-        return path.stat().st_mtime_ns <= finished_at or fingerprints.of_path(path) == digest
-
-    broken = [name for name, file in record.files.items() if not is_whole(stage / name, *file)]
-    if not broken:
-        return record
-    for name in (*broken, RECORD_FILE):
-        (stage / name).unlink(missing_ok=True)
+    try:
+        record = StageRecord.from_json(json.loads((stage / RECORD_FILE).read_bytes()))
+    except FileNotFoundError:
+        broken = [path for path in _written_files(stage) if _is_cut_short(path)]
+    except MALFORMED:
+        notify(f"Damaged: {stage / RECORD_FILE} cannot be read.")
+        broken = _written_files(stage)
+    else:
+        if not (faults := damaged_files(stage, record.files)):
+            return record
+        for name, fault in faults.items():
+            notify(f"Damaged: {stage / name} {fault}.")
+        broken = [stage / name for name in faults if WRITTEN_NAME.fullmatch(name)]
+    for path in (*broken, stage / RECORD_FILE):
+        path.unlink(missing_ok=True)
     return None
 
 
 def finish(stage: Path, report: Report, seconds: float) -> StageRecord:
     """Write a stage's record, which comes last and so marks the stage as whole."""
-    files = {
-        path.relative_to(stage).as_posix(): (path.stat().st_size, fingerprints.of_path(path))
-        for path in _written_files(stage)
-    }
+    files = describe_files(stage, _written_files(stage))
     folder = f"{STAGES_FOLDER}/{stage.name}"
     record = StageRecord(folder=folder, **asdict(report), seconds=round(seconds, 2), files=files)
     write_json(asdict(record), stage / RECORD_FILE)
@@ -75,21 +89,19 @@ def finish(stage: Path, report: Report, seconds: float) -> StageRecord:
 
 
 def remove_unused(folder: Path, used: Collection[str]) -> None:
-    """Remove the stages whose folders are not in `used`, and what interrupted writes left."""
-    leftovers = list(folder.glob(f".*{UNFINISHED_SUFFIX}"))
+    """Remove the stages whose folders are not in `used`, and what interrupted writes left.
+
+    A stage whose tables an open model holds is left for a later run to remove.
+    """
+    leftovers = list(folder.glob(UNFINISHED_FILES))
     unused = []
-    for stage in (folder / STAGES_FOLDER).iterdir():
+    for stage in folder.glob(f"{STAGES_FOLDER}/*/"):
         if not STAGE_FOLDER_NAME.fullmatch(stage.name) or stage.is_symlink():
             continue
-        leftovers += stage.rglob(f".*{UNFINISHED_SUFFIX}")
-        if f"{STAGES_FOLDER}/{stage.name}" not in used:
-            record = _read_record(stage)
-            written = _written_files(stage)
-            listed = (
-                p for p in written if record and p.relative_to(stage).as_posix() in record.files
-            )
-            leftovers += [*(listed if record else written), stage / RECORD_FILE]
-            unused += [*sorted(stage.rglob("*/"), reverse=True), stage]
+        leftovers += stage.rglob(UNFINISHED_FILES)
+        if f"{STAGES_FOLDER}/{stage.name}" not in used and remove_unless_held(stage / RECORD_FILE):
+            leftovers += [*_written_files(stage), stage / CHECKED_FILE]
+            unused += [*stage.glob("*/"), stage]
     # Windows keeps a file that a query has open, and a folder stays if the user has put files in.
     for path in leftovers:
         with suppress(OSError):
@@ -100,11 +112,15 @@ def remove_unused(folder: Path, used: Collection[str]) -> None:
 
 
 def _written_files(stage: Path) -> list[Path]:
-    return sorted(path for path in stage.rglob("*") if path.suffix in WRITTEN_SUFFIXES)
+    paths = sorted(stage.rglob("*"))
+    return [path for path in paths if WRITTEN_NAME.fullmatch(path.relative_to(stage).as_posix())]
 
 
-def _read_record(stage: Path) -> StageRecord | None:
+def _is_cut_short(path: Path) -> bool:
+    """A resumed stage trusts the parts that it finds, which a broken copy may have cut."""
     try:
-        return StageRecord(**json.loads((stage / RECORD_FILE).read_bytes()))
-    except (OSError, ValueError, TypeError):
-        return None
+        if path.suffix == ".parquet":
+            pq.read_metadata(path)
+    except (OSError, pa.ArrowException):
+        return True
+    return False

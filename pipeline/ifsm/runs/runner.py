@@ -2,21 +2,29 @@
 
 import os
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from ifsm.config import Overrides, load_config
-from ifsm.errors import InputError, RunError
+from ifsm.errors import InputError, RunError, cause_and_fix
 from ifsm.features import SOURCES
-from ifsm.model.model import Model
+from ifsm.model.model import Model, load
 from ifsm.progress import notify
 from ifsm.runs import folder as run_folder
 from ifsm.runs.job import Job
-from ifsm.runs.manifest import DEFAULT_FOLDER, FORMAT_VERSION, MANIFEST_FILE, Manifest, StageRecord
+from ifsm.runs.manifest import (
+    DEFAULT_FOLDER,
+    FORMAT_VERSION,
+    MANIFEST_FILE,
+    PREVIEW_FILE,
+    Manifest,
+    StageRecord,
+)
 from ifsm.runs.plan import Plan, Step, make_plan, stage_named
-from ifsm.runs.workers import Workers
+from ifsm.runs.workers import Workers, open_workers
 from ifsm.storage import write_json
 
 PathLike = str | os.PathLike[str]
@@ -30,12 +38,14 @@ def run(
     overrides: Overrides = (),
     until: str | None = None,
     jobs: int | None = None,
+    scheduler: str | None = None,
 ) -> Model:
     """Run the pipeline into the folder `out`, and return its model.
 
     `config` is a TOML file or the name of a shipped config. `corpus` replaces its corpus, and
     `overrides` any of its keys, as in `{"group.level": 1500}`. With `until`, the run stops after
-    that stage, and the model has only its tables.
+    that stage, and the model has only its tables; a whole model that `out` held stays in place.
+    `scheduler` is the address of a Dask cluster, which then takes the place of the local `jobs`.
     """
     settings = load_config(config, overrides)
     if corpus is not None:
@@ -43,18 +53,20 @@ def run(
         if not given:
             raise InputError("The corpus is empty. Give a file, a folder, a glob or nltk:NAME.")
         settings = settings.model_copy(update={"corpus": [os.fspath(path) for path in given]})
-    folder, workers = Path(out).expanduser(), Workers(jobs)
+    folder = Path(out).expanduser()
     if until is not None:
         stage_named(until)
-    run_folder.check_writable(folder)
-    with TemporaryDirectory(prefix="ifsm-") as scratch:
-        plan = make_plan(settings, Path(scratch))
-        with run_folder.claimed(folder):
-            manifest, built = carry_out(plan, folder, workers, until)
-            write_json(asdict(manifest), folder / MANIFEST_FILE)
-            run_folder.remove_unused(folder, [stage.folder for stage in manifest.stages.values()])
-            model = Model(folder, manifest, built)
-    for note in manifest.left_out:
+    with _explaining("The run"):
+        run_folder.check_writable(folder)
+        with (
+            open_workers(jobs, scheduler, folder) as workers,
+            TemporaryDirectory(prefix="ifsm-") as scratch,
+        ):
+            plan = make_plan(settings, Path(scratch))
+            with run_folder.claimed(folder):
+                model = Model(folder, *carry_out(plan, folder, workers, until))
+                _publish(model, plan)
+    for note in model.manifest.left_out:
         notify(f"Left out: {note}")
     return model
 
@@ -63,6 +75,8 @@ def carry_out(
     plan: Plan, folder: Path, workers: Workers, until: str | None = None
 ) -> tuple[Manifest, list[str]]:
     """Build the plan's missing steps in a claimed folder. Also returns the names of those."""
+    # A worker has a working directory of its own.
+    folder = folder.absolute()
     wanted = plan.until(until)
     records: dict[str, StageRecord] = {}
     built = []
@@ -86,14 +100,48 @@ def carry_out(
 def _build(step: Step, job: Job) -> StageRecord:
     notify(f"Running {step.name}")
     started = time.perf_counter()
-    try:
+    with _explaining(f"The {step.name} stage in {job.folder.parents[1]}"):
         job.folder.mkdir(parents=True, exist_ok=True)
         report = step.build(job)
         return run_folder.finish(job.folder, report, time.perf_counter() - started)
+
+
+def _publish(model: Model, plan: Plan) -> None:
+    """Make the run the folder's model, unless that would put part of one in place of a whole."""
+    folder = model.folder
+    used = [step.folder for step in plan.steps.values()]
+    if not model.is_complete and (earlier := _stages_of_working_model(folder)):
+        write_json(asdict(model.manifest), folder / PREVIEW_FILE)
+        notify(
+            f"The earlier model in {folder} goes on answering queries until a run finishes. "
+            "`ifsm show` shows the new tables."
+        )
+        used += earlier
+    else:
+        (folder / PREVIEW_FILE).unlink(missing_ok=True)
+        write_json(asdict(model.manifest), folder / MANIFEST_FILE)
+    run_folder.remove_unused(folder, used)
+
+
+def _stages_of_working_model(folder: Path) -> list[str]:
+    try:
+        model = load(folder)
+    except RunError:
+        return []
+    return [stage.folder for stage in model.manifest.stages.values()] if model.is_complete else []
+
+
+@contextmanager
+def _explaining(work: str) -> Iterator[None]:
+    try:
+        yield
+    except MemoryError as error:
+        raise RunError(
+            f"{work} ran out of memory. Repeat the command to resume, with fewer --jobs."
+        ) from error
     except OSError as error:
         raise RunError(
-            f"The {step.name} stage failed on the disk: {error}. Check that there is free space "
-            f"for {job.folder.parents[1]}, and repeat the command to resume."
+            f"{work} failed: {cause_and_fix(error)}, and repeat the command to resume."
         ) from error
 
 
