@@ -114,6 +114,8 @@ def open_corpus(
         if not os.access(path, os.R_OK) and not named:
             left_out.append(f"{path} cannot be opened: permission is denied.")
         else:
+            # A file's name may be any bytes, but the tables hold only UTF-8.
+            name = os.fsencode(name).decode(errors="backslashreplace")
             sources.append(Source(name, path, fingerprints.of_path(path), named))
     return Corpus(sources, left_out, options)
 
