@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from ifsm.arrays import Floats, Ints
+from ifsm.data import nltk_data
 from ifsm.errors import InputError, choose
 from ifsm.experiments import model_chapters
 from ifsm.experiments.comparison import Trial
@@ -44,6 +45,8 @@ class ModelStudy:
         self._until = None if self._golds or self._asked.semcor else "filter"
         self._plans = {variant.name: self._planned(variant, scratch) for variant in design.variants}
         self._semcor = cache(semcor_triples)
+        if self._asked.semcor:
+            nltk_data.locate("semcor")
         plans = [own[0] for own in self._plans.values()]
         self.versions = {name: text for plan in plans for name, text in plan.versions.items()}
         self.manifests: dict[str, Manifest] = {}
@@ -83,7 +86,7 @@ class ModelStudy:
             trials += held_out_trials(self._plans[variant.name][1], folder)
         if self._asked.semcor:
             results = sense_accuracy(model, self._semcor())
-            ids = range(len(results.ambiguous))
+            ids = results.places
             trials += [
                 Trial("semcor", "all", "sense accuracy", method, ids, len(ids), statistic)
                 for method in results.right

@@ -24,7 +24,7 @@ from ifsm.corpus.triples import findings
 from ifsm.data import nltk_data, spacy_models
 from ifsm.data.cache import cached
 from ifsm.lexicon import wordnet
-from ifsm.lexicon.lexicon import Lexicon
+from ifsm.lexicon.lexicon import Lexicon, word_key
 from ifsm.model.model import Model
 from ifsm.progress import notify, track
 from ifsm.stages.merging import SLOTS
@@ -49,11 +49,12 @@ TaggedTriple = Sequence[Tagged]
 
 @dataclass(frozen=True)
 class SenseResults:
-    """For each triple: how many of its words have several senses, and how many are read rightly."""
-
+    places: list[int]
+    """Which of the triples have a word with several senses."""
     ambiguous: Floats
+    """How many such words each of them has."""
     right: dict[str, Floats]
-    """By method: `disambiguate`, `sense shares`, `random sense` and `first sense`."""
+    """How many of those each method reads rightly."""
 
     def accuracy(self, method: str, triples: Ints | slice = slice(None)) -> Floats:
         right, words = self.right[method][triples], self.ambiguous[triples]
@@ -66,9 +67,10 @@ def sense_accuracy(model: Model, triples: Sequence[TaggedTriple]) -> SenseResult
     Equally good readings share the credit. Taking the first would use WordNet's order of senses.
     """
     vocabulary = model.parts.vocabulary
+    words = vocabulary.lexicon.word_ids
     rows = []
     for triple in triples:
-        terms = [vocabulary.term(word.lemma, word.pos) for word in triple]
+        terms = [vocabulary.concepts + words[word_key(word.lemma, word.pos)] for word in triple]
         readings, probability = model.disambiguator.probabilities(terms)
         best = _best(probability)
         row = np.zeros(5)
@@ -80,9 +82,10 @@ def sense_accuracy(model: Model, triples: Sequence[TaggedTriple]) -> SenseResult
                 by_share = right[_best(vocabulary.sense_shares(term))].mean()
                 row += [1, in_reading, by_share, right.mean(), right[0]]
         rows.append(row)
-    ambiguous, *counts = np.array([row for row in rows if row[0]]).reshape(-1, 5).T
+    places = [place for place, row in enumerate(rows) if row[0]]
+    ambiguous, *counts = np.array(rows).reshape(-1, 5)[places].T
     methods = ("disambiguate", "sense shares", "random sense", "first sense")
-    return SenseResults(ambiguous, dict(zip(methods, counts, strict=True)))
+    return SenseResults(places, ambiguous, dict(zip(methods, counts, strict=True)))
 
 
 def _best(values: Floats) -> Ints:
@@ -92,7 +95,7 @@ def _best(values: Floats) -> Ints:
 def semcor_triples() -> list[TaggedTriple]:
     """SemCor's subject-verb-object triples in which all three words are tagged."""
     parser = spacy_models.locate(PARSER)
-    code = fingerprints.of_code("experiments/semcor.py", "corpus/triples.py", "corpus/arguments.py")
+    code = fingerprints.of_code("experiments/semcor.py", "corpus")
     key = fingerprints.of_value([wordnet.fingerprint(), spacy_models.describe(parser), code])
     folder = cached(f"semcor-{key}", lambda folder: _extract(parser, folder))
     stored = json.loads((folder / TRIPLES_FILE).read_bytes())
