@@ -4,7 +4,7 @@ from itertools import chain
 
 import numpy as np
 
-from ifsm.arrays import Ragged
+from ifsm.arrays import Ints, Ragged, offsets_of, sums_by
 from ifsm.lexicon.lexicon import Lexicon, is_name
 
 MOST_SENSES = 6
@@ -20,25 +20,23 @@ class Senses:
 
     def __init__(self, lexicon: Lexicon) -> None:
         self._lexicon = lexicon
-        ranks = np.arange(len(lexicon.tag_counts)) - lexicon.senses.offsets[lexicon.senses.rows]
-        self._likelihood = lexicon.tag_counts + 1 / (1 + ranks)
+        self._likely = _likely(lexicon)
         self._places = _places(lexicon)
+
+    def _row(self, key: str) -> int | None:
+        word = self._lexicon.word_ids.get(key.lower())
+        return None if word is None else word + is_name(key) * len(self._lexicon.words)
 
     def of(self, key: str) -> list[int]:
         """A word's concepts, the commonest first. A name has only the capitalised ones."""
-        lexicon = self._lexicon
-        word = lexicon.word_ids.get(key.lower())
-        senses = [] if word is None else list(range(*lexicon.senses.offsets[word : word + 2]))
-        if is_name(key):
-            senses = [sense for sense in senses if lexicon.capitalised[sense]]
-        senses.sort(key=lambda sense: -self._likelihood[sense])
-        least = LEAST_SHARE * self._likelihood[senses].sum()
-        likely = [sense for sense in senses[:MOST_SENSES] if self._likelihood[sense] >= least]
-        return [int(lexicon.senses.values[sense]) for sense in likely]
+        row = self._row(key)
+        return [] if row is None else self._likely[row].tolist()
 
-    def places(self, key: str) -> list[int]:
-        """The concepts that a word hangs under."""
-        return sorted(set(chain.from_iterable(self._places[c].tolist() for c in self.of(key))))
+    def places(self, keys: list[str]) -> tuple[Ints, Ints]:
+        """Pairs of an index into `keys` and a concept that the word hangs under."""
+        key, sense = self._likely.entries(np.array([self._row(key) for key in keys]))
+        which, place = self._places.entries(self._likely.values[sense])
+        return key[which], self._places.values[place]
 
     def shared(self, key: str, other: str) -> int | None:
         """The likeliest concept that two words are synonyms for."""
@@ -54,6 +52,22 @@ class Senses:
             if any(ancestor in lexicon.dag.ancestors[place] for place in self._places[concept])
         )
         return next(chain(under if ancestor else (), concepts), None)
+
+
+def _likely(lexicon: Lexicon) -> Ragged:
+    """The likely concepts of each word, and then those of each word as a name."""
+    senses, size = lexicon.senses, 2 * len(lexicon.words)
+    ranks = np.arange(len(senses.values)) - senses.offsets[senses.rows]
+    capitalised = np.flatnonzero(lexicon.capitalised)
+    sense = np.append(np.arange(len(ranks)), capitalised)
+    rows = np.append(senses.rows, senses.rows[capitalised] + len(senses))
+    likelihood = (lexicon.tag_counts + 1 / (1 + ranks))[sense]
+    order = np.lexsort((-likelihood, rows))
+    sense, rows, likelihood = sense[order], rows[order], likelihood[order]
+    kept = (np.arange(len(rows)) - np.searchsorted(rows, rows) < MOST_SENSES) & (
+        likelihood >= LEAST_SHARE * sums_by(rows, likelihood, size)[rows]
+    )
+    return Ragged(offsets_of(np.bincount(rows[kept], minlength=size)), senses.values[sense[kept]])
 
 
 def _places(lexicon: Lexicon) -> Ragged:

@@ -66,10 +66,13 @@ def _build(lexicon: Lexicon) -> Taxonomy:
     keys = _keys(lexicon)
     uses = Counter(map(lemma_of, keys))
     lemmas = [lemma for lemma, count in uses.items() if count > 1]
-    lemma_node = {lemma: [node] for node, lemma in enumerate(lemmas, len(dag))}
+    node_of = {lemma: node for node, lemma in enumerate(lemmas, len(dag))}
     dag = with_leaves(dag, Ragged.from_rows([[ROOT]] * len(lemmas)))
-    rows = [home[senses.places(key)].tolist() + lemma_node.get(lemma_of(key), []) for key in keys]
-    dag = with_leaves(dag, Ragged.from_rows(rows))
+    lemma_nodes = np.array([node_of.get(lemma_of(key), ROOT) for key in keys])
+    words, places = senses.places(keys)
+    sharing = np.flatnonzero(lemma_nodes)
+    edges = np.append(words, sharing), np.append(home[places], lemma_nodes[sharing])
+    dag = with_leaves(dag, Ragged.from_pairs(*edges, len(keys)))
 
     tagged: Counter[str] = Counter()
     for key, count in zip(lexicon.words, lexicon.word_tag_counts.tolist(), strict=True):

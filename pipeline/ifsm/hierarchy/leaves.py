@@ -13,15 +13,17 @@ def with_leaves(dag: Dag, parents: Ragged) -> Dag:
     leaves = np.append(parents.rows[edge], new)
     ancestors = np.append(dag.ancestors.values[at], len(dag) + new)
     hops = np.append(dag.hops[at] + 1, np.zeros(len(new), dag.hops.dtype))
-    pairs = leaves << 32 | ancestors
-    order = np.lexsort((hops, pairs))
-    nearest = order[run_starts(pairs[order])]
-    above = Ragged(offsets_of(np.bincount(leaves[nearest])), ancestors[nearest].astype(np.int32))
+    # One sort of packed keys is several times faster than a sort by three.
+    size, span = len(dag) + len(new), int(hops.max()) + 1
+    pairs, hops = np.divmod(np.sort((leaves * size + ancestors) * span + hops), span)
+    nearest = run_starts(pairs)
+    leaves, ancestors = np.divmod(pairs[nearest], size)
+    above = Ragged(offsets_of(np.bincount(leaves)), ancestors.astype(np.int32))
     depth = np.maximum.reduceat(dag.depth[parents.values], parents.offsets[:-1]) + 1
     return Dag(
         _joined(dag.parents, parents),
         _joined(dag.ancestors, above),
-        np.append(dag.hops, hops[nearest]),
+        np.append(dag.hops, hops[nearest].astype(dag.hops.dtype)),
         np.append(dag.depth, depth),
     )
 
