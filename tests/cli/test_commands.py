@@ -234,3 +234,15 @@ def test_queries_load_neither_nltk_nor_spacy(tiny_world, tiny_model, arguments):
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert done.returncode == 0 and "numpy" in imported
     assert not imported & {"nltk", "spacy"}
+
+
+def test_an_inferred_word_is_marked_wherever_it_is_used(command, tmp_path):
+    vehicles = ("car", "truck", "bicycle", "zorbo")
+    rows = [(who, "drive", what, 20) for who in ("farmer", "chef") for what in vehicles]
+    table = write_triples(tmp_path / "triples.csv", rows)
+    assert command("run", "--corpus", table, "--set", "filter.support=0", "--jobs", 1).code == 0
+    result = command("similarity", "zorbo", "car", "--json")
+    assert result.json["inferred"] == ["zorbo"] and "WordNet lacks 'zorbo'" in result.err
+    neighbors = command("neighbors", "truck", "--top", 999, "--json").json
+    assert [row["word"] for row in neighbors if row["inferred"]] == ["zorbo"]
+    assert command("features", "zorbo").tables[0][0]["definition"].startswith("(inferred)")
