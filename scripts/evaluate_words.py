@@ -1,0 +1,132 @@
+"""Spearman with people's ratings: ifsm's configs beside NLTK and spaCy, and each source removed.
+
+Usage: python scripts/evaluate_words.py DATA/words [--runs FOLDER]
+
+Every system is scored on the same pairs: those that the default model covers. A pair that a system
+cannot score counts as its least similar.
+"""
+
+from collections.abc import Callable, Iterator
+from copy import deepcopy
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import spacy
+import typer
+from scipy.stats import spearmanr
+
+import ifsm
+from ifsm.cli.output import print_sections
+from ifsm.data import spacy_models
+from ifsm.files.pairs import Pair, read_pairs
+from nltk_peer import best_sense_score, open_wordnet
+
+# Each set's file, and the part of speech of the pairs that give none.
+SETS = {
+    "SimLex-999": ("SimLex-999.txt", None),
+    "SimVerb dev": ("SimVerb-500-dev.txt", "v"),
+    "WS353-sim": ("EN-WS-353-SIM.txt", None),
+    "RG-65": ("EN-RG-65.txt", "n"),
+    "SemEval-17": ("semeval17.csv", None),
+}
+SIMLEX_PARTS = {"its nouns": "n", "its verbs": "v", "its adjectives": "a"}
+CONFIGS = ("default", "corpus-only", "paper")
+CORPUS_SOURCES = ("triples", "relations")
+
+System = Callable[[list[Pair]], np.ndarray]
+
+
+def with_model(model: ifsm.Model, measure: str = "ifsm") -> System:
+    return lambda pairs: model.similarities(
+        [(pair.first, pair.second) for pair in pairs], [pair.pos for pair in pairs], measure
+    )
+
+
+def rated_sets(folder: Path, model: ifsm.Model) -> dict[str, list[Pair]]:
+    sets = {}
+    for name, (file, pos) in SETS.items():
+        pairs = [replace(p, pos=p.pos or pos) for p in read_pairs(folder / file, rated=True)]
+        scores = with_model(model)(pairs)
+        sets[name] = [pair for pair, x in zip(pairs, scores, strict=True) if not np.isnan(x)]
+        if name == "SimLex-999":
+            sets |= {
+                part: [p for p in sets[name] if p.pos == k] for part, k in SIMLEX_PARTS.items()
+            }
+    return sets
+
+
+def peers() -> Iterator[tuple[str, System]]:
+    wordnet, information = open_wordnet()
+
+    def with_nltk(measure: Callable, pairs: list[Pair]) -> np.ndarray:
+        return np.array(
+            [best_sense_score(wordnet, measure, p.first, p.second, p.pos) for p in pairs]
+        )
+
+    def with_information(measure: Callable, a, b) -> float | None:
+        return measure(a, b, information) if a.pos() in information else None
+
+    for name in ("path", "lch", "wup", "res", "lin", "jcn"):
+        measure = getattr(wordnet, f"{name}_similarity")
+        if name in ("res", "lin", "jcn"):
+            measure = partial(with_information, measure)
+        yield f"NLTK {name}", partial(with_nltk, measure)
+
+    nlp = spacy.load(spacy_models.locate("en_core_web_lg"))
+
+    def cosine(pair: Pair) -> float:
+        a, b = nlp.make_doc(pair.first), nlp.make_doc(pair.second)
+        return a.similarity(b) if a.vector_norm and b.vector_norm else np.nan
+
+    yield "spaCy en_core_web_lg", lambda pairs: np.array(list(map(cosine, pairs)))
+
+
+def reweighted(model: ifsm.Model, weights: dict[str, float], **similarity: float) -> System:
+    """Weights apply at query time, so this needs no run of its own."""
+    config = deepcopy(model.manifest.config)
+    config["similarity"] |= similarity
+    for source, weight in weights.items():
+        config["features"][source]["weight"] = weight
+    return with_model(ifsm.Model(model.folder, replace(model.manifest, config=config)))
+
+
+def ablations(model: ifsm.Model) -> Iterator[tuple[str, System]]:
+    def without(*sources: str, **similarity: float) -> System:
+        return reweighted(model, dict.fromkeys(sources, 0), **similarity)
+
+    sources = list(model.parts.scorer.spaces)
+    yield "default", without()
+    yield from ((f"without {source}", without(source)) for source in sources)
+    yield "without both corpus sources", without(*CORPUS_SOURCES)
+    yield "without antonymy", without(antonymy=0)
+    yield from ((f"only {source}", without(*set(sources) - {source})) for source in sources)
+
+
+def table(systems: dict[str, System], sets: dict[str, list[Pair]]) -> list[dict]:
+    def spearman(system: System, pairs: list[Pair]) -> float | None:
+        scores, ratings = np.nan_to_num(system(pairs), nan=-1), [pair.rating for pair in pairs]
+        return round(spearmanr(scores, ratings).statistic, 3) if np.ptp(scores) else None
+
+    return [
+        {"system": "pairs", **{name: len(pairs) for name, pairs in sets.items()}},
+        *(
+            {"system": label, **{name: spearman(system, pairs) for name, pairs in sets.items()}}
+            for label, system in systems.items()
+        ),
+    ]
+
+
+def main(words: Path, runs: Path = Path("runs")) -> None:
+    models = {config: ifsm.run(config, out=runs / config) for config in CONFIGS}
+    sets = rated_sets(words, models["default"])
+    systems = {f"ifsm {config}": with_model(model) for config, model in models.items()}
+    systems["ifsm paper, triples alone"] = reweighted(models["paper"], {"distinctive": 1e-6})
+    systems["ifsm distributional"] = with_model(models["corpus-only"], "distributional")
+    tables = [table(systems | dict(peers()), sets), table(dict(ablations(models["default"])), sets)]
+    print_sections((list(rows[0]), rows) for rows in tables)
+
+
+if __name__ == "__main__":
+    typer.run(main)
