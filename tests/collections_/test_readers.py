@@ -25,6 +25,7 @@ SAME_COLLECTIONS = {
     '{"id": "B", "item": "nuts, salted"}',
     "array.jsonl": '[\n{"id": "A", "items": {"milk": 2, "blue cheese": 1}},\n'
     '{"id": "B", "item": "nuts, salted"}]',
+    "quoted.json": '{"A": {"milk": "2", "blue cheese": "1"}, "B": {"nuts, salted": "1"}}',
     "whole.json": '{"A": ["milk", "milk", "blue cheese"], "B": {"nuts, salted": 1}}',
 }
 
@@ -99,3 +100,9 @@ def test_weights(tmp_path, name, text):
 def test_bad_weights_name_their_line(tmp_path, row):
     with pytest.raises(InputError, match=r"a\.csv, line 3"):
         read(tmp_path, "a.csv", f"item,weight\nmilk,2\n{row}\n", read_weights)
+
+
+def test_a_row_of_totals_is_no_collection(tmp_path):
+    (tmp_path / "a.csv").write_text("basket,item,count\nA,milk,2\nB,,\nTotal,,2\n")
+    with pytest.warns(InputWarning, match="no element.*line 4"):
+        assert read_collections(tmp_path / "a.csv", TREE) == {"A": Bag({"milk": 2}), "B": Bag({})}

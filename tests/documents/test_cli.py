@@ -37,7 +37,9 @@ def test_arguments_are_texts_or_files(tmp_path, monkeypatch):
 
 def test_explain_names_words_and_concepts():
     table = run("compare", "The doctors slept.", "A physician slept.", "--explain").stdout
-    assert "forward\tdoctors\tdoctor.n.01\t1\tphysician\tdoctor.n.01\tdoctor.n.01\t0.9\t" in table
+    assert "forward\tdoctors\tphysician\tdoctor.n.01\t0.9\t" in table
+    table = run("compare", "a car", "a truck", "--explain").stdout
+    assert "\tcar.n.01 < motor_vehicle.n.01 > truck.n.01\t" in table
 
 
 def test_search_finds_a_text_that_shares_no_word():

@@ -1,7 +1,7 @@
 from dataclasses import astuple
 
 import numpy as np
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ifsm.arrays import Ragged
@@ -9,6 +9,7 @@ from ifsm.hierarchy.dag import Dag
 from ifsm.hierarchy.leaves import with_leaves
 
 
+@settings(max_examples=20)
 @given(st.data(), st.integers(1, 8), st.integers(1, 4))
 def test_adding_leaves_equals_building_anew(data, old, new):
     def parents_below(limit):

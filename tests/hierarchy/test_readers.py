@@ -154,3 +154,8 @@ def test_obo_retired_ids_count_as_the_current_term(tmp_path):
 def test_bad_files(tmp_path, name, text, message):
     with pytest.raises(InputError, match=message):
         read(tmp_path, name, text)
+
+
+def test_odd_spaces_and_padding_make_no_second_node(tmp_path):
+    (tmp_path / "a.txt").write_text("big band > a\0\nbig\xa0band > b\n", encoding="utf-8")
+    assert sorted(Hierarchy.read(tmp_path / "a.txt").names) == ["", "a", "b", "big band"]

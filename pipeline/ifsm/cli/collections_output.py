@@ -15,10 +15,7 @@ MATCH_COLUMNS = ("direction", "element", "count", "match", "ancestor", "leafsim"
 
 
 def print_explanations(
-    explanations: Sequence["Explanation"],
-    as_json: bool,
-    describe: Callable[[str], str] = str,
-    columns: Sequence[str] = MATCH_COLUMNS,
+    explanations: Sequence["Explanation"], as_json: bool, describe: Callable[[str], str] = str
 ) -> None:
     """The scores, then each element's match. `describe` turns a node's name into table text."""
     if as_json:
@@ -26,7 +23,7 @@ def print_explanations(
         return
     scores = [score_row(explanation) for explanation in explanations]
     matches = [row for explanation in explanations for row in match_rows(explanation, describe)]
-    columns = ("measure", *columns) if len(explanations) > 1 else columns
+    columns = ("measure", *MATCH_COLUMNS) if len(explanations) > 1 else MATCH_COLUMNS
     print_sections([(SCORE_COLUMNS, scores), (columns, matches)])
 
 

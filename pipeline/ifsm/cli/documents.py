@@ -5,8 +5,9 @@
 
 import os
 import re
+from collections.abc import Iterator
 from dataclasses import asdict, dataclass
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -18,16 +19,16 @@ from ifsm.cli.collections_options import (
     option,
     with_option_groups,
 )
-from ifsm.cli.collections_output import SCORE_COLUMNS, match_rows, print_explanations, score_row
+from ifsm.cli.collections_output import SCORE_COLUMNS, match_rows, score_row
 from ifsm.cli.output import JsonOption, print_json, print_rows, print_sections
 from ifsm.errors import InputError
 
+if TYPE_CHECKING:
+    from ifsm.collections.explanation import Explanation
+
 TEXT_HELP = "A text, a file, or - for standard input."
 HIT_COLUMNS = ("rank", "id", "score", "text")
-MATCH_COLUMNS = (
-    *("direction", "words", "element", "count"),
-    *("match_words", "match", "ancestor", "leafsim", "share"),
-)
+MATCH_COLUMNS = ("direction", "words", "match", "concepts", "leafsim", "share")
 LONGEST_OPENING = 70
 _LIKE_A_PATH = re.compile(
     r"(\.{0,2}|~)/\S*|\S+\.(txt|md|html?|csv|tsv|jsonl?|xlsx|parquet|conllu|pdf|docx?|gz)", re.I
@@ -100,10 +101,15 @@ def compare(
     texts = source.text(first), source.text(second)
     comparer = DocumentComparer(parser=parser)
     explanations = [comparer.explain(*texts, name, **scoring.options) for name in measures]
-    if explain:
-        print_explanations(explanations, as_json, columns=MATCH_COLUMNS)
+    scores = list(map(score_row, explanations))
+    if not explain:
+        print_rows(SCORE_COLUMNS, scores, as_json)
+    elif as_json:
+        print_json(list(map(asdict, explanations)))
     else:
-        print_rows(SCORE_COLUMNS, map(score_row, explanations), as_json)
+        columns = ("measure", *MATCH_COLUMNS) if len(measures) > 1 else MATCH_COLUMNS
+        rows = [row for explanation in explanations for row in _word_rows(explanation)]
+        print_sections([(SCORE_COLUMNS, scores), (columns, rows)])
 
 
 @app.command()
@@ -160,8 +166,17 @@ def search(
         told = {id: asdict(explanation) for id, explanation in reasons.items()}
         print_json([hit | {"explanation": told.get(hit["id"])} for hit in hits])
     else:
-        rows = [row | {"id": id} for id, reason in reasons.items() for row in match_rows(reason)]
+        rows = [row | {"id": id} for id, reason in reasons.items() for row in _word_rows(reason)]
         print_sections([(HIT_COLUMNS, hits), (("id", *MATCH_COLUMNS), rows)])
+
+
+def _word_rows(explanation: "Explanation") -> Iterator[dict[str, Any]]:
+    """The concepts share one column, so that the table fits a terminal."""
+    for row in match_rows(explanation):
+        element, ancestor, match = row["element"], row["ancestor"], row["match"]
+        up = f"{element} < " if ancestor not in (element, None) else ""
+        down = f" > {match}" if match != ancestor else ""
+        yield row | {"match": row["match_words"], "concepts": f"{up}{ancestor or element}{down}"}
 
 
 def _names_a_file(argument: str) -> bool:

@@ -5,7 +5,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from ifsm.collections.bag import Bag, skips_unknown
+from ifsm.collections.bag import Bag, listed, skips_unknown
 from ifsm.collections.columns import (
     AMOUNT_NAMES,
     COUNT_NAMES,
@@ -17,6 +17,7 @@ from ifsm.collections.columns import (
     table_of_elements,
 )
 from ifsm.errors import InputError
+from ifsm.files.numbers import readings
 from ifsm.files.tables import Row, Table
 from ifsm.files.text import format_suffix
 from ifsm.hierarchy.hierarchy import Hierarchy
@@ -28,7 +29,7 @@ from ifsm.hierarchy.readers.json_values import (
 )
 from ifsm.hierarchy.readers.places import at, place_of
 from ifsm.hierarchy.readers.tables import chosen_column
-from ifsm.hierarchy.values import as_count, as_name, as_weight
+from ifsm.hierarchy.values import as_count, as_name, as_weight, warn
 
 JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 WEIGHT_NAMES = ("weight", "value", "idf", "ic", "importance", "price")
@@ -59,7 +60,9 @@ def read_collections(
             with at(place_of(layout.table, row)):
                 _add_row(found, layout, row, number)
     if not found.counts:
-        raise InputError(f"{path} holds no collections. Check the path.")
+        raise InputError(f"{path} holds no collections: no row names an element. Check the path.")
+    if rows := found.without_element:
+        warn(f"{path}: left out rows with a number but no element, like totals: {listed(rows)}.")
     return {name: Bag(counts, found.amounts.get(name, {})) for name, counts in found.counts.items()}
 
 
@@ -85,7 +88,7 @@ def _weight_rows(path: Path, hierarchy: Hierarchy) -> Iterator[tuple[object, str
     if format_suffix(path) in JSON_SUFFIXES:
         if not isinstance(value := read_json(path), dict):
             raise InputError(f'{path}: weights in JSON are one object, as in {{"milk": 2}}.')
-        yield from ((path, element, weight) for element, weight in value.items())
+        yield from ((path, element, _unquoted(weight)) for element, weight in value.items())
         return
     table = table_of_elements(path, hierarchy, (*ELEMENT_NAMES, *WEIGHT_NAMES), None)
     element = chosen_column(table, None, *ELEMENT_NAMES)
@@ -105,6 +108,7 @@ class _Collections:
         self.hierarchy, self._skip = hierarchy, skip
         self.counts: dict[str, dict[Any, int]] = {}
         self.amounts: dict[str, dict[Any, float]] = {}
+        self.without_element: list[str] = []
         self._checked: dict[Any, Any] = {}
 
     def add(self, name: str, element: Any, count: Any = 1, amount: Any = None) -> None:
@@ -128,6 +132,10 @@ def _add_row(found: _Collections, layout: Layout, row: Row, number: int) -> None
     name = str(number) if layout.id is None else row.cells[layout.id]
     if not name:
         raise InputError("the collection's id is missing. Fill it in on every row.")
+    numbers = (row.cells[column] for column in (layout.count, layout.amount) if column is not None)
+    if not any(row.cells[column] for column in layout.elements) and set(numbers) - {"", "0"}:
+        found.without_element.append(table.place(row))
+        return
     found.counts.setdefault(name, {})
     for column in layout.elements:
         cell = row.cells[column]
@@ -204,8 +212,15 @@ def _add_record(found: _Collections, name: str, record: Any, columns: Columns) -
             continue
         amount = amounts.get(as_name(element)) if isinstance(amounts, dict) else amounts
         # An element's amount is for all its copies, so a repeat adds none.
-        found.add(name, element, count, 0 if element in seen and amount is not None else amount)
+        amount = 0 if element in seen and amount is not None else _unquoted(amount)
+        found.add(name, element, _unquoted(count), amount)
         seen.add(element)
+
+
+def _unquoted(value: Any) -> Any:
+    """A number that JSON holds as text, if it can be read in only one way."""
+    numbers = set(readings(value).values()) if isinstance(value, str) else ()
+    return next(iter(numbers)) if len(numbers) == 1 else value
 
 
 def _as_row(item: dict[str, Any]) -> dict[str, Any]:

@@ -1,7 +1,7 @@
 """Comparing two texts, and searching many."""
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from typing import Any, Unpack
 
 from ifsm.arrays import Floats
@@ -40,7 +40,7 @@ class DocumentComparer:
 
     @cached_property
     def _comparer(self) -> Comparer:
-        return Comparer(self._vocabulary.hierarchy(SPARE_NODES))
+        return _comparer_of_pairs()
 
     def similarity(
         self, first: str, second: str, measure: str = "bgm", **options: Unpack[MeasureOptions]
@@ -151,6 +151,11 @@ class DocumentIndex(DocumentComparer):
 
     def _query(self, text: str) -> Bag:
         return self._bags(self._words({"query": text}))[0][0]
+
+
+@cache
+def _comparer_of_pairs() -> Comparer:
+    return Comparer(load_vocabulary().hierarchy(SPARE_NODES))
 
 
 class _Documents(CollectionIndex):

@@ -7,6 +7,7 @@ from numbers import Real
 from typing import Any
 
 from ifsm.errors import InputError, InputWarning
+from ifsm.files.rows import tidy_cells
 
 MAX_COUNT = 10**12
 # Products and squares of weights then stay finite.
@@ -25,7 +26,9 @@ def folded(text: str) -> str:
 def as_name(value: Any) -> str:
     """An id as text. A data frame's 7.0 is "7", and its missing value is ""."""
     if isinstance(value, str):
-        return value.strip()
+        # As in a table's cells, so that a name is the same in every format.
+        is_plain = value.isascii() and value.isprintable()
+        return value.strip() if is_plain else "".join(tidy_cells([value])).strip()
     if value is None or (isinstance(value, float) and value != value):
         return ""
     return str(int(value) if isinstance(value, float) and value.is_integer() else value)
