@@ -4,6 +4,8 @@ That backend waits for ever on a task that Dask has given up, or once the schedu
 worker has gone. So the cluster is watched while tasks are out.
 """
 
+import logging
+import multiprocessing
 import os
 import socket
 import threading
@@ -75,8 +77,18 @@ def connected(address: str, folder: Path) -> Iterator["Cluster"]:
             notify("Each Dask worker runs one task at a time, so --nthreads 1 suits them best.")
         yield cluster
     finally:
+        _close_quietly(client, patience)
+
+
+def _close_quietly(client: Any, patience: float) -> None:
+    """Closing with tasks out or no scheduler logs tracebacks, which would bury the run's error."""
+    usual = logging.root.manager.disable
+    logging.disable(logging.ERROR)
+    try:
         with suppress(OSError):
             client.close(timeout=patience)
+    finally:
+        logging.disable(usual)
 
 
 class Cluster(Workers):
@@ -125,8 +137,7 @@ class Cluster(Workers):
         except (OSError, RuntimeError, AttributeError, CancelledError) as error:
             raise lost from error
 
-    def _check(self) -> None:
-        failure = self._client.failure
+    def _check(self, failure: BaseException | None) -> None:
         if isinstance(failure, KilledWorker):
             raise RunError(
                 "A task was given up after its Dask workers died, perhaps for lack of memory. "
@@ -147,7 +158,7 @@ class Cluster(Workers):
         def watch() -> None:
             try:
                 while not done.wait(SECONDS_BETWEEN_CHECKS):
-                    self._check()
+                    self._check(self._client.failure)
             except RunError as fault:
                 faults.append(fault)
                 parallel.timeout = 0  # the one thing that ends joblib's wait
@@ -155,10 +166,10 @@ class Cluster(Workers):
         threading.Thread(target=watch, daemon=True).start()
         try:
             yield
-        except TimeoutError:
-            if faults:
-                raise faults[0] from None
-            raise
+        except multiprocessing.TimeoutError:
+            raise faults[0] from None
+        except CancelledError as error:
+            self._check(error)
         finally:
             done.set()
 
