@@ -2,17 +2,19 @@
 
 import sys
 from dataclasses import asdict
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 import ifsm
+from ifsm.cells import without_nan
 from ifsm.cli.options import JobsOption
 from ifsm.cli.output import JsonOption, print_rows
 from ifsm.errors import RunError
 
-NAMES = ("variant", "task", "measure", "metric")
 NUMBERS = ("value", "low", "high", "difference", "p_adjusted")
 
 
@@ -53,9 +55,11 @@ def experiment(
     if figures and sys.stdout.isatty() and not as_json:
         # A terminal is too narrow for the whole table.
         main = [row for row in figures if row["subset"] == "all"]
-        names = [name for name in NAMES if len({row[name] for row in main}) > 1]
-        blanked = [{key: None if x != x else x for key, x in row.items()} for row in main]
-        print_rows([*(names or NAMES), *NUMBERS], blanked)
+        for (task, metric), group in groupby(without_nan(main), itemgetter("task", "metric")):
+            print(f"\n{metric} on {task!r}")
+            rows = list(group)
+            names = ["variant", "measure"] if rows[0]["measure"] else ["variant"]
+            print_rows([*names, *NUMBERS], rows)
     elif figures or as_json:
         print_rows(list(figures[0]) if figures else [], figures, as_json)
     sys.stdout.flush()

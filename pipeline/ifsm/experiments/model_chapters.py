@@ -16,7 +16,7 @@ from ifsm.experiments.study import Chapter, Plot, Table
 from ifsm.model.model import Model
 from ifsm.runs.manifest import Manifest
 
-WORST_PAIRS = 8
+WORST_PAIRS_EACH_WAY = 4
 MOST_CURVES = 8
 
 
@@ -33,7 +33,8 @@ def ratings(model: Model, name: str, gold: Gold, measures: list[str], pos: str |
     covered = np.flatnonzero(~np.isnan(scores["ifsm"]))
     theirs, ours = (rankdata(-values[covered]) for values in (gold.ratings, scores["ifsm"]))
     explanations = {}
-    for place in np.argsort(-np.abs(theirs - ours), kind="stable")[:WORST_PAIRS].tolist():
+    underrated = np.argsort(theirs - ours, kind="stable").tolist()
+    for place in (*underrated[:WORST_PAIRS_EACH_WAY], *underrated[::-1][:WORST_PAIRS_EACH_WAY]):
         pair = gold.pairs[covered[place]]
         line = (
             f"{pair.first}, {pair.second}: people rank it {theirs[place]:,.0f} of "
@@ -46,20 +47,24 @@ def ratings(model: Model, name: str, gold: Gold, measures: list[str], pos: str |
         for index in np.flatnonzero(np.isnan(scores[measure])).tolist()
     ]
     table = Table(f"uncovered-{gold.name}", "Pairs without a score", missed)
-    text = f"The variant {name}, and the pairs whose ranks by people and by ifsm differ most."
+    text = f"The variant {name}, and the pairs that ifsm ranks furthest too low and too high."
     return Chapter(f"Ratings: {gold.name}", text, scatters, [table] if missed else [], explanations)
 
 
 def stages(variants: list[Variant], models: Mapping[str, Model], shown: str) -> Chapter:
     masses = {name: noun_group_masses(model) for name, model in models.items()}
+    counts = {name: funnel(model.manifest) for name, model in models.items()}
+    differing = {
+        s for own in counts.values() for s, count in own.items() if count != counts[shown][s]
+    }
     rows = [
         {
             "variant": name,
             "noun groups": len(masses[name]),
             "evenness": evenness(masses[name]),
-            **funnel(model.manifest),
+            **{stage: count for stage, count in counts[name].items() if stage in differing},
         }
-        for name, model in models.items()
+        for name in models
     ]
     curves = {
         name: (np.arange(1, len(mass) + 1), mass)
@@ -70,7 +75,7 @@ def stages(variants: list[Variant], models: Mapping[str, Model], shown: str) -> 
         Plot(
             "funnel",
             f"The distinct triples at each stage of {shown}.",
-            plots.funnel(funnel(models[shown].manifest)),
+            plots.funnel(counts[shown]),
         ),
         Plot(
             "group-mass",
@@ -78,7 +83,10 @@ def stages(variants: list[Variant], models: Mapping[str, Model], shown: str) -> 
             plots.curves(curves, "group, from the heaviest", "share of all nouns", log=True),
         ),
     ]
-    note = "Evenness is the entropy of the noun groups' mass over its maximum: 1 is perfectly flat."
+    note = (
+        "Evenness is the entropy of the noun groups' mass over its maximum, so 1 is flat. Triples "
+        "are listed for the stages at which the variants differ."
+    )
     return Chapter("Triples and groups", "", drawn, [Table("stages", "Counts", rows, note)])
 
 

@@ -23,9 +23,11 @@ INCHES_HIGH = 3.0
 INCHES_FOR_A_LINE = 0.2
 DOTS_PER_INCH = 200
 LABEL_WIDTH = 24
-CHARACTERS_IN_LEGEND = 60
+CHARACTERS_IN_LEGEND = 64
 CHARACTERS_IN_KEY = 7
 MOST_POINTS_MARKED = 30
+# How far apart series are drawn, so that their intervals do not hide each other.
+DODGE = 0.16
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#222222", "#999999")
 MARKERS = "os^Dv"
@@ -66,15 +68,28 @@ def levels(
     series: Mapping[str, Sequence[tuple[int, Figure]]], fixed: Mapping[str, float], metric: str
 ) -> bytes:
     """Each series against its number of noun groups, with a flat line for each of `fixed`."""
-    with _plot(legend=[*series, *fixed]) as (axes, png):
-        for points, colour, marker in zip(series.values(), cycle(COLOURS), cycle(MARKERS)):
+    bounds = np.array([(f.low, f.high) for points in series.values() for _, f in points])
+    known = bounds[~np.isnan(bounds)]
+    reach = np.ptp(known) if len(known) else np.inf
+    # A line far from the series would squeeze them together.
+    far = {name for name, y in fixed.items() if len(known) and np.abs(known - y).min() > reach}
+    names = [f"{name} {y:.3f}{' (off scale)' * (name in far)}" for name, y in fixed.items()]
+    with _plot(legend=[*series, *names]) as (axes, png):
+        styles = zip(series.values(), cycle(COLOURS), cycle(MARKERS))
+        for number, (points, colour, marker) in enumerate(styles):
             rows = sorted((level, f.value, f.low, f.high) for level, f in points)
             x, y, low, high = np.array(rows).T
+            x *= 1 + DODGE * (number / len(series) - 0.5)
             axes.plot(x, y, color=colour, marker=marker, markersize=4.5, linewidth=1.4)
-            axes.vlines(x, low, high, color=colour, alpha=0.35, linewidth=1.4)
-        for value, dashes in zip(fixed.values(), cycle(["--", ":", "-."])):
-            axes.axhline(value, color=GREY, linestyle=dashes, linewidth=1.1)
-        axes.set(xlabel="noun groups", ylabel=metric, xscale="log")
+            axes.vlines(x, low, high, color=colour, alpha=0.4, linewidth=1.2)
+        for (name, value), dashes in zip(fixed.items(), cycle(["--", ":", "-."])):
+            if name in far:
+                axes.plot([], [], linestyle="none")
+            else:
+                axes.axhline(value, color=GREY, linestyle=dashes, linewidth=1.1)
+        counts = [level for points in series.values() for level, _ in points]
+        axes.set(xlim=(min(counts) / 1.3, max(counts) * 1.3), xscale="log")
+        axes.set(xlabel="noun groups", ylabel=metric)
         _plain_log_ticks(axes.xaxis)
     return png.getvalue()
 

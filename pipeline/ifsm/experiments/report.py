@@ -17,6 +17,8 @@ from ifsm.experiments.study import Chapter, Plot
 from ifsm.lexicon.lexicon import PARTS_OF_SPEECH
 
 MOST_NAMED = 3
+MOST_ROWS_PLOTTED = 30
+TITLES = {"simlex999": "SimLex-999", "wordsim353": "WordSim-353", "semcor": "SemCor"}
 ABOUT = {
     "spearman": "Rank correlation with people's ratings, on the pairs that have a score.",
     "held-out triples": (
@@ -127,7 +129,13 @@ class Comparison:
             caption = "Against the level of abstraction, with 95% intervals."
             return [Plot(f"level-{name}", caption, plots.levels(series, fixed, metric))]
         caption = "95% intervals. The baseline is grey, and a filled blue dot differs from it."
-        return [Plot(name, caption, plots.intervals(self.rows, metric, self.baseline))]
+        rows = self.rows
+        if len(rows) > MOST_ROWS_PLOTTED:
+            sign = 1 if self.is_distance else -1
+            best = np.argsort([sign * figure.value for figure in rows.values()])[:MOST_ROWS_PLOTTED]
+            rows = dict(list(rows.items())[place] for place in best)
+            caption = f"The best {MOST_ROWS_PLOTTED}. {caption}"
+        return [Plot(name, caption, plots.intervals(rows, metric, self.baseline))]
 
 
 def comparisons_of(results: Results) -> list[Comparison]:
@@ -141,7 +149,8 @@ def comparisons_of(results: Results) -> list[Comparison]:
 def report_html(results: Results, comparisons: list[Comparison], chapters: list[Chapter]) -> str:
     tasks = defaultdict(list)
     for comparison in comparisons:
-        tasks[comparison.question[0]].append(comparison)
+        task = comparison.question[0]
+        tasks[TITLES.get(task, task)].append(comparison)
     baseline = next(variant for variant in results.variants if variant.name == results.baseline)
     settings = {"Experiment": flattened(results.settings), "Baseline": flattened(baseline.config)}
     return render("report", results=results, tasks=tasks, chapters=chapters, settings=settings)
