@@ -1,4 +1,7 @@
 import json
+import os
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -89,3 +92,15 @@ def test_agreement():
 def test_mistakes(arguments, message):
     with pytest.raises(InputError, match=message):
         run(*arguments)
+
+
+def test_results_reach_a_pipe_whatever_the_locale(tmp_path):
+    (tmp_path / "a.txt").write_text("drink > caf\xe9\n", encoding="utf-8")
+    command = ["collections", "compare", "drink", "drink/caf\xe9", "--hierarchy", "a.txt"]
+    result = subprocess.run(
+        [sys.executable, "-m", "ifsm", *command, "--explain"],
+        cwd=tmp_path,
+        env=os.environ | {"PYTHONIOENCODING": "ascii"},
+        capture_output=True,
+    )
+    assert "caf\xe9" in result.stdout.decode()

@@ -1,5 +1,6 @@
 """The `ifsm` command. Command modules import heavy libraries inside their functions."""
 
+import io
 import os
 import sys
 
@@ -32,6 +33,7 @@ app.add_typer(documents.app, name="documents")
 
 
 def main() -> None:
+    _allow_any_character()
     try:
         try:
             app(prog_name="ifsm")
@@ -45,6 +47,13 @@ def main() -> None:
         sys.exit(f"Error: {cause_and_fix(error)}.")
     except MemoryError:
         sys.exit("Error: There is not enough memory. Free some, or give a smaller input.")
+
+
+def _allow_any_character() -> None:
+    """The locale's encoding, which Windows uses for pipes, may lack a letter of the user's text."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        encoding = sys.stdout.encoding if sys.stdout.isatty() else "utf-8"
+        sys.stdout.reconfigure(encoding=encoding, errors="replace")
 
 
 def _flush_results() -> None:
