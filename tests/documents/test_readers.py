@@ -59,5 +59,7 @@ def test_a_folder_names_what_it_leaves_out(tmp_path):
         assert read_documents(tmp_path) == {"a.md": DOG, "b.csv, 1": BANK}
     with pytest.raises(InputError, match="not valid JSON"):
         read_documents(broken)
+    with pytest.raises(InputError, match="ids but no text"):
+        read_documents(saved(tmp_path, "ids.csv", "id\na1\na2\n"))
     with pytest.raises(InputError, match="no text"):
         read_documents(saved(tmp_path, "empty.txt", ""))

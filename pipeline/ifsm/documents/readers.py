@@ -95,6 +95,8 @@ def _by_id(
     records: list[Record], source: Source, id_column: str | None, is_alone: bool
 ) -> dict[str, str]:
     has_ids = any(record.id for record in records)
+    if has_ids and not id_column and all(record.id == record.text for record in records):
+        raise InputError(f"{source.path} has ids but no text. Add a column named text.")
     if has_ids and (fault := _fault_in_ids(records)):
         if id_column:
             raise InputError(f"{source.path}, {fault}. Give each document an id of its own.")
