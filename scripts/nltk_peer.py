@@ -2,16 +2,20 @@
 
 from itertools import product
 
+import nltk
+from nltk.corpus import wordnet, wordnet_ic
+
 from ifsm.data import nltk_data
 
 
 def open_wordnet():
     """NLTK's WordNet, and its information content from the Brown corpus."""
-    for name in ("wordnet", "omw-1.4", "wordnet_ic"):
-        nltk_data.locate(name)
-    from nltk.corpus import wordnet, wordnet_ic
-
+    nltk.data.path += data_folders()
     return wordnet, wordnet_ic.ic("ic-brown.dat")
+
+
+def data_folders() -> list[str]:
+    return [str(nltk_data.locate(name).parents[1]) for name in ("wordnet", "omw-1.4", "wordnet_ic")]
 
 
 def best_sense_score(wordnet, measure, a: str, b: str, pos: str | None) -> float:

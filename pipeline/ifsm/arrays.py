@@ -41,6 +41,15 @@ def partitions(rows_of_key: Floats, rows_in_partition: int) -> list[Ints]:
     return np.split(keys, run_starts(rows_before // rows_in_partition)[1:])
 
 
+def largest(values: NDArray[Any], count: int | None) -> Ints:
+    """The indexes of the `count` largest values, or of all, in order. Ties go to the earlier."""
+    if count is None or count >= len(values):
+        return np.argsort(-values, kind="stable")
+    least = np.partition(values, -count)[-count]
+    leading = np.append(np.flatnonzero(values > least), np.flatnonzero(values == least)[:count])
+    return leading[np.argsort(-values[leading], kind="stable")[:count]]
+
+
 def sums_by(keys: Ints, amounts: NDArray[Any], size: int) -> Floats:
     """For each key below `size`, the sum of its amounts."""
     return np.bincount(keys, amounts, size).astype(float, copy=False)

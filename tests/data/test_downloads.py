@@ -6,6 +6,8 @@ import json
 import os
 import shutil
 import socket
+import subprocess
+import sys
 import tarfile
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
@@ -180,3 +182,12 @@ def test_a_folder_that_many_ask_for_is_filled_once(cache):
     with ThreadPoolExecutor(8) as pool:
         sizes = pool.map(lambda _: (cached("thing", fill) / "content").stat().st_size, range(8))
     assert list(sizes) == [1_000_000] * 8 and len(fills) == 1
+
+
+def test_the_search_path_is_nltks_own_without_importing_it(monkeypatch):
+    monkeypatch.setenv("NLTK_DATA", os.pathsep.join(["~/first", "", "second"]))
+    program = (
+        "import sys; from ifsm.data.nltk_data import search_path; ours = search_path();"
+        "assert 'nltk' not in sys.modules; import nltk; assert ours == nltk.data.path, ours"
+    )
+    subprocess.run([sys.executable, "-c", program], check=True)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ifsm.arrays import Floats, Ints
+from ifsm.arrays import Floats, Ints, largest
 from ifsm.measures.bags import Bags
 from ifsm.measures.collections import Measure
 
@@ -26,12 +26,7 @@ def best(measure: Measure, query: Bags, bags: Bags, topn: int) -> tuple[Ints, Fl
 
 def top_of(scores: Floats, topn: int) -> Ints:
     """The indexes of the highest scores, the earliest first among equals, and NaN last."""
-    costs = np.where(np.isnan(scores), np.inf, -scores)
-    if topn >= len(scores):
-        return np.argsort(costs, kind="stable")
-    limit = np.partition(costs, topn - 1)[topn - 1]
-    chosen = np.append(np.flatnonzero(costs < limit), np.flatnonzero(costs == limit)[:topn])
-    return chosen[np.argsort(costs[chosen], kind="stable")[:topn]]
+    return largest(np.where(np.isnan(scores), -np.inf, scores), topn)
 
 
 def _scores_that_matter(measure: Measure, query: Bags, bags: Bags, topn: int) -> Floats:

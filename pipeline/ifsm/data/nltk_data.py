@@ -1,5 +1,7 @@
 """NLTK's data: from its own search path if it is there, and otherwise from the cache."""
 
+import os
+import sys
 import tarfile
 import zlib
 from collections.abc import Iterator
@@ -31,15 +33,13 @@ TEXT_CORPORA = (
 )
 KEPT = {"wordnet", "omw-1.4", "wordnet_ic", "semcor", *TEXT_CORPORA}
 CACHE_NAME = "nltk_data"
+SYSTEM_FOLDERS = ("/usr/share", "/usr/local/share", "/usr/lib", "/usr/local/lib")
 
 
 def locate(name: str) -> Path:
     """The folder or zip file of the named data, which is downloaded if need be."""
-    import nltk.data
-
-    if (cache := str(cache_folder() / CACHE_NAME)) not in nltk.data.path:
-        nltk.data.path.append(cache)
-    if found := _search(name, nltk.data.path):
+    cache = str(cache_folder() / CACHE_NAME)
+    if found := _search(name, [*search_path(), cache]):
         return found
     cached(CACHE_NAME, lambda folder: _fetch(name, folder))
     if found := _search(name, [cache]):
@@ -54,6 +54,9 @@ def opened(name: str) -> Iterator[Any]:
     from nltk.corpus.reader.wordnet import WordNetError
 
     path = locate(name)
+    # NLTK reads only below its search path.
+    if (root := str(path.parents[1])) not in nltk.data.path:
+        nltk.data.path.append(root)
     try:
         if path.is_dir():
             yield nltk.data.FileSystemPathPointer(str(path))
@@ -65,6 +68,17 @@ def opened(name: str) -> Iterator[Any]:
             "no links and no write permission for others. Copy the data afresh (cp -rL, then "
             "chmod -R go-w), or move it away so that ifsm fetches its own."
         ) from error
+
+
+def search_path() -> list[str]:
+    """NLTK's search path. Importing NLTK for it takes longer than a run that builds nothing."""
+    if "nltk" in sys.modules or os.name == "nt":
+        import nltk.data
+
+        return list(nltk.data.path)
+    own = [*filter(None, os.environ.get("NLTK_DATA", "").split(os.pathsep)), "~/nltk_data"]
+    shared = [sys.prefix, f"{sys.prefix}/share", f"{sys.prefix}/lib", *SYSTEM_FOLDERS]
+    return [*map(os.path.expanduser, own), *(f"{folder}/nltk_data" for folder in shared)]
 
 
 def _search(name: str, roots: list[str]) -> Path | None:

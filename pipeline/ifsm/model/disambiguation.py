@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from ifsm.arrays import Floats, Ints, ratio, sums_by
+from ifsm.arrays import Floats, Ints, largest, ratio, sums_by
 from ifsm.errors import InputError
 from ifsm.model.tables import Tables
 from ifsm.model.vocabulary import Vocabulary
@@ -63,7 +63,7 @@ class Disambiguator:
         vocabulary = self._vocabulary
         terms = [self._term(verb, "v"), self._term(subject, "n"), self._term(direct_object, "n")]
         concepts, probability = self.probabilities(terms)
-        best = np.argsort(-probability, kind="stable")[:top]
+        best = largest(probability, top)
         names = [[vocabulary.name(concept) for concept in concepts[slot][best]] for slot in SLOTS]
         return [
             Reading(noun1, verb, noun2, float(probability[index]), self._evidence(concepts, index))

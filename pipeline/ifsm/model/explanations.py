@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ifsm.arrays import Floats, Ints, ratio, run_starts
+from ifsm.arrays import Floats, Ints, largest, ratio, run_starts
 from ifsm.lexicon.lexicon import Origin
 from ifsm.measures.concepts import path
 from ifsm.model.arrays import Space, Statistics
@@ -137,7 +137,7 @@ class Explainer:
                 SensePair(of_a[i // len(of_b)], of_b[i % len(of_b)], float(scores[i])),
                 (int(first[i]), int(second[i])),
             )
-            for i in _largest(importance, SENSE_PAIRS_SHOWN).tolist()
+            for i in largest(importance, SENSE_PAIRS_SHOWN).tolist()
         ]
 
     def _shared(self, a: int, b: int, shares: dict[str, float], top: int | None) -> list[Feature]:
@@ -178,7 +178,7 @@ class Explainer:
     ) -> list[Feature]:
         space = self._listed(None)[source]
         described = []
-        for index in _largest(weights, top).tolist():
+        for index in largest(weights, top).tolist():
             feature = Feature(space.labels[features[index]], source, float(weights[index]))
             if feature.weight:
                 described.append(self._with_evidence(feature, space, features[index], terms))
@@ -190,7 +190,7 @@ class Explainer:
         """Of the corpus words with the feature, those nearest to the terms support it."""
         evidence, vocabulary = space.evidence, self.vocabulary
         span = evidence.words.span(number)
-        seen = span.start + _largest(evidence.amounts[span], SIGHTINGS_WEIGHED)
+        seen = span.start + largest(evidence.amounts[span], SIGHTINGS_WEIGHED)
         if not len(seen):
             return feature
         words = evidence.words.values[seen]
@@ -206,7 +206,7 @@ class Explainer:
             )
             near = np.maximum.reduceat(near**2 * vocabulary.shares[sense] ** 0.25, run_starts(word))
             nearness = np.maximum(nearness, near + (words + vocabulary.concepts == term))
-        order = _largest(nearness * (1 + 0.1 * np.log1p(evidence.amounts[seen])), None)
+        order = largest(nearness * (1 + 0.1 * np.log1p(evidence.amounts[seen])), None)
         close = order[nearness[order] >= nearness[order[0]] / 20]
         supporting = list(dict.fromkeys(words[close].tolist()))[:SUPPORTING_WORDS]
         sentence = evidence.sentences[seen[order[0]]]
@@ -221,7 +221,3 @@ class Explainer:
 def _ranked(features: list[Feature], top: int | None) -> list[Feature]:
     ranked = sorted(features, key=lambda feature: -feature.weight)
     return [f for f in ranked if top is None or f.weight >= NEGLIGIBLE * ranked[0].weight]
-
-
-def _largest(values: Floats, count: int | None) -> Ints:
-    return np.argsort(-values, kind="stable")[:count]

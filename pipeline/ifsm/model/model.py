@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from ifsm.arrays import Floats
+from ifsm.arrays import Floats, largest
 from ifsm.errors import InputError, RunError, UnknownTermError, choose
 from ifsm.lexicon.lexicon import Inventory
 from ifsm.measures.concepts import CONCEPT_MEASURES
@@ -34,6 +34,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 MEASURES = ("ifsm", *CONCEPT_MEASURES, "distributional")
+MOST_FORMS_OF_WORD = 20
 
 
 class Parts(NamedTuple):
@@ -118,13 +119,11 @@ class Model:
         term = vocabulary.term(word, pos)
         others = vocabulary.comparable(term, all_words)
         scores = scorer.against(vocabulary.senses, term, others)
-        found: list[tuple[str, float]] = []
-        for index in np.argsort(-scores, kind="stable"):
-            if len(found) == topn:
-                break
-            if all_words or not vocabulary.are_forms_of_one_word(term, others[index]):
-                found.append((vocabulary.name(others[index]), float(scores[index])))
-        return found
+        return [
+            (vocabulary.name(others[index]), float(scores[index]))
+            for index in largest(scores, topn + MOST_FORMS_OF_WORD).tolist()
+            if all_words or not vocabulary.are_forms_of_one_word(term, others[index])
+        ][:topn]
 
     def explain(self, a: str, b: str, pos: str | None = None, top: int | None = 3) -> Explanation:
         """The `ifsm` score in parts, with each source's `top` features, or with None all."""

@@ -6,6 +6,7 @@ score is the weighted mean of those, each raised to a power, less a part for ant
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
 
@@ -57,7 +58,7 @@ class Scorer:
             with_rows = shared_with_all(
                 space.holders, space.holder_weights, *space.row(term), len(space.totals)
             )
-            return with_rows[space.row_of[others]]
+            return with_rows.take(space.row_of.take(others))
 
         return _total(self._shares(np.array([term]), others, shared), others == term)
 
@@ -67,9 +68,9 @@ class Scorer:
         both_distinctive = worth * total_of_both(self.distinctive, a, b)
         totals = {name: total_of_both(space, a, b) for name, space in self.spaces.items()}
         # A source that neither has says nothing, unless the distinctive features are all there is.
-        featureless = np.logical_and.reduce([total == 0 for total in totals.values()])
+        featureless = reduce(np.add, totals.values()) == 0
         weights = {n: self.weights[n] * ((total > 0) | featureless) for n, total in totals.items()}
-        scale = 1 / np.add.reduce(list(weights.values()))
+        scale = 1 / reduce(np.add, weights.values())
         shares = {}
         for name, space in self.spaces.items():
             unit = space.unit[0]
@@ -78,7 +79,7 @@ class Scorer:
             )
             shares[name] = weights[name] * scale * jaccard**self.power
         if self.antonymy:
-            likeness = np.add.reduce(list(shares.values()))
+            likeness = reduce(np.add, shares.values())
             shares[ANTONYMY] = 0 - self.antonymy * self.opposites.between(a, b) * likeness
         return shares
 
@@ -88,7 +89,7 @@ def shared_between(space: Space, a: Ints, b: Ints) -> Ints:
 
 
 def total_of_both(space: Space, a: Ints, b: Ints) -> Ints:
-    return space.totals[space.row_of[a]] + space.totals[space.row_of[b]]
+    return space.totals.take(space.row_of.take(a)) + space.totals.take(space.row_of.take(b))
 
 
 def distributional(space: Space, a: Ints, b: Ints) -> Floats:
@@ -119,4 +120,4 @@ def best_of_senses(measure: PairMeasure, senses: Ragged, a: Ints, b: Ints) -> Fl
 
 def _total(shares: Mapping[str, Floats], identical: Flags) -> Floats:
     """Rounding must not carry a score past 1, or keep a term with itself below it."""
-    return np.where(identical, 1.0, np.add.reduce(list(shares.values())).clip(max=1))
+    return np.where(identical, 1.0, reduce(np.add, shares.values()).clip(max=1))

@@ -5,11 +5,11 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
+from ifsm.arrays import largest
 from ifsm.errors import choose
 from ifsm.runs.manifest import Manifest, damaged, hold_tables, stage_folder
 from ifsm.settings import TRIPLE_TYPES
@@ -61,7 +61,7 @@ class Tables:
             if rank is None:
                 return part.slice(0, count)
             rows = part if best is None else pa.concat_tables([best, part])
-            best = rows.take(_largest(rows[rank].to_numpy(), count))
+            best = rows.take(largest(rows[rank].to_numpy(), count))
         return best
 
     def rows(self, name: str, count: int | None) -> tuple[list[str], Iterator[dict[str, Any]]]:
@@ -122,10 +122,3 @@ def _decoded(ids: pa.ChunkedArray, names: pa.Array) -> pa.ChunkedArray:
         return pa.DictionaryArray.from_arrays(chunk, names)
 
     return pa.chunked_array([decode(chunk) for chunk in ids.chunks or [ids.combine_chunks()]])
-
-
-def _largest(values: Any, count: int) -> Any:
-    if count < len(values):
-        leading = np.flatnonzero(values >= np.partition(values, -count)[-count])
-        return leading[np.argsort(-values[leading], kind="stable")[:count]]
-    return np.argsort(-values, kind="stable")

@@ -1,6 +1,7 @@
 """Terms: the words and concepts that a model knows, and which of them a query means."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from functools import cached_property
 from itertools import chain, repeat
 
@@ -15,6 +16,7 @@ from ifsm.lexicon.morphology import lemmas_of
 UNKNOWN = -1
 # From this many texts on, building dictionaries is quicker than searching for each.
 MANY_TEXTS = 300
+TEXTS_THAT_REPAY_ARROW = 10_000
 # "Building" is likelier the noun that it spells than a form of the commoner verb "build".
 INFLECTED_PLAUSIBILITY = 0.05
 FAMILIAR_FREQUENCY = 2
@@ -48,20 +50,16 @@ class Vocabulary:
         listed = list(pairs)
         if set(map(len, listed)) - {2} or str in set(map(type, listed)):
             raise InputError('Give pairs of two words each, as in [("dog", "cat")].')
-        texts = list(chain.from_iterable(listed))
-        terms: Ints = np.full(len(texts), UNKNOWN)
+        texts, numbers = _numbered(list(chain.from_iterable(listed)))
+        concepts = np.full(len(texts), UNKNOWN)
         if len(texts) >= MANY_TEXTS:
-            terms = np.fromiter(map(self._concept_ids.get, texts, repeat(UNKNOWN)), int, len(texts))
-        terms = terms.reshape(-1, 2)
+            concepts[:] = list(map(self._concept_ids.get, texts, repeat(UNKNOWN)))
+        terms = concepts[numbers].reshape(-1, 2)
         allowed = _allowed_pos(pos, len(listed))
 
-        open_pairs = np.flatnonzero((terms == UNKNOWN).any(axis=1))
-        numbers: dict[str, int] = {}
-        number = np.array(
-            [numbers.setdefault(t, len(numbers)) for p in open_pairs.tolist() for t in listed[p]],
-            int,
-        ).reshape(-1, 2)
-        options, plausibility = self._readings(list(numbers))
+        open_pairs = np.flatnonzero((terms[:, 0] == UNKNOWN) | (terms[:, 1] == UNKNOWN))
+        unread, number = np.unique(numbers.reshape(-1, 2)[open_pairs], return_inverse=True)
+        options, plausibility = self._readings([texts[index] for index in unread.tolist()])
         options, plausibility = options[number], plausibility[number]
         # A synset has its part of speech in its name.
         plausibility *= allowed[open_pairs, None] | (options < self.concepts)
@@ -150,6 +148,20 @@ class Vocabulary:
                     INFLECTED_PLAUSIBILITY if inflected else 1
                 )
         return terms, plausibility
+
+
+def _numbered(texts: list[str]) -> tuple[list[str], Ints]:
+    """The distinct texts, and the number of each text among them."""
+    if len(texts) >= TEXTS_THAT_REPAY_ARROW:
+        import pyarrow as pa
+
+        # Arrow takes only sound text, and a table's column may hold numbers too.
+        with suppress(pa.ArrowException, UnicodeError):
+            encoded = pa.array(texts, pa.large_string()).dictionary_encode(null_encoding="encode")
+            return encoded.dictionary.to_pylist(), encoded.indices.to_numpy()
+    numbers: dict[str, int] = {}
+    numbered = np.array([numbers.setdefault(text, len(numbers)) for text in texts], int)
+    return list(numbers), numbered
 
 
 def _allowed_pos(pos: PartsOfSpeech, pairs: int) -> Flags:
