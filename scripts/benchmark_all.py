@@ -1,0 +1,62 @@
+"""Run ifsm and its peers on the same work, and print each ratio beside its target."""
+
+import platform
+from enum import StrEnum
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Annotated
+
+import joblib
+import psutil
+import typer
+
+import benchmark_building
+import benchmark_queries
+from benchmark_corpus import write_corpora
+from ifsm.cli.output import print_sections
+
+
+class Part(StrEnum):
+    PARSING = "parsing"
+    WORKERS = "workers"
+    SCALE = "scale"
+    QUERIES = "queries"
+
+
+def main(
+    parts: Annotated[list[Part] | None, typer.Argument(help="[default: all]")] = None,
+    gcide: Annotated[Path, typer.Option(help="From Debian's dict-gcide.")] = Path(
+        "/usr/share/dictd/gcide.dict.dz"
+    ),
+    model: Annotated[
+        Path | None, typer.Option(help="A default model to query. [default: build one]")
+    ] = None,
+) -> None:
+    """Run ifsm and its peers on the same work. All parts take about half an hour on two cores."""
+    parts = parts or list(Part)
+    results, stages = [], []
+    with TemporaryDirectory(prefix="ifsm-benchmark-") as scratch:
+        folder = Path(scratch)
+        if set(parts) != {Part.QUERIES}:
+            small, large = write_corpora(gcide, folder)
+        if Part.PARSING in parts:
+            results += benchmark_building.parsing(small)
+        if Part.WORKERS in parts:
+            results += benchmark_building.workers(small, folder)
+        if Part.SCALE in parts:
+            found, stages = benchmark_building.scale(small, large, folder)
+            results += found
+        if Part.QUERIES in parts:
+            results += benchmark_queries.queries(model or folder / "default")
+    machine = {
+        "system": f"{platform.system()} {platform.machine()}",
+        "cores": joblib.cpu_count(),
+        "memory GB": round(psutil.virtual_memory().total / 2**30),
+        "python": platform.python_version(),
+    }
+    tables = ([result.as_row() for result in results], stages, [machine])
+    print_sections((list(rows[0]), rows) for rows in tables if rows)
+
+
+if __name__ == "__main__":
+    typer.run(main)

@@ -1,0 +1,96 @@
+"""Building a model: parsing beside stock spaCy, a second worker, and ten times the corpus."""
+
+from collections import Counter
+from itertools import islice
+from pathlib import Path
+
+import spacy
+from threadpoolctl import threadpool_limits
+
+import ifsm
+from benchmark_timing import IFSM, Result, seconds, time_and_memory
+from ifsm.corpus.casing import recased
+from ifsm.corpus.extraction import wordnet_extractor
+from ifsm.corpus.trees import trees_of
+from ifsm.data import spacy_models
+from ifsm.lexicon.wordnet import load_wordnet
+
+MODEL = "en_core_web_sm"
+ROUNDS = 4
+TEXTS_IN_ROUND = 1_000
+
+
+def parsing(corpus: Path) -> list[Result]:
+    """Stock spaCy only parses. Its trees then go, untimed, through the same rules."""
+    texts = iter(corpus.read_text(encoding="utf-8").split("\n\n"))
+    nlp, extractor = spacy.load(spacy_models.locate(MODEL)), wordnet_extractor(MODEL)
+    lexicon = load_wordnet()
+    ifsm.extract_triples(["This loads the parser."])
+    ours = theirs = 0.0
+    docs, found = [], []
+    with threadpool_limits(1):
+        for _ in range(ROUNDS):
+            batch = list(islice(texts, TEXTS_IN_ROUND))
+            in_usual_case = [recased(text, lexicon) for text in batch]
+            theirs += seconds(lambda batch=in_usual_case: docs.extend(nlp.pipe(batch)))
+            ours += seconds(lambda batch=batch: found.extend(ifsm.extract_triples(batch)))
+    tokens = sum(map(len, docs))
+    stock = Counter(
+        (text, triple)
+        for text, doc in enumerate(docs)
+        for tree in trees_of(doc, {})
+        for triple in extractor.triples(tree)
+    )
+    own = Counter((text, triple) for text, triples in enumerate(found) for triple in triples)
+    same, either = (own & stock).total(), (own | stock).total()
+    rates = f"{tokens / ours:,.0f} against {tokens / theirs:,.0f} tokens/s"
+    return [
+        Result("Text to triples, against stock nlp.pipe", rates, theirs / ours, "times", 3.5),
+        Result("The same triples", f"{same:,} of {either:,}", 100 * same / either, "%", 99.5),
+    ]
+
+
+def workers(corpus: Path, folder: Path) -> list[Result]:
+    def parse_with(jobs: int) -> float:
+        options = ("--until", "extract", "--jobs", jobs, "--out", folder / f"jobs-{jobs}")
+        return time_and_memory(IFSM, "run", "--corpus", corpus, *options)[0]
+
+    one, two = parse_with(1), parse_with(2)
+    detail = f"{two:.0f} against {one:.0f} s"
+    return [Result("Two workers on one file, against one", detail, one / two, "times", 1.7)]
+
+
+def scale(small: Path, large: Path, folder: Path) -> tuple[list[Result], list[dict]]:
+    """The results, and a table of each stage's time and disk."""
+    (short, _), (long, memory) = measured = [
+        time_and_memory(IFSM, "run", "--corpus", corpus, "--jobs", 2, "--out", folder / corpus.stem)
+        for corpus in (small, large)
+    ]
+    runs = {
+        corpus.stem: ifsm.load(folder / corpus.stem).manifest.stages for corpus in (small, large)
+    }
+    few, many = (stages["extract"].counts["tokens"] / 1e6 for stages in runs.values())
+    parse = runs["large"]["extract"].seconds
+    sizes = f"{many:.1f}M against {few:.1f}M tokens"
+    results = [
+        Result(
+            f"All after parsing, against parsing, {many:.1f}M tokens",
+            f"{long - parse:.0f} against {parse:.0f} s",
+            (long - parse) / parse,
+            "times",
+            at_most=1,
+        ),
+        Result(
+            f"Time, {sizes}", f"{long:.0f} against {short:.0f} s", long / short, "times", None, 11
+        ),
+        Result(
+            f"Memory, {sizes}", f"the smaller takes {measured[0][1]:.2f} GB", memory, "GB", None, 4
+        ),
+    ]
+    table = [{"stage": stage} for stage in runs["large"]]
+    for size, stages in runs.items():
+        for row, record in zip(table, stages.values(), strict=True):
+            row[f"{size}: seconds"] = record.seconds
+            row[f"{size}: MB"] = round(sum(length for length, _ in record.files.values()) / 1e6)
+            row[f"{size}: rows"] = max(record.counts.values())
+    return results, table

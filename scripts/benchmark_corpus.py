@@ -1,0 +1,40 @@
+"""Twelve million tokens of distinct real text, and a tenth of them, each as one file."""
+
+import gzip
+import random
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from ifsm.corpus.nltk_corpora import read_corpus
+from ifsm.data.nltk_data import TEXT_CORPORA
+from ifsm.errors import InputError
+
+CHARACTERS = 58_000_000
+# Pronunciations, etymologies, credits and cross-reference marks.
+DICTIONARY_MARKUP = re.compile(r"\\[^\\]*\\|\[[^\]]*\]|[{}]|--[A-Z].*")
+FEWEST_WORDS = 6
+
+
+def write_corpora(gcide: Path, folder: Path) -> tuple[Path, Path]:
+    if not gcide.is_file():
+        raise InputError(f"{gcide} is missing. Install Debian's dict-gcide, or give --gcide.")
+    texts = dict.fromkeys(passage.text for name in TEXT_CORPORA for passage in read_corpus(name))
+    size = sum(map(len, texts))
+    for paragraph in dictionary_paragraphs(gcide):
+        if size < CHARACTERS and paragraph not in texts:
+            texts[paragraph] = None
+            size += len(paragraph)
+    # Shuffled, so that the small corpus is the same mix as the large one.
+    shuffled = random.Random(0).sample(list(texts), len(texts))
+    small, large = folder / "small.txt", folder / "large.txt"
+    small.write_text("\n\n".join(shuffled[::10]), encoding="utf-8")
+    large.write_text("\n\n".join(shuffled), encoding="utf-8")
+    return small, large
+
+
+def dictionary_paragraphs(gcide: Path) -> Iterator[str]:
+    for paragraph in gzip.decompress(gcide.read_bytes()).decode("latin-1").split("\n\n"):
+        words = DICTIONARY_MARKUP.sub("", paragraph).split()
+        if len(words) >= FEWEST_WORDS:
+            yield " ".join(words)

@@ -1,0 +1,110 @@
+"""Querying the default model, beside NLTK."""
+
+import random
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from statistics import median
+
+import ifsm
+from benchmark_timing import IFSM, Result, medians_in_turn, quietly, seconds
+from nltk_peer import best_sense_score, data_folders, open_wordnet
+
+CONCEPT_PAIRS, CONCEPT_PAIRS_FOR_NLTK = 300_000, 4_000
+WORD_PAIRS, WORD_PAIRS_FOR_NLTK = 50_000, 500
+NEIGHBOR_QUERIES = 200
+COMMON_WORDS = 5_000
+ROUNDS = 5
+NLTK_FIRST_SCORE = """
+import sys, nltk
+nltk.data.path[:] = sys.argv[1:]
+from nltk.corpus import wordnet
+print(wordnet.synset("dog.n.01").path_similarity(wordnet.synset("cat.n.01")))
+"""
+
+
+def queries(folder: Path) -> list[Result]:
+    model = ifsm.run(out=folder)
+    return [*batches(model), *neighbors(model), *commands(folder), query_files(model)]
+
+
+def batches(model: ifsm.Model) -> Iterator[Result]:
+    """ifsm starts from names. NLTK is given its synsets ready, with their caches warm."""
+    wordnet, information = open_wordnet()
+    chance = random.Random(0)
+
+    def compared(work: str, target: float, ours, count: int, theirs, their_count: int) -> Result:
+        ours(), theirs()
+        own, peer = medians_in_turn(ours, theirs, rounds=ROUNDS)
+        rate, their_rate = count / own, their_count / peer
+        detail = f"{rate:,.0f} against {their_rate:,.0f} pairs/s"
+        return Result(work, detail, rate / their_rate, "times", target)
+
+    nouns = [noun for noun, _ in common_words(model, "n")]
+    concepts = sorted({synset.name() for noun in nouns for synset in wordnet.synsets(noun, "n")})
+    pairs = [tuple(chance.choices(concepts, k=2)) for _ in range(CONCEPT_PAIRS)]
+    synsets = [tuple(map(wordnet.synset, pair)) for pair in pairs[:CONCEPT_PAIRS_FOR_NLTK]]
+    for measure, target, peer in (
+        ("path", 200, lambda: [a.path_similarity(b) for a, b in synsets]),
+        ("wup", 200, lambda: [a.wup_similarity(b) for a, b in synsets]),
+        ("lin", 5, lambda: [a.lin_similarity(b, information) for a, b in synsets]),
+    ):
+        yield compared(
+            f"Concept pairs, {measure}, against NLTK's",
+            target,
+            lambda measure=measure: model.similarities(pairs, measure=measure),
+            len(pairs),
+            peer,
+            len(synsets),
+        )
+
+    words = [tuple(chance.choices(nouns, k=2)) for _ in range(WORD_PAIRS)]
+    few = words[:WORD_PAIRS_FOR_NLTK]
+    yield compared(
+        "Word pairs, ifsm, against NLTK's best-sense wup",
+        50,
+        lambda: model.similarities(words, pos="n"),
+        len(words),
+        lambda: [best_sense_score(wordnet, wordnet.wup_similarity, *pair, "n") for pair in few],
+        len(few),
+    )
+
+
+def neighbors(model: ifsm.Model) -> Iterator[Result]:
+    words = random.Random(0).sample(common_words(model, "nvar"), NEIGHBOR_QUERIES)
+    for _ in ("to warm up", "to measure"):
+        times = [
+            1000 * seconds(lambda query=query: model.most_similar(*query, all_words=True))
+            for query in words
+        ]
+    detail = f"the slowest takes {max(times):.0f} ms"
+    yield Result("Ten neighbours among all words, median", detail, median(times), "ms", at_most=50)
+
+
+def commands(folder: Path) -> Iterator[Result]:
+    roots = data_folders()
+    ours, theirs, rerun = medians_in_turn(
+        lambda: quietly(IFSM, "similarity", "dog", "cat", "--model", folder),
+        lambda: quietly(sys.executable, "-c", NLTK_FIRST_SCORE, *roots),
+        lambda: quietly(IFSM, "run", "--out", folder),
+        rounds=ROUNDS,
+    )
+    detail = f"{ours:.2f} against {theirs:.2f} s"
+    yield Result("Process start to first score, against NLTK", detail, theirs / ours, "times", 6)
+    yield Result("ifsm run with nothing changed", "", rerun, "s", at_most=2)
+
+
+def query_files(model: ifsm.Model) -> Result:
+    size = sum(
+        length
+        for stage, record in model.manifest.stages.items()
+        if stage.startswith(("features", "senses"))
+        for length, _ in record.files.values()
+    )
+    return Result("The default model's query files", "memory-mapped", size / 1e9, "GB", at_most=1)
+
+
+def common_words(model: ifsm.Model, parts_of_speech: str) -> list[tuple[str, str]]:
+    senses = model.table("senses").select(["word", "pos"]).to_pydict()
+    words = dict.fromkeys(zip(senses["word"], senses["pos"], strict=True))
+    return [word for word in words if word[1] in parts_of_speech][:COMMON_WORDS]
