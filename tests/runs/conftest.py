@@ -11,8 +11,8 @@ CONFIG = "corpus-only"
 
 
 @pytest.fixture(autouse=True)
-def small_parts(monkeypatch):
-    for setting in faults.SMALL_PARTS:
+def quick_runs(monkeypatch):
+    for setting in faults.PATCHES:
         monkeypatch.setattr(*setting)
 
 
@@ -20,7 +20,7 @@ def small_parts(monkeypatch):
 def whole_run(tiny_world):
     """The folder of an undisturbed run, which every other must equal. Do not write to it."""
     with pytest.MonkeyPatch.context() as patch:
-        for setting in faults.SMALL_PARTS:
+        for setting in faults.PATCHES:
             patch.setattr(*setting)
         return tiny_world.run(CONFIG, tiny_world.folder / "whole").folder
 

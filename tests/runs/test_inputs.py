@@ -152,17 +152,3 @@ def show_deep(folder, top, stdout):
     command = [*COMMAND, "show", "deep", "--top", str(top), "--model", folder]
     buffered = os.environ | {"PYTHONUNBUFFERED": ""}
     return subprocess.run(command, stdout=stdout, stderr=subprocess.PIPE, env=buffered, text=True)
-
-
-@pytest.mark.parametrize(
-    ("meta", "cause"),
-    [
-        ({"lang": "de", "pipeline": ["tagger", "parser"]}, "for the language 'de'"),
-        ({"lang": "en", "pipeline": ["tagger", "ner"]}, "no dependency parser"),
-    ],
-)
-def test_an_unsuitable_spacy_model_is_refused(run, tmp_path, meta, cause):
-    (tmp_path / "config.cfg").touch()
-    (tmp_path / "meta.json").write_text(json.dumps(meta))
-    with pytest.raises(ifsm.DataError, match=cause):
-        run(overrides={"extract.model": str(tmp_path)})

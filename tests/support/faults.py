@@ -12,17 +12,19 @@ from ifsm.cli.main import main
 from ifsm.corpus import inputs
 from ifsm.runs import builders, parsing
 
-# With these, a few hundred triples make several shards and partitions.
-SMALL_PARTS = (
+# A few hundred triples make several shards and partitions. No test cuts the power, so none waits
+# for the disk.
+PATCHES = (
     (inputs, "CHARACTERS_IN_PIECE", 1200),
     (parsing, "CHARACTERS_IN_PIECE", 1200),
     (builders, "ROWS_IN_PARTITION", 100),
+    (os, "fsync", lambda descriptor: None),
 )
 
 
 def command(arguments, *preparations):
     """`ifsm ARGUMENTS` in small parts, after calling each of `preparations`."""
-    for setting in SMALL_PARTS:
+    for setting in PATCHES:
         setattr(*setting)
     for prepare in preparations:
         prepare()
