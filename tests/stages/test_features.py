@@ -45,6 +45,6 @@ def test_a_word_with_one_sense_is_its_concept(weights):
 
 def test_a_word_with_several_senses_is_their_mixture(weights):
     mixed = weights("mouse")
-    animal, device = mixed["mouse"], mixed["mouse (mouse.n.02)"]
+    animal, device = mixed["mouse"], mixed["mouse(2)"]
     assert animal + device == pytest.approx(1, abs=1e-4)
     assert [mixed["rodent"], mixed["device"]] == pytest.approx([animal / 2, device / 2], abs=1e-4)

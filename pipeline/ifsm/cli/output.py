@@ -13,6 +13,8 @@ from ifsm.cells import as_text_cell, without_nan
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Row = Mapping[str, Any]
 
+COLUMN_GAP = 3
+
 
 def print_rows(columns: Sequence[str], rows: Iterable[Row], as_json: bool = False) -> None:
     """Print the named columns of each row. In a pipe, rows are written as they come."""
@@ -45,13 +47,40 @@ def print_table(columns: Sequence[str], rows: Iterable[Row], stream: TextIO) -> 
     from rich.text import Text
 
     rows = list(rows)
+    console = Console(file=stream, width=None if stream.isatty() else 120)
+    cells = [[_readable_cell(row[column]) for row in rows] for column in columns]
+    room = console.width - COLUMN_GAP * (len(columns) - 1)
+    if (widths := _widths(columns, cells, room)) is None:
+        # Too wide for the terminal: each row becomes a block of lines.
+        for row in zip(*cells, strict=True):
+            block = Table.grid(padding=(0, COLUMN_GAP))
+            block.add_column(style="bold")
+            block.add_column(overflow="fold")
+            for column, cell in zip(columns, row, strict=True):
+                block.add_row(Text(column), Text(cell))
+            console.print(block, "")
+        return
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-    for column in columns:
+    for column, width in zip(columns, widths, strict=True):
         numeric = any(isinstance(row[column], int | float) for row in rows)
-        table.add_column(Text(column), justify="right" if numeric else "left", overflow="fold")
-    for row in rows:
-        table.add_row(*(Text(_readable_cell(row[column])) for column in columns))
-    Console(file=stream, width=None if stream.isatty() else 120).print(table)
+        table.add_column(Text(column), justify="right" if numeric else "left", width=width)
+    for row in zip(*cells, strict=True):
+        table.add_row(*map(Text, row))
+    console.print(table)
+
+
+def _widths(columns: Sequence[str], cells: list[list[str]], room: int) -> list[int] | None:
+    """The widest columns give way first, and no word is broken. None if that cannot be."""
+    from rich.cells import cell_len
+
+    texts = [[heading, *column] for heading, column in zip(columns, cells, strict=True)]
+    full = [max(map(cell_len, column)) for column in texts]
+    least = [max(map(cell_len, " ".join(column).split()), default=0) for column in texts]
+    for cap in range(room, 0, -1):
+        widths = [max(low, min(high, cap)) for low, high in zip(least, full, strict=True)]
+        if sum(widths) <= room:
+            return widths
+    return None
 
 
 def _readable_cell(value: Any) -> str:

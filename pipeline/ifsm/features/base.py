@@ -67,15 +67,23 @@ def labelled(labels: Sequence[str]) -> Callable[[Ints], Sequence[str]]:
     return lambda features: [labels[feature] for feature in features.tolist()]
 
 
-def naming(material: Material, relation: str, weights: Matrix, exact: bool = True) -> OwnFeatures:
-    """Features whose columns are concepts. If `exact`, a word's later senses are told apart."""
+def exact_title(lexicon: Lexicon, concept: int) -> str:
+    """A concept in plain words, with its number if it is a later sense, as in "chase(3)"."""
+    number = int(lexicon.names[concept].rpartition(".")[2] or 1)
+    return lexicon.title(concept) + (f"({number})" if number > 1 else "")
+
+
+def naming(
+    material: Material,
+    relation: str,
+    weights: Matrix,
+    title: Callable[[Lexicon, int], str] = exact_title,
+) -> OwnFeatures:
+    """Features whose columns are concepts."""
     lexicon = material.lexicon
-
-    def label(concept: int) -> str:
-        name, plain = lexicon.names[concept], f"{relation}: {lexicon.title(concept)}"
-        return f"{plain} ({name})" if exact and not name.endswith(".01") else plain
-
-    return OwnFeatures(weights, lambda concepts: list(map(label, concepts.tolist())))
+    return OwnFeatures(
+        weights, lambda concepts: [f"{relation}: {title(lexicon, c)}" for c in concepts.tolist()]
+    )
 
 
 def ancestors(lexicon: Lexicon, decay: float) -> Matrix:

@@ -5,6 +5,7 @@ import numpy as np
 from ifsm.arrays import Floats
 from ifsm.features.base import NEAR_LINKS, Material, OwnFeatures, ancestors, linked, naming
 from ifsm.hierarchy.information import information_content
+from ifsm.lexicon.lexicon import Lexicon
 from ifsm.settings import Features
 from ifsm.sparse import Matrix, matrix_of, scale_columns, unit_rows
 
@@ -19,7 +20,7 @@ def distinctive(material: Material, settings: Features) -> OwnFeatures:
 
 def taxonomy(material: Material, settings: Features) -> OwnFeatures:
     """Being the concept, weighted by its information content. Inheriting adds the ancestors."""
-    return naming(material, "a kind of", _diagonal(_information(material)), exact=False)
+    return naming(material, "a kind of", _diagonal(_information(material)), Lexicon.title)
 
 
 def links(material: Material, settings: Features) -> OwnFeatures:

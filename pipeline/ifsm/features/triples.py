@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from ifsm.arrays import Floats, Ints, sums_by
-from ifsm.features.base import Material, OwnFeatures, Sightings, rarity
+from ifsm.features.base import Material, OwnFeatures, Sightings, exact_title, rarity
 from ifsm.settings import TRIPLE_TYPES, Features
 from ifsm.sparse import Matrix, matrix_of, with_data
 from ifsm.stages.merging import SLOTS, as_ragged, merge_rows
@@ -55,7 +55,7 @@ def triples(material: Material, settings: Features) -> OwnFeatures:
 
     def label(features: Ints) -> list[str]:
         rows = first[features]
-        titles = {top: lexicon.title(top) for top in np.unique(groups).tolist()}
+        titles = {top: exact_title(lexicon, top) for top in np.unique(groups).tolist()}
         described = zip(*(column[rows].tolist() for column in (slot, kind, *groups)), strict=True)
         return [_label(s, TRIPLE_TYPES[k], [titles[t] for t in tops]) for s, k, *tops in described]
 

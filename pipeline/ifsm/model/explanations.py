@@ -177,6 +177,8 @@ class Explainer:
         self, source: str, features: Ints, weights: Floats, terms: tuple[int, ...], top: int | None
     ) -> list[Feature]:
         space = self._listed(None)[source]
+        # Of equal features that name concepts, the later is the more specific.
+        features, weights = features[::-1], weights[::-1]
         described = []
         for index in largest(weights, top).tolist():
             feature = Feature(space.labels[features[index]], source, float(weights[index]))
