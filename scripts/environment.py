@@ -48,6 +48,8 @@ def main(extras: str, program: str, *arguments: str) -> None:
             fcntl.flock(lock, fcntl.LOCK_EX)
             if not all(marker.exists() for marker in markers(extras)):
                 install(extras)
+    # The libraries were installed uncompiled, and would be compiled anew at every start.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     os.execv(VENV / "bin" / program, [str(VENV / "bin" / program), *arguments])
 
 

@@ -4,7 +4,7 @@ import csv
 import json
 import sys
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Annotated, Any, TextIO
+from typing import Annotated, Any
 
 import typer
 
@@ -16,12 +16,16 @@ Row = Mapping[str, Any]
 COLUMN_GAP = 3
 
 
+def on_terminal() -> bool:
+    return sys.stdout.isatty()
+
+
 def print_rows(columns: Sequence[str], rows: Iterable[Row], as_json: bool = False) -> None:
     """Print the named columns of each row. In a pipe, rows are written as they come."""
     if as_json:
         print_json([{column: row[column] for column in columns} for row in rows])
-    elif sys.stdout.isatty():
-        print_table(columns, rows, sys.stdout)
+    elif on_terminal():
+        _print_table(columns, rows)
     else:
         writer = csv.writer(sys.stdout, delimiter="\t", lineterminator="\n")
         writer.writerow(map(as_text_cell, columns))
@@ -40,14 +44,14 @@ def print_json(value: Any) -> None:
     print(json.dumps(without_nan(value), indent=2, ensure_ascii=False))
 
 
-def print_table(columns: Sequence[str], rows: Iterable[Row], stream: TextIO) -> None:
+def _print_table(columns: Sequence[str], rows: Iterable[Row]) -> None:
     from rich import box
     from rich.console import Console
     from rich.table import Table
     from rich.text import Text
 
     rows = list(rows)
-    console = Console(file=stream, width=None if stream.isatty() else 120)
+    console = Console()
     cells = [[_readable_cell(row[column]) for row in rows] for column in columns]
     room = console.width - COLUMN_GAP * (len(columns) - 1)
     if (widths := _widths(columns, cells, room)) is None:
