@@ -74,7 +74,7 @@ def stages(variants: list[Variant], models: Mapping[str, Model], shown: str) -> 
     drawn = [
         Plot(
             "funnel",
-            f"The distinct triples at each stage of {shown}.",
+            f"The distinct triples at each stage of {shown}. Only some types are expanded.",
             plots.funnel(counts[shown]),
         ),
         Plot(

@@ -3,6 +3,7 @@
 The paper used WordNet 1.4 and a private news corpus, so only the shapes can agree.
 """
 
+from collections import Counter
 from collections.abc import Mapping
 from itertools import zip_longest
 from typing import Any
@@ -62,11 +63,12 @@ TOP_TRIPLES = {
 SUPPORTS_OF_ORGANIZATION = (
     "airline, association, Association, board, business, Cabinet, club, college, committee, "
     "company, Conference, council, country, division, gang, government, headquarters, house, "
-    "industry, jury, Justice_Department, land, law, line, magazine, member, Ministry, mission, "
+    "industry, jury, Justice Department, land, law, line, magazine, member, Ministry, mission, "
     "newspaper, operation, order, Organization, panel, party, patrol, police, Politburo, school, "
-    "soviet, staff, state, State, subsidiary, team, United_Nations, varsity, and a few more"
+    "soviet, staff, state, State, subsidiary, team, United Nations, varsity, and a few more"
 )
 ROWS = 5
+SUPPORTS_SHOWN = 50
 
 
 def paper_chapter(models: Mapping[str, Model]) -> Chapter:
@@ -141,7 +143,7 @@ def _top_groups(model: Model) -> list[str]:
 
 def _top_triples(model: Model) -> list[str]:
     return [
-        f"{_spelt(row)} ({row['support']}; {row['frequency']:.2f}; {row['occurrences']:,})"
+        f"{_spelt(row)} ({row['support']:,}; {row['frequency']:.2f}; {row['occurrences']:,})"
         for row in model.tables.rows("filtered", ROWS)[1]
     ]
 
@@ -151,16 +153,18 @@ def _spelt(triple: Mapping[str, Any]) -> str:
 
 
 def _supports(model: Model) -> Table:
-    rows = [
-        {"triple": f"ifsm: {_spelt(best)}", "subjects": ", ".join(best["noun1_words"])}
-        for best in model.tables.rows("filtered", 1)[1]
-    ]
-    triple = TOP_TRIPLES[500][0].partition(" (")[0]
-    rows.append({"triple": f"paper: {triple}", "subjects": SUPPORTS_OF_ORGANIZATION})
+    rows = []
+    for best in model.tables.named("filtered", model.tables.top("filtered", 1)).to_pylist():
+        uses: Counter[str] = Counter()
+        for triple in model.table("surface").take(best["surface"]).to_pylist():
+            uses[triple["noun1"].replace("_", " ")] += triple["frequency"]
+        words = sorted((word for word, _ in uses.most_common(SUPPORTS_SHOWN)), key=str.lower)
+        more = f", and {len(uses) - len(words):,} rarer ones" if len(uses) > len(words) else ""
+        rows.append({"triple": f"ifsm: {_spelt(best)}", "subjects": ", ".join(words) + more})
+    theirs = TOP_TRIPLES[500][0].partition(" (")[0]
+    rows.append({"triple": f"paper: {theirs}", "subjects": SUPPORTS_OF_ORGANIZATION})
     title = f"Table 4: the words that support the best triple's subject at level {_level(model)}"
-    return Table(
-        "table-4", title, [row | {"subjects": row["subjects"].replace("_", " ")} for row in rows]
-    )
+    return Table("table-4", title, rows)
 
 
 def _counts(name: str, model: Model) -> list[dict[str, Any]]:

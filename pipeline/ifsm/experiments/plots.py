@@ -129,6 +129,7 @@ def funnel(counts: Mapping[str, int]) -> bytes:
         largest = max(*counts.values(), 2)
         axes.set(xscale="log", xlabel="triples (log scale)", xlim=(1, largest**1.35))
         axes.invert_yaxis()
+        axes.grid(False)
         _plain_log_ticks(axes.xaxis)
     return png.getvalue()
 

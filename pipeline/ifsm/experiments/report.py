@@ -128,7 +128,7 @@ class Comparison:
             fixed = {measure: figure.value for measure, figure in self._fixed.items()}
             caption = "Against the level of abstraction, with 95% intervals."
             return [Plot(f"level-{name}", caption, plots.levels(series, fixed, metric))]
-        caption = "95% intervals. The baseline is grey, and a filled blue dot differs from it."
+        caption = "95% intervals. Filled blue differs from the grey baseline."
         rows = self.rows
         if len(rows) > MOST_ROWS_PLOTTED:
             sign = 1 if self.is_distance else -1
