@@ -47,7 +47,7 @@ def ratings(model: Model, name: str, gold: Gold, measures: list[str], pos: str |
         for index in np.flatnonzero(np.isnan(scores[measure])).tolist()
     ]
     table = Table(f"uncovered-{gold.name}", "Pairs without a score", missed)
-    text = f"The variant {name}, and the pairs that ifsm ranks furthest too low and too high."
+    text = f"The variant {name!r}, and the pairs that ifsm ranks furthest too low and too high."
     return Chapter(f"Ratings: {gold.name}", text, scatters, [table] if missed else [], explanations)
 
 
@@ -74,7 +74,7 @@ def stages(variants: list[Variant], models: Mapping[str, Model], shown: str) -> 
     drawn = [
         Plot(
             "funnel",
-            f"The distinct triples at each stage of {shown}. Only some types are expanded.",
+            f"The distinct triples at each stage of {shown!r}. Only some types are expanded.",
             plots.funnel(counts[shown]),
         ),
         Plot(
