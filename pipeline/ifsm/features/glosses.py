@@ -14,6 +14,7 @@ from ifsm.settings import Features
 from ifsm.sparse import Matrix, from_ragged, matrix_of, scale_columns, unit_rows
 
 EXAMPLE_WEIGHT = 0.3
+LONGEST_SYMBOL = 3
 WORD = re.compile("[a-z]{2,}")
 
 
@@ -33,7 +34,7 @@ def glosses(material: Material, settings: Features) -> OwnFeatures:
     defining += matrix_of(senses.values, column_of_word[senses.rows], 1.0, shape)
     weights = defining + EXAMPLE_WEIGHT * _mentions(lexicon.examples, column_of, len(columns))
     return OwnFeatures(
-        unit_rows(scale_columns(weights, rarity(defining) ** 2)),
+        unit_rows(scale_columns(weights, rarity(weights) ** 2)),
         labelled([f"defined with: {lemma.replace('_', ' ')}" for lemma in columns]),
     )
 
@@ -45,7 +46,11 @@ def _commonest_reading(lexicon: Lexicon, token: str) -> int | None:
         for word in (lexicon.word(token, pos), *lemmas_of(lexicon, token, pos)[:1])
         if word is not None
     ]
-    return max(words, key=lexicon.word_tag_counts.__getitem__, default=None)
+    word = max(words, key=lexicon.word_tag_counts.__getitem__, default=None)
+    # WordNet has no function words, and takes "he" and "who" for helium and an organisation.
+    if word is None or (len(token) <= LONGEST_SYMBOL and lexicon.word_is_name[word]):
+        return None
+    return word
 
 
 def _mentions(texts: Iterable[str], column_of: Callable[[str], int | None], size: int) -> Matrix:

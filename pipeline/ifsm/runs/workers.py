@@ -19,6 +19,8 @@ T = TypeVar("T")
 # Each worker holds a parser or a partition, about half a gigabyte.
 MOST_WORKERS_BY_DEFAULT = 4
 SECONDS_BETWEEN_CHECKS = 0.2
+# The last stages need no workers, but do need their memory.
+SECONDS_KEPT_IDLE = 20
 
 
 class Workers:
@@ -43,6 +45,7 @@ class Workers:
             return_as="generator_unordered",
             batch_size=1,
             max_nbytes=None,
+            idle_worker_timeout=SECONDS_KEPT_IDLE,
             initializer=_follow_parent,
             initargs=(os.getpid(),),
         )
