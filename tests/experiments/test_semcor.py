@@ -41,14 +41,14 @@ def test_triples_carry_their_tags_and_leave_out_names_and_lost_senses(semcor):
 
 
 def test_a_tie_does_not_fall_to_the_first_sense(tiny, tmp_path):
-    """With one group, the corpus cannot tell senses apart."""
+    """With a uniform prior, the shares cannot tell senses apart."""
     model = tiny.run("paper", tmp_path / "run", overrides={"group.level": 1})
     triple = [Tagged("eat", "v", ["eat.v.01"])]
     triple += [Tagged(noun, "n", [f"{noun}.n.01"]) for noun in ("dog", "mouse")]
     results = sense_accuracy(model, [triple])
     assert results.ambiguous.tolist() == [2]
     assert results.accuracy("first sense") == 1
-    for method in ("disambiguate", "random sense", "sense shares"):
+    for method in ("random sense", "sense shares"):
         assert results.accuracy(method) == pytest.approx((1 / 3 + 1 / 2) / 2)
 
 

@@ -150,9 +150,11 @@ def test_other_words_triples_choose_the_senses(reader, triple, senses, objects):
     assert probabilities[0] > probabilities[1] and sum(probabilities) == pytest.approx(1)
 
 
-def test_without_evidence_the_senses_shares_decide(reader):
-    readings = reader.disambiguate("bank", "reject", "paris")
-    assert [(r.probability, r.evidence) for r in readings] == [(pytest.approx(0.5), [])] * 2
+@pytest.mark.parametrize(("subject", "bank"), [("river", "bank.n.01"), ("company", "bank.n.02")])
+def test_without_triples_the_other_words_decide(reader, subject, bank):
+    best, _ = reader.disambiguate(subject, "reject", "bank")
+    assert (best.object, best.evidence) == (bank, [])
+    assert [(cue.sense, cue.word) for cue in best.cues] == [(bank, subject)]
 
 
 def test_a_synset_fixes_its_slot(reader):

@@ -78,7 +78,11 @@ def print_readings(
         for number, reading in enumerate(readings, start=1)
         for match in reading.evidence
     ]
-    print_sections((list(rows[0]), rows) for rows in (ranked, senses, evidence) if rows)
+    cues: list[Row] = [
+        {"sense": cue.sense, "is like": cue.word, "score": cue.score, "feature": cue.feature}
+        for cue in best.cues
+    ]
+    print_sections((list(rows[0]), rows) for rows in (ranked, senses, cues, evidence) if rows)
 
 
 def _feature_row(heading: str, feature: "Feature") -> Row:

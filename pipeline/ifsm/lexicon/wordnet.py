@@ -68,9 +68,13 @@ def concept_ids_by_offset() -> dict[str, int]:
 def open_reader(root: Any) -> Any:
     from nltk.corpus.reader import WordNetCorpusReader
 
+    class EnglishReader(WordNetCorpusReader):  # type: ignore[misc]
+        def map_wn(self) -> None:
+            """Only NLTK's own translations need this map, which takes seconds to make."""
+
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "The multilingual functions")
-        return WordNetCorpusReader(root, None)
+        return EnglishReader(root, None)
 
 
 def _compile(folder: Path) -> None:

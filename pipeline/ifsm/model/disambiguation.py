@@ -1,7 +1,8 @@
 """Section 5.2: the most plausible deep triple for a surface triple.
 
 The paper ranks deep triples by the score of the abstract triple that each falls under. Whole
-triples are rare, so each noun's fit with the verb alone counts too, and so do the senses' shares.
+triples are rare, so each noun's fit with the verb alone counts too. So do the senses' shares,
+and how similar each sense is to the other two words.
 """
 
 from dataclasses import dataclass
@@ -11,8 +12,8 @@ import polars as pl
 
 from ifsm.arrays import Floats, Ints, largest, ratio, sums_by
 from ifsm.errors import InputError
+from ifsm.model.explanations import Explainer
 from ifsm.model.tables import Tables
-from ifsm.model.vocabulary import Vocabulary
 from ifsm.settings import TRIPLE_TYPES
 from ifsm.stages.group import group_of
 from ifsm.stages.merging import SLOTS
@@ -25,6 +26,8 @@ MATCHES: dict[tuple[str, ...], tuple[str, float]] = {
 }
 # What a reading that matches nothing keeps, beside the best one's 1.
 UNMATCHED = 0.25
+# About the score of two unrelated words. Differences below it are chance.
+UNLIKE = 0.02
 
 
 @dataclass(frozen=True)
@@ -39,18 +42,30 @@ class Match:
 
 
 @dataclass(frozen=True)
+class Cue:
+    """The other word that a sense is most like, and their strongest shared feature."""
+
+    sense: str
+    word: str
+    score: float
+    feature: str
+
+
+@dataclass(frozen=True)
 class Reading:
     subject: str
     verb: str
     object: str
     probability: float
     evidence: list[Match]
-    """Empty if the senses' shares alone decide."""
+    """Empty if no filtered triple agrees with the reading."""
+    cues: list[Cue]
 
 
 class Disambiguator:
-    def __init__(self, vocabulary: Vocabulary, tables: Tables) -> None:
-        self._vocabulary, self._tables = vocabulary, tables
+    def __init__(self, explainer: Explainer, tables: Tables) -> None:
+        vocabulary = explainer.vocabulary
+        self._vocabulary, self._explainer, self._tables = vocabulary, explainer, tables
         self._group = group_of(next(tables.parts("groups")), vocabulary.concepts)
         self._filtered = next(tables.parts("filtered"))
         triples = pl.DataFrame(self._filtered.select(["type", *SLOTS, "score"])).with_row_index(
@@ -66,7 +81,14 @@ class Disambiguator:
         best = largest(probability, top)
         names = [[vocabulary.name(concept) for concept in concepts[slot][best]] for slot in SLOTS]
         return [
-            Reading(noun1, verb, noun2, float(probability[index]), self._evidence(concepts, index))
+            Reading(
+                noun1,
+                verb,
+                noun2,
+                float(probability[index]),
+                self._evidence(concepts, index),
+                self._cues(terms, [int(concepts[slot][index]) for slot in SLOTS]),
+            )
             for index, verb, noun1, noun2 in zip(best.tolist(), *names, strict=True)
         ]
 
@@ -75,12 +97,32 @@ class Disambiguator:
         vocabulary = self._vocabulary
         grids = np.meshgrid(*(vocabulary.senses[term] for term in terms), indexing="ij")
         concepts = {slot: grid.ravel() for slot, grid in zip(SLOTS, grids, strict=True)}
-        shares = np.meshgrid(*map(vocabulary.sense_shares, terms), indexing="ij")
-        plausibility = np.prod(shares, axis=0).ravel()
+        fits = [
+            vocabulary.sense_shares(term) * self._likeness(terms, slot)
+            for slot, term in enumerate(terms)
+        ]
+        plausibility = np.prod(np.meshgrid(*fits, indexing="ij"), axis=0).ravel()
         for slots, (_, exponent) in MATCHES.items():
             scores = self._matched(slots, concepts)[0]
             plausibility *= (UNMATCHED + ratio(scores, scores.max())) ** exponent
         return concepts, plausibility / plausibility.sum()
+
+    def _likeness(self, terms: list[int], slot: int) -> Floats:
+        """How similar each sense of one term is to the other two terms together."""
+        senses = self._vocabulary.senses
+        own, others = senses[terms[slot]], np.delete(terms, slot)
+        scores = self._explainer.scorer.scores(senses, np.repeat(own, 2), np.tile(others, len(own)))
+        return UNLIKE + scores[::2] + scores[1::2]
+
+    def _cues(self, terms: list[int], concepts: list[int]) -> list[Cue]:
+        cues = []
+        for slot, concept in enumerate(concepts):
+            if len(self._vocabulary.senses[terms[slot]]) > 1:
+                found = (self._explainer.explain(concept, t, 1) for t in np.delete(terms, slot))
+                best = max(found, key=lambda explanation: explanation.score)
+                if best.score > 2 * UNLIKE and best.shared:
+                    cues.append(Cue(best.a, best.b, best.score, best.shared[0].label))
+        return cues
 
     def _term(self, text: str, pos: str) -> int:
         term = self._vocabulary.term(text, pos)

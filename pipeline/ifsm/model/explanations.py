@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ifsm.arrays import Floats, Ints, largest, ratio, run_starts
+from ifsm.hierarchy.dag import ROOT
 from ifsm.lexicon.lexicon import Origin
-from ifsm.measures.concepts import path
+from ifsm.measures.concepts import common_ancestors
 from ifsm.model.arrays import Space, Statistics
 from ifsm.model.scoring import ANTONYMY, Scorer, best_of_senses, sense_pairs, shared_between
 from ifsm.model.vocabulary import Vocabulary
@@ -196,12 +197,12 @@ class Explainer:
         if not len(seen):
             return feature
         words = evidence.words.values[seen]
-        lexicon, information = vocabulary.lexicon, self.statistics.information
+        lexicon = vocabulary.lexicon
         word, sense = lexicon.senses.entries(words)
         nearness = np.zeros(len(seen))
         for term in terms:
             near = best_of_senses(
-                lambda x, y: path(lexicon.dag, information, x, y),
+                self._nearness,
                 vocabulary.senses,
                 lexicon.senses.values[sense],
                 np.full(len(sense), term),
@@ -218,6 +219,15 @@ class Explainer:
             example=self.statistics.sentences[sentence],
             example_source=self.statistics.sentence_sources[sentence],
         )
+
+    def _nearness(self, a: Ints, b: Ints) -> Floats:
+        """As the path measure, but a link is one step, and the root joins nothing."""
+        lexicon = self.vocabulary.lexicon
+        links, dag = lexicon.links, lexicon.dag
+        ancestor, less_hops = common_ancestors(dag, np.zeros(len(dag)), a, b, cost_of_hop=1.0)
+        linked = np.isin(a, links.source[np.isin(links.target, b)])
+        nearness: Floats = np.maximum((ancestor != ROOT) / (1 - less_hops), linked / 2)
+        return nearness
 
 
 def _ranked(features: list[Feature], top: int | None) -> list[Feature]:

@@ -176,7 +176,7 @@ class Model:
     def disambiguator(self) -> "Disambiguator":
         from ifsm.model.disambiguation import Disambiguator
 
-        return Disambiguator(self.parts.vocabulary, self.tables)
+        return Disambiguator(Explainer(*self.parts), self.tables)
 
     def _measure(self, name: str) -> PairMeasure:
         name = choose("measure", name, {measure: measure for measure in MEASURES})
