@@ -137,7 +137,9 @@ def test_features(query, tiny_model):
 
 
 def test_disambiguate(query):
-    ranked, senses, cues, evidence = query("disambiguate", "dogs", "chase", "mice", "--top", 2).tables
+    ranked, senses, cues, evidence = query(
+        "disambiguate", "dogs", "chase", "mice", "--top", 2
+    ).tables
     assert len(ranked) == 2 and cues and evidence
     assert [row["best sense"] for row in senses] == ["dog.n.01", "chase.v.01", "mouse.n.01"]
     assert query("disambiguate", "dogs", "chase", "mice", "--json").json[0]["verb"] == "chase.v.01"

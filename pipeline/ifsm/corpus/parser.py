@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from threadpoolctl import ThreadpoolController
 
@@ -13,6 +13,11 @@ from ifsm.errors import DataError
 from ifsm.lexicon.lexicon import Lexicon
 
 UNUSED_COMPONENTS = ["ner", "senter", "attribute_ruler", "lemmatizer"]
+# spaCy works these out for each new word, whether or not the model reads them.
+COSTLY_FLAGS = (
+    *("LIKE_NUM", "LIKE_URL", "LIKE_EMAIL", "IS_STOP", "IS_ASCII", "IS_CURRENCY"),
+    *("IS_BRACKET", "IS_QUOTE", "IS_LEFT_PUNCT", "IS_RIGHT_PUNCT"),
+)
 # Small batches stay in the processor's cache, and bound the memory.
 CHARACTERS_IN_BATCH = 10_000
 # spaCy keeps every word that it meets. Its memory zones would free them, but they also turn off
@@ -34,6 +39,11 @@ class Parser:
             raise DataError(f"spaCy cannot load the model in {folder}: {error}") from error
         finally:
             set_current_ops(usual_ops)
+        settings = self._nlp.config.to_str().upper()
+        getters = cast(Any, self._nlp.vocab).lex_attr_getters
+        for flag in COSTLY_FLAGS:
+            if flag not in settings:
+                getters.pop(self._nlp.vocab.strings[flag], None)
         self._threads = ThreadpoolController()
         self._strings: dict[int, str] = {}
 

@@ -84,15 +84,19 @@ class TermFinder:
         """The longest entry of the lexicon around `head` that its own modifiers spell."""
         starts = _reach(tree, head, step=-1)
         ends = _reach(tree, head, step=1)
+        if len(starts) == len(ends) == 1:
+            return None
         spans = [(start, end + 1) for start in starts for end in ends if start != end]
+        forms = dict.fromkeys((term.form, tree.words[head]))
         for start, end in sorted(spans, key=lambda span: span[0] - span[1]):
-            for form in (term.form, tree.words[head]):
+            for form in forms:
                 words = [*tree.words[start:head], form, *tree.words[head + 1 : end]]
                 joined = "".join(
                     word + "_" * space
                     for word, space in zip(words, tree.spaces[start:end], strict=True)
                 ).rstrip("_")
-                for spelling in (joined, joined.replace("-", "_"), joined.replace("-", "")):
+                unhyphenated = [joined.replace("-", by) for by in ("_", "") if "-" in joined]
+                for spelling in (joined, *unhyphenated):
                     if compound := self._entry(spelling, term.pos, tree.tags[head] in NAME_TAGS):
                         return start, end, compound
         return None

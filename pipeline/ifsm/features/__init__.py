@@ -3,14 +3,12 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from ifsm.features import glosses, relations, taxonomy, translations, triples
-from ifsm.features.base import Material, OwnFeatures
 from ifsm.lexicon.translations import fingerprint as translations_fingerprint
-from ifsm.settings import Features
 
 
 class FeatureSource(NamedTuple):
-    own_features: Callable[[Material, Features], OwnFeatures]
+    module: str
+    """The module that has a function of the source's name. It is imported only to build."""
     corpus_stages: tuple[str, ...] = ()
     """The stages whose tables it reads, if it draws on the corpus."""
     data_fingerprint: Callable[[], str] = str
@@ -18,11 +16,11 @@ class FeatureSource(NamedTuple):
 
 
 SOURCES = {
-    "distinctive": FeatureSource(taxonomy.distinctive),
-    "triples": FeatureSource(triples.triples, ("extract", "filter")),
-    "relations": FeatureSource(relations.relations, ("extract",)),
-    "taxonomy": FeatureSource(taxonomy.taxonomy),
-    "links": FeatureSource(taxonomy.links),
-    "glosses": FeatureSource(glosses.glosses),
-    "translations": FeatureSource(translations.translations, (), translations_fingerprint),
+    "distinctive": FeatureSource("taxonomy"),
+    "triples": FeatureSource("triples", ("extract", "filter")),
+    "relations": FeatureSource("relations", ("extract",)),
+    "taxonomy": FeatureSource("taxonomy"),
+    "links": FeatureSource("taxonomy"),
+    "glosses": FeatureSource("glosses"),
+    "translations": FeatureSource("translations", (), translations_fingerprint),
 }

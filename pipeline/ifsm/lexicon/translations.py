@@ -1,9 +1,11 @@
 """Each concept's names in the languages of the Open Multilingual Wordnet."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
-import polars as pl
+import numpy as np
 
 from ifsm import fingerprints
 from ifsm.arrays import Ints, Strings
@@ -35,13 +37,16 @@ def load_translations() -> Translations:
 
 
 def _compile(folder: Path) -> None:
+    import polars as pl
     from nltk.corpus.reader import CorpusReader
 
     ids = wordnet.concept_ids_by_offset()
     with nltk_data.opened(DATA) as root:
         reader = CorpusReader(root, r".*/wn-data-.*\.tab", encoding="utf8")
-        languages = [_names(reader.raw(file), file[-7:-4], ids) for file in reader.fileids()]
-    table = pl.concat(languages).unique().sort("name", "concept")
+        languages = (_names(reader.raw(file), file[-7:-4], ids) for file in reader.fileids())
+        names, concepts = zip(*chain.from_iterable(languages), strict=True)
+    table = pl.DataFrame({"name": names, "concept": np.array(concepts, np.int32)})
+    table = table.unique().sort("name", "concept")
     translations = Translations(
         table["concept"].to_numpy(),
         table["name"].rle_id().cast(pl.Int32).to_numpy(),
@@ -50,11 +55,9 @@ def _compile(folder: Path) -> None:
     save_arrays(translations, folder)
 
 
-def _names(content: str, language: str, ids: dict[str, int]) -> pl.DataFrame:
-    rows = []
+def _names(content: str, language: str, ids: dict[str, int]) -> Iterator[tuple[str, int]]:
     for line in content.splitlines():
         match line.split("\t"):
             case [offset, kind, name, *_] if kind.endswith("lemma") and name.strip():
                 if concept := ids.get(offset.replace("-s", "-a")):
-                    rows.append((concept, f"{language} {name.strip().lower()}"))
-    return pl.DataFrame(rows, schema={"concept": pl.Int32, "name": pl.String}, orient="row")
+                    yield f"{language} {name.strip().lower()}", concept

@@ -18,6 +18,8 @@ ANTONYMY = "antonymy"
 SENSE_PAIRS_AT_ONCE = 1_000_000
 
 PairMeasure = Callable[[Ints, Ints], Floats]
+Overlap = Callable[[Space], tuple[Ints, Ints]]
+"""For each pair, the weight that it shares in a space, and all the weight on both sides."""
 
 
 @dataclass(frozen=True)
@@ -39,7 +41,9 @@ class Scorer:
 
     def shares(self, a: Ints, b: Ints) -> dict[str, Floats]:
         """What each source adds to the score of each pair, and what antonymy takes from it."""
-        return self._shares(a, b, lambda space: shared_between(space, a, b))
+        return self._shares(
+            a, b, lambda space: (shared_between(space, a, b), total_of_both(space, a, b))
+        )
 
     def against(self, senses: Ragged, term: int, others: Ints) -> Floats:
         """`scores` of one term with many, in time that grows with the features that they share."""
@@ -54,19 +58,21 @@ class Scorer:
         return _total(self.shares(a, b), a == b)
 
     def _direct_against(self, term: int, others: Ints) -> Floats:
-        def shared(space: Space) -> Ints:
+        def overlap(space: Space) -> tuple[Ints, Ints]:
             with_rows = shared_with_all(
                 space.holders, space.holder_weights, *space.row(term), len(space.totals)
             )
-            return with_rows.take(space.row_of.take(others))
+            rows = space.row_of.take(others).astype(np.intp)
+            return with_rows.take(rows), space.totals.take(rows) + space.totals[space.row_of[term]]
 
-        return _total(self._shares(np.array([term]), others, shared), others == term)
+        return _total(self._shares(np.array([term]), others, overlap), others == term)
 
-    def _shares(self, a: Ints, b: Ints, shared: Callable[[Space], Ints]) -> dict[str, Floats]:
+    def _shares(self, a: Ints, b: Ints, overlap: Overlap) -> dict[str, Floats]:
         worth = self.distinctive_weight * self.distinctive.unit[0]
-        shared_distinctive = worth * shared(self.distinctive)
-        both_distinctive = worth * total_of_both(self.distinctive, a, b)
-        totals = {name: total_of_both(space, a, b) for name, space in self.spaces.items()}
+        shared_distinctive, both_distinctive = (worth * x for x in overlap(self.distinctive))
+        shared, totals = {}, {}
+        for name, space in self.spaces.items():
+            shared[name], totals[name] = overlap(space)
         # A source that neither has says nothing, unless the distinctive features are all there is.
         featureless = reduce(np.add, totals.values()) == 0
         weights = {n: self.weights[n] * ((total > 0) | featureless) for n, total in totals.items()}
@@ -75,7 +81,7 @@ class Scorer:
         for name, space in self.spaces.items():
             unit = space.unit[0]
             jaccard = weighted_jaccard(
-                unit * shared(space) + shared_distinctive, unit * totals[name] + both_distinctive
+                unit * shared[name] + shared_distinctive, unit * totals[name] + both_distinctive
             )
             shares[name] = weights[name] * scale * jaccard**self.power
         if self.antonymy:
@@ -89,7 +95,7 @@ def shared_between(space: Space, a: Ints, b: Ints) -> Ints:
 
 
 def total_of_both(space: Space, a: Ints, b: Ints) -> Ints:
-    return space.totals.take(space.row_of.take(a)) + space.totals.take(space.row_of.take(b))
+    return space.totals[space.row_of[a]] + space.totals[space.row_of[b]]
 
 
 def distributional(space: Space, a: Ints, b: Ints) -> Floats:

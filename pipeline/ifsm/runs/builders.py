@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -116,7 +117,7 @@ def build_source(job: Job, name: str) -> Report:
         return pq.ParquetFile(job.inputs[STAGE_OF_TABLE[table]] / f"{table}.parquet").read()
 
     settings, material = job.config.features, Material(job.inventory(), read)
-    own = SOURCES[name].own_features(material, settings)
+    own = getattr(import_module(f"ifsm.features.{SOURCES[name].module}"), name)(material, settings)
     space = build_space(own, material.inventory, getattr(settings, name), settings)
     save_arrays(space, job.folder / "arrays")
     return Report({"features": len(space.labels), "weights": len(space.weights)})

@@ -23,6 +23,7 @@ from typing import Any, TypeVar
 import dask.config
 from dask.utils import parse_timedelta
 from distributed import Client, KilledWorker
+from distributed.comm import get_address_host_port
 from joblib import Parallel, delayed, parallel_config
 
 from ifsm import fingerprints
@@ -61,11 +62,14 @@ def connected(address: str, folder: Path) -> Iterator["Cluster"]:
     example = "Give one such as tcp://HOST:8786, as `dask scheduler` prints it."
     if not address.strip():
         raise InputError(f"The scheduler's address is empty. {example}")
+    # Checked first, because a client that fails to start can block the next one.
+    try:
+        get_address_host_port(address)
+    except (ValueError, TypeError) as error:
+        raise InputError(f"{address} is no scheduler's address ({error}). {example}") from error
     notify(f"Connecting to {address}")
     try:
         client = _WatchfulClient(address, timeout=patience, set_as_default=False)
-    except (ValueError, TypeError) as error:
-        raise InputError(f"{address} is no scheduler's address ({error}). {example}") from error
     except OSError as error:
         raise RunError(
             f"No Dask scheduler answered at {address} within {patience:g} s. Check the address, "

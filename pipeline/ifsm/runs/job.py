@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-import polars as pl
 import pyarrow as pa
 import pyarrow.parquet as pq
 
@@ -12,6 +12,9 @@ from ifsm.lexicon.lexicon import Inventory
 from ifsm.runs.workers import Workers
 from ifsm.settings import Config
 from ifsm.storage import load_arrays, replacing
+
+if TYPE_CHECKING:
+    import polars as pl
 
 ROWS_IN_GROUP = 1 << 17
 
@@ -25,19 +28,21 @@ class Job:
     """The folder of each stage that this one needs."""
     workers: Workers
 
-    def frame(self, stage: str, table: str) -> pl.DataFrame:
+    def frame(self, stage: str, table: str) -> "pl.DataFrame":
+        import polars as pl
+
         return pl.read_parquet(self.inputs[stage] / f"{table}.parquet", glob=False)
 
     def inventory(self) -> Inventory:
         return load_arrays(Inventory, self.inputs["senses"] / "arrays")
 
-    def write(self, table: str, content: pa.Table | pl.DataFrame) -> None:
+    def write(self, table: str, content: "pa.Table | pl.DataFrame") -> None:
         write_tables([content], self.folder / f"{table}.parquet")
 
 
-def write_tables(parts: Iterable[pa.Table | pl.DataFrame], path: Path) -> None:
+def write_tables(parts: Iterable["pa.Table | pl.DataFrame"], path: Path) -> None:
     """Write one or more tables with the same columns as one Parquet file."""
-    tables = (part.to_arrow() if isinstance(part, pl.DataFrame) else part for part in parts)
+    tables = (part if isinstance(part, pa.Table) else part.to_arrow() for part in parts)
     first = next(tables)
     # Only text gains enough from a dictionary to repay the time.
     text = [field.name for field in first.schema if pa.types.is_large_string(field.type)]

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import partial
+from importlib import import_module
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from ifsm import fingerprints
 from ifsm.corpus.formats.options import ReadOptions
@@ -14,10 +14,8 @@ from ifsm.data import spacy_models
 from ifsm.errors import InputError, choose
 from ifsm.features import SOURCES
 from ifsm.lexicon import wordnet
-from ifsm.runs import builders
 from ifsm.runs.job import Job
 from ifsm.runs.manifest import Report, is_run_folder
-from ifsm.runs.parsing import build_extract
 from ifsm.settings import Config
 
 STAGES = ("extract", "senses", "expand", "group", "abstract", "filter", "features")
@@ -87,7 +85,7 @@ def make_plan(config: Config, scratch: Path) -> Plan:
         plan.inputs[terms.name] = fingerprints.of_path(terms)
     lexicon = [plan.versions["wordnet"], *plan.inputs.values()]
     plan.add(
-        "lexicon", builders.build_lexicon, (), lexicon, ("lexicon", "hierarchy/dag.py"), "extract"
+        "lexicon", _builder("lexicon"), (), lexicon, ("lexicon", "hierarchy/dag.py"), "extract"
     )
 
     parsing = [
@@ -101,9 +99,8 @@ def make_plan(config: Config, scratch: Path) -> Plan:
         sources = {source.name: source.fingerprint for source in text.sources}
         plan.inputs |= sources
         plan.left_out += text.left_out
-        build = partial(
-            build_extract, corpus=text, model=model, method=fingerprints.of_value(parsing)
-        )
+        method = fingerprints.of_value(parsing)
+        build = _builder("extract", "parsing", corpus=text, model=model, method=method)
         settings = [list(sources.items()), reading.model_dump(), parsing]
         plan.add(name, build, ("lexicon",), settings, ("files",), stage)
 
@@ -114,9 +111,19 @@ def make_plan(config: Config, scratch: Path) -> Plan:
                 "count", open_corpus(config.group.corpus, options, scratch, is_run_folder), name
             )
             needs = ("count", "senses")
-        plan.add(name, getattr(builders, f"build_{name}"), needs, settings, (*SHARED_CODE, *code))
+        plan.add(name, _builder(name), needs, settings, (*SHARED_CODE, *code))
     _add_features(plan)
     return plan
+
+
+def _builder(what: str, module: str = "builders", **arguments: Any) -> Callable[[Job], Report]:
+    """Imported on use, so that a run with nothing to build need not load Polars and SciPy."""
+
+    def build(job: Job) -> Report:
+        function = getattr(import_module(f"ifsm.runs.{module}"), f"build_{what}")
+        return cast(Report, function(job, **arguments))
+
+    return build
 
 
 def _middle_steps(config: Config) -> list[tuple[str, tuple[str, ...], Any, tuple[str, ...]]]:
@@ -157,16 +164,15 @@ def _add_features(plan: Plan) -> None:
         source = SOURCES[name]
         # A weight is applied at query time, so it changes no table.
         settings = getattr(features, name).model_dump(exclude={"weight"})
-        module = source.own_features.__module__.removeprefix("ifsm.").replace(".", "/")
         if data := source.data_fingerprint():
             plan.versions[name] = data
         plan.add(
             f"features.{name}",
-            partial(builders.build_source, name=name),
+            _builder("source", name=name),
             ("senses", *source.corpus_stages),
             [settings, features.normalize, features.words, data],
-            (*code, f"{module}.py"),
+            (*code, f"features/{source.module}.py"),
             "features",
         )
     statistics_code = (*code, "stages/statistics.py", "features/antonyms.py")
-    plan.add("features", builders.build_statistics, ("extract", "senses"), None, statistics_code)
+    plan.add("features", _builder("statistics"), ("extract", "senses"), None, statistics_code)
