@@ -1,6 +1,6 @@
 """Spearman with people's ratings: ifsm's configs beside NLTK and spaCy, and each source removed.
 
-Usage: python scripts/evaluate_words.py DATA/words [--runs FOLDER]
+Usage: python scripts/evaluate_words.py DATA/words [--runs FOLDER] [--plot FILE]
 
 Every system is scored on the same pairs: those that the default model covers. A pair that a system
 cannot score counts as its least similar.
@@ -15,6 +15,7 @@ from pathlib import Path
 import numpy as np
 import spacy
 import typer
+from matplotlib.figure import Figure
 from scipy.stats import spearmanr
 
 import ifsm
@@ -118,7 +119,23 @@ def table(systems: dict[str, System], sets: dict[str, list[Pair]]) -> list[dict]
     ]
 
 
-def main(words: Path, runs: Path = Path("runs")) -> None:
+def draw(rows: list[dict], path: Path) -> None:
+    """SimLex-999 for the three configs, the best of NLTK's measures, and spaCy."""
+    score = {row["system"]: row["SimLex-999"] for row in rows}
+    best_of_nltk = max((name for name in score if name.startswith("NLTK")), key=score.get)
+    names = [*(f"ifsm {config}" for config in CONFIGS), best_of_nltk, "spaCy en_core_web_lg"]
+    names.sort(key=score.get)
+    figure = Figure(figsize=(6.4, 2.3), layout="constrained")
+    axes = figure.subplots()
+    colours = ["#0072b2" if name.startswith("ifsm") else "#999999" for name in names]
+    bars = axes.barh(names, [score[name] for name in names], color=colours)
+    axes.bar_label(bars, fmt="%.2f", padding=3)
+    axes.set(xlim=(0, 1), xlabel="Spearman with people's ratings, SimLex-999")
+    axes.spines[["top", "right"]].set_visible(False)
+    figure.savefig(path, dpi=110)
+
+
+def main(words: Path, runs: Path = Path("runs"), plot: Path | None = None) -> None:
     models = {config: ifsm.run(config, out=runs / config) for config in CONFIGS}
     sets = rated_sets(words, models["default"])
     systems = {f"ifsm {config}": with_model(model) for config, model in models.items()}
@@ -126,6 +143,8 @@ def main(words: Path, runs: Path = Path("runs")) -> None:
     systems["ifsm distributional"] = with_model(models["corpus-only"], "distributional")
     tables = [table(systems | dict(peers()), sets), table(dict(ablations(models["default"])), sets)]
     print_sections((list(rows[0]), rows) for rows in tables)
+    if plot:
+        draw(tables[0], plot)
 
 
 if __name__ == "__main__":
