@@ -1,5 +1,6 @@
 """Building a model: parsing beside stock spaCy, a second worker, and ten times the corpus."""
 
+import time
 from collections import Counter
 from itertools import islice
 from pathlib import Path
@@ -8,40 +9,44 @@ import spacy
 from threadpoolctl import threadpool_limits
 
 import ifsm
-from benchmark_timing import IFSM, Result, seconds, time_and_memory
+from benchmark_timing import IFSM, Result, time_and_memory
 from ifsm.corpus.casing import recased
-from ifsm.corpus.extraction import wordnet_extractor
+from ifsm.corpus.extraction import Extractor
 from ifsm.corpus.trees import trees_of
 from ifsm.data import spacy_models
 from ifsm.lexicon.wordnet import load_wordnet
 
 MODEL = "en_core_web_sm"
-ROUNDS = 4
-TEXTS_IN_ROUND = 1_000
+# Many short turns, so that a busy moment falls on both alike. Stock spaCy takes 256 texts at once.
+ROUNDS = 20
+TEXTS_IN_ROUND = 512
 
 
 def parsing(corpus: Path) -> list[Result]:
     """Stock spaCy only parses. Its trees then go, untimed, through the same rules."""
     texts = iter(corpus.read_text(encoding="utf-8").split("\n\n"))
-    nlp, extractor = spacy.load(spacy_models.locate(MODEL)), wordnet_extractor(MODEL)
+    nlp = spacy.load(spacy_models.locate(MODEL))
     lexicon = load_wordnet()
+    # Its own, so that neither side warms the other's cache of base forms.
+    extractor = Extractor(lexicon, spacy_models.locate(MODEL))
     ifsm.extract_triples(["This loads the parser."])
     ours = theirs = 0.0
-    docs, found = [], []
+    tokens, own, stock = 0, Counter(), Counter()
     with threadpool_limits(1):
-        for _ in range(ROUNDS):
+        for turn in range(ROUNDS):
             batch = list(islice(texts, TEXTS_IN_ROUND))
             in_usual_case = [recased(text, lexicon) for text in batch]
-            theirs += seconds(lambda batch=in_usual_case: docs.extend(nlp.pipe(batch)))
-            ours += seconds(lambda batch=batch: found.extend(ifsm.extract_triples(batch)))
-    tokens = sum(map(len, docs))
-    stock = Counter(
-        (text, triple)
-        for text, doc in enumerate(docs)
-        for tree in trees_of(doc, {})
-        for triple in extractor.triples(tree)
-    )
-    own = Counter((text, triple) for text, triples in enumerate(found) for triple in triples)
+            started = time.perf_counter()
+            docs = list(nlp.pipe(in_usual_case))
+            halfway = time.perf_counter()
+            found = ifsm.extract_triples(batch)
+            ours += time.perf_counter() - halfway
+            theirs += halfway - started
+            for text, (doc, triples) in enumerate(zip(docs, found, strict=True)):
+                tokens += len(doc)
+                own.update((turn, text, triple) for triple in triples)
+                for tree in trees_of(doc, {}):
+                    stock.update((turn, text, triple) for triple in extractor.triples(tree))
     same, either = (own & stock).total(), (own | stock).total()
     rates = f"{tokens / ours:,.0f} against {tokens / theirs:,.0f} tokens/s"
     return [

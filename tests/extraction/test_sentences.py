@@ -1,10 +1,14 @@
 """From text to surface triples, with the small English model and WordNet."""
 
 import pytest
+import spacy
 
 import ifsm
 from ifsm.corpus.casing import recased
 from ifsm.corpus.nltk_corpora import corpus_name, untagged
+from ifsm.corpus.shortcuts import drop_unread_flags, embed_each_word_once
+from ifsm.data import spacy_models
+from support.tiny import PARSER
 
 SENTENCES = {
     "A dog chased a cat.": "SO dog chase cat",
@@ -100,3 +104,13 @@ def test_named_corpora():
     assert corpus_name("texts/brown") is None
     with pytest.raises(ifsm.InputError, match="Did you mean 'reuters'"):
         corpus_name("nltk:reuter")
+
+
+def test_the_shortcuts_leave_the_models_predictions_alone():
+    nlp = spacy.load(spacy_models.locate(PARSER), enable=["tok2vec"])
+    text = " ".join(SENTENCES)
+    stock = nlp(text).tensor
+    drop_unread_flags(nlp)
+    embed_each_word_once(nlp)
+    assert "distinct" in [node.name for node in nlp.get_pipe("tok2vec").model.walk()]
+    assert nlp(text).tensor == pytest.approx(stock, abs=1e-4)

@@ -3,23 +3,21 @@
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 from threadpoolctl import ThreadpoolController
 
 from ifsm.corpus.casing import recased
+from ifsm.corpus.shortcuts import drop_unread_flags, embed_each_word_once
 from ifsm.corpus.trees import Tree, trees_of
 from ifsm.errors import DataError
 from ifsm.lexicon.lexicon import Lexicon
 
 UNUSED_COMPONENTS = ["ner", "senter", "attribute_ruler", "lemmatizer"]
-# spaCy works these out for each new word, whether or not the model reads them.
-COSTLY_FLAGS = (
-    *("LIKE_NUM", "LIKE_URL", "LIKE_EMAIL", "IS_STOP", "IS_ASCII", "IS_CURRENCY"),
-    *("IS_BRACKET", "IS_QUOTE", "IS_LEFT_PUNCT", "IS_RIGHT_PUNCT"),
-)
 # Small batches stay in the processor's cache, and bound the memory.
-CHARACTERS_IN_BATCH = 10_000
+CHARACTERS_IN_BATCH = 8_000
+# spaCy's parser takes a quarter of the stated batch size at a time.
+PARSER_SPLITS = 4
 # spaCy keeps every word that it meets. Its memory zones would free them, but they also turn off
 # the tokenizer's cache.
 MOST_WORDS_REMEMBERED = 300_000
@@ -39,11 +37,8 @@ class Parser:
             raise DataError(f"spaCy cannot load the model in {folder}: {error}") from error
         finally:
             set_current_ops(usual_ops)
-        settings = self._nlp.config.to_str().upper()
-        getters = cast(Any, self._nlp.vocab).lex_attr_getters
-        for flag in COSTLY_FLAGS:
-            if flag not in settings:
-                getters.pop(self._nlp.vocab.strings[flag], None)
+        drop_unread_flags(self._nlp)
+        embed_each_word_once(self._nlp)
         self._threads = ThreadpoolController()
         self._strings: dict[int, str] = {}
 
@@ -53,13 +48,19 @@ class Parser:
 
     def parse(self, texts: Iterable[str], lexicon: Lexicon) -> list[list[Tree]]:
         """The sentences of each text."""
+        ordinary = [recased(text, lexicon) for text in texts]
+        # The parser steps through a batch together, so texts of one length waste the fewest steps.
+        by_length = sorted(dict.fromkeys(ordinary), key=len)
         # One thread, so that sums round alike however many workers there are.
         with self._threads.limit(limits=1):
-            return [
-                self._sentences(doc)
-                for batch in _batches(recased(text, lexicon) for text in texts)
-                for doc in self._nlp.pipe(batch, batch_size=len(batch))
-            ]
+            sentences = {
+                text: self._sentences(doc)
+                for batch in _batches(by_length)
+                for text, doc in zip(
+                    batch, self._nlp.pipe(batch, batch_size=PARSER_SPLITS * len(batch)), strict=True
+                )
+            }
+        return [sentences[text] for text in ordinary]
 
     def _sentences(self, doc: Any) -> list[Tree]:
         if not doc.has_annotation("TAG"):

@@ -41,7 +41,12 @@ class Tree:
                 self.children[head].append(token)
 
     def below(self, token: int, *labels: str) -> list[int]:
-        return [child for child in self.children[token] if self.deps[child] in labels]
+        # Rules ask this very often, and a loop over so few items is quicker than a comprehension.
+        found = []
+        for child in self.children[token]:
+            if self.deps[child] in labels:
+                found.append(child)
+        return found
 
     def text(self, start: int = 0, end: int | None = None) -> str:
         pairs = zip(self.words[start:end], self.spaces[start:end], strict=True)

@@ -81,6 +81,11 @@ class Lexicon:
         key = word_key(lemma, pos)
         return self.word_ids.get(key) if "word_ids" in vars(self) else self.words.find(key)
 
+    def irregular_form(self, form: str, pos: str) -> int | None:
+        key = word_key(form, pos)
+        indexed = "word_ids" in vars(self)
+        return self._irregular_ids.get(key) if indexed else self.irregular_forms.find(key)
+
     def lemma(self, word: int) -> str:
         return self.words[word][:-2]
 
@@ -110,6 +115,10 @@ class Lexicon:
     @cached_property
     def word_ids(self) -> dict[str, int]:
         return {key: word for word, key in enumerate(self.words)}
+
+    @cached_property
+    def _irregular_ids(self) -> dict[str, int]:
+        return {key: number for number, key in enumerate(self.irregular_forms)}
 
     def index_words(self) -> None:
         """Prepare for many calls of `word`."""

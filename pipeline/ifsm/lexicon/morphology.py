@@ -2,7 +2,7 @@
 
 import re
 
-from ifsm.lexicon.lexicon import Lexicon, word_key
+from ifsm.lexicon.lexicon import Lexicon
 
 SUFFIX_RULES = {
     "n": [
@@ -34,7 +34,7 @@ DOUBLED_ENDING = re.compile(r"(.{2,}([bdgklmnprt]))\2(?:ed|ing)")
 
 def lemmas_of(lexicon: Lexicon, form: str, pos: str) -> list[int]:
     """The words that `form` may be an inflection of, the likeliest first."""
-    if (irregular := lexicon.irregular_forms.find(word_key(form, pos))) is not None:
+    if (irregular := lexicon.irregular_form(form, pos)) is not None:
         candidates = lexicon.irregular_lemmas[irregular].split()
     else:
         candidates = [
