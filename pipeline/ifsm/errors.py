@@ -53,10 +53,17 @@ def did_you_mean(name: str, known: Iterable[str]) -> str:
         list(known),
         scorer=distance.OSA.normalized_similarity,
         processor=str.casefold,
-        limit=3,
+        limit=30,
         score_cutoff=0.55,
     )
-    return f" Did you mean {' or '.join(repr(match[0]) for match in near)}?" if near else ""
+
+    def slips(match: tuple[str, float, int]) -> tuple[int, bool]:
+        """Swapped letters are the likeliest slip. Of equally near names, the earlier is offered."""
+        typed, meant = name.casefold(), match[0].casefold()
+        return distance.OSA.distance(typed, meant), sorted(typed) != sorted(meant)
+
+    best = sorted(near, key=lambda match: (slips(match), match[2]))[:3]
+    return f" Did you mean {' or '.join(repr(match[0]) for match in best)}?" if best else ""
 
 
 def choose(kind: str, name: str, options: Mapping[str, T]) -> T:

@@ -159,3 +159,24 @@ def test_bad_files(tmp_path, name, text, message):
 def test_odd_spaces_and_padding_make_no_second_node(tmp_path):
     (tmp_path / "a.txt").write_text("big band > a\0\nbig\xa0band > b\n", encoding="utf-8")
     assert sorted(Hierarchy.read(tmp_path / "a.txt").names) == ["", "a", "b", "big band"]
+
+
+@pytest.mark.parametrize("bullet", ["", "- "])
+def test_an_indented_outline(tmp_path, bullet):
+    lines = [(0, "produce"), (2, "fruit"), (4, "apple"), (4, "pear"), (2, "leek"), (0, "milk")]
+    path = tmp_path / "outline.txt"
+    path.write_text("".join(f"{' ' * indent}{bullet}{name}\n" for indent, name in lines))
+    tree = Hierarchy.read(path)
+    scores = [tree.similarity(["apple"], [other]) for other in ("pear", "leek", "milk")]
+    assert scores == pytest.approx([2 / 3, 1 / 3, 0])
+
+
+def test_naming_the_parent_column_is_enough(tmp_path):
+    path = tmp_path / "edges.csv"
+    path.write_text("category,item\nfruit,apple\nfruit,pear\ndairy,milk\n")
+    assert Hierarchy.read(path, parent="category").similarity(["apple"], ["pear"]) == 0.5
+
+
+def test_reversed_edges_are_noticed():
+    with pytest.warns(UserWarning, match="seem reversed"):
+        Hierarchy.from_edges([("jazz", "bebop"), ("jazz", "swing"), ("rock", "punk")])

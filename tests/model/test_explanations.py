@@ -169,3 +169,14 @@ def test_a_synset_fixes_its_slot(reader):
 def test_a_slot_takes_only_its_part_of_speech(reader, triple):
     with pytest.raises(ifsm.InputError, match="part of speech"):
         reader.disambiguate(*triple)
+
+
+def test_a_pronoun_is_not_read_as_a_noun(reader):
+    with pytest.raises(ifsm.InputError, match="is a pronoun"):
+        reader.disambiguate("he", "eat", "bread")
+
+
+@pytest.mark.parametrize("arguments", [("dog", 3), (["dog"],)])
+def test_arguments_of_the_wrong_kind_are_named(tiny_model, arguments):
+    with pytest.raises(ifsm.InputError):
+        tiny_model.most_similar(*arguments)

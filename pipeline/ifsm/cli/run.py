@@ -135,7 +135,7 @@ def _suggest_commands(model: "Model") -> None:
     commands = ["show surface"]
     if model.is_complete:
         commands = [
-            "similarity dog cat --explain",
+            "similarity car truck --explain",
             "neighbors doctor",
             "features car",
             "show filtered",

@@ -27,6 +27,8 @@ class Gold:
 
 def load_gold(source: str | os.PathLike[str]) -> Gold:
     """A file of rated pairs, or `simlex999` or `wordsim353`."""
+    if not isinstance(source, str | os.PathLike):
+        raise InputError("Rated pairs are given as a file's path, or as simlex999 or wordsim353.")
     path = Path(source).expanduser()
     name = "".join(filter(str.isalnum, os.fspath(source).lower()))
     if path.exists():

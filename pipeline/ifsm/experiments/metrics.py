@@ -9,6 +9,8 @@ from scipy.stats import rankdata
 from ifsm.arrays import Floats, Ints
 
 RESAMPLES = 1_000
+# With fewer, the samples are so alike that an interval would claim a false certainty.
+FEWEST_ITEMS = 10
 CELLS_AT_ONCE = 2_000_000
 
 Statistic = Callable[[Ints], Floats]
@@ -45,7 +47,7 @@ def resampled(statistic: Statistic, items: int) -> Floats:
 def with_interval(statistic: Statistic, items: int) -> Interval:
     """The statistic on all items, with its 95% percentile bootstrap interval."""
     value = float(statistic(np.arange(items)[None])[0]) if items else np.nan
-    if np.isnan(value):
-        return Interval(np.nan, np.nan, np.nan)
+    if np.isnan(value) or items < FEWEST_ITEMS:
+        return Interval(value, np.nan, np.nan)
     low, high = np.nanpercentile(resampled(statistic, items), [2.5, 97.5])
     return Interval(value, float(low), float(high))

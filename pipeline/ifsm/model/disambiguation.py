@@ -28,6 +28,8 @@ MATCHES: dict[tuple[str, ...], tuple[str, float]] = {
 UNMATCHED = 0.25
 # About the score of two unrelated words. Differences below it are chance.
 UNLIKE = 0.02
+# WordNet would read these as helium, information technology, Maine and so on.
+PRONOUNS = {"I", "i", "he", "He", "it", "It", "me", "us", "who", "Who"}
 
 
 @dataclass(frozen=True)
@@ -125,6 +127,8 @@ class Disambiguator:
         return cues
 
     def _term(self, text: str, pos: str) -> int:
+        if pos == "n" and text in PRONOUNS:
+            raise InputError(f"{text!r} is a pronoun. Give the noun that it stands for.")
         term = self._vocabulary.term(text, pos)
         if self._vocabulary.pos(term) != pos:
             raise InputError(

@@ -35,6 +35,9 @@ class Vocabulary:
         return self.pair(text, text, pos)[0]
 
     def pair(self, a: str, b: str, pos: str | None) -> tuple[int, int]:
+        for text in (a, b):
+            if not isinstance(text, str):
+                raise InputError(f"{text!r} is not text. Give one word, phrase or synset.")
         terms = [int(term[0]) for term in self.pairs([(a, b)], pos)]
         for text, term in zip((a, b), terms, strict=True):
             if term == UNKNOWN:
@@ -165,7 +168,7 @@ def _numbered(texts: list[str]) -> tuple[list[str], Ints]:
 
 
 def _allowed_pos(pos: PartsOfSpeech, pairs: int) -> Flags:
-    given = [pos] if pos is None or isinstance(pos, str) else list(pos)
+    given = [pos] if isinstance(pos, str) or not isinstance(pos, Iterable) else list(pos)
     if len(given) not in (1, pairs):
         raise InputError(f"There are {pairs} pairs but {len(given)} parts of speech.")
     allowed = [

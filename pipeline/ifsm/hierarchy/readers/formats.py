@@ -9,6 +9,7 @@ from ifsm.files.text import format_suffix
 from ifsm.hierarchy.builders import Edges, Parts, Paths
 from ifsm.hierarchy.readers.nested import read_nested
 from ifsm.hierarchy.readers.obo import read_obo
+from ifsm.hierarchy.readers.outline import read_outline
 from ifsm.hierarchy.readers.places import at
 from ifsm.hierarchy.readers.tables import TABLE_FORMATS, TableLayout, read_tabular
 
@@ -32,6 +33,6 @@ def read_hierarchy(path: Path, format: str | None, layout: TableLayout) -> Parts
             "levels or paths."
         )
     else:
-        builder = read_tabular(path, None, layout)
+        builder = read_outline(path) or read_tabular(path, None, layout)
     with at(path):
         return builder.build()

@@ -126,7 +126,8 @@ def _read_edges(table: Table, layout: TableLayout) -> Edges:
     child = chosen_column(table, layout.get("child"))
     if child is None and parent is not None and table.header:
         # "parent_name" refers to "name", even beside a column "id".
-        stem = column_key(table.header[parent]).replace("parent", "")
+        key = column_key(table.header[parent])
+        stem = key.replace("parent", "") if "parent" in key else ""
         child = chosen_column(table, None, *filter(None, [stem]), *CHILD_NAMES)
     spare = (column for column in range(table.width) if column not in (child, parent, weight))
     child = next(spare, None) if child is None else child
