@@ -55,7 +55,7 @@ def test_a_run_reports_its_stages_and_suggests_commands_that_work(command, tiny)
     assert {row["status"] for row in stages} == {"built"}
     assert "noun groups" in next(row["counts"] for row in stages if row["stage"] == "group")
     assert float(samples[0]["ifsm"]) > float(samples[1]["ifsm"]) > 0
-    assert "ifsm similarity dog cat --explain\n" in result.err
+    assert "ifsm similarity car truck --explain\n" in result.err
     assert command("similarity", "dog", "cat", "--explain").tables[0][0]["a"] == "dog"
     again = command(*arguments, "--json").json
     assert (again["built"], again["config"]["group"]["level"]) == ([], 9)

@@ -45,9 +45,11 @@ def resampled(statistic: Statistic, items: int) -> Floats:
 
 
 def with_interval(statistic: Statistic, items: int) -> Interval:
-    """The statistic on all items, with its 95% percentile bootstrap interval."""
+    """A correlation on all items, with its 95% percentile bootstrap interval."""
     value = float(statistic(np.arange(items)[None])[0]) if items else np.nan
-    if np.isnan(value) or items < FEWEST_ITEMS:
-        return Interval(value, np.nan, np.nan)
+    if np.isnan(value):
+        return Interval(np.nan, np.nan, np.nan)
+    if items < FEWEST_ITEMS:
+        return Interval(value, -1.0, 1.0)
     low, high = np.nanpercentile(resampled(statistic, items), [2.5, 97.5])
     return Interval(value, float(low), float(high))

@@ -63,7 +63,7 @@ class Edges:
         _warn_of_lookalikes(self.parents, among=set(tops))
         with_children = {parent for parents in self.parents.values() for parent in parents}
         edges = sum(map(len, self.parents.values()))
-        if len(with_children) == edges > sum(map(bool, self.parents.values())):
+        if len(with_children) == edges > sum(map(bool, self.parents.values())) > 1:
             warn("Every parent has just one child, so the edges seem reversed. Put children first.")
         lone = [top for top in tops if top not in with_children]
         if len(lone) == len(tops) - 1:
