@@ -11,6 +11,7 @@ from ifsm.corpus.cleaning import passages
 from ifsm.corpus.documents import CountedTriple, ParsedSentence, Passage
 from ifsm.corpus.inputs import Piece
 from ifsm.corpus.parser import load_parser
+from ifsm.corpus.shortcuts import rare_garbage_collection
 from ifsm.corpus.terms import Term, TermFinder
 from ifsm.corpus.trees import Tree, tree_of
 from ifsm.corpus.triples import Relation, Triple, findings
@@ -61,6 +62,7 @@ class Extractor:
     def parse(self, texts: list[str]) -> list[list[Tree]]:
         return load_parser(self._model).parse(texts, self._lexicon) if texts else []
 
+    @rare_garbage_collection()
     def tally(self, piece: Piece) -> Tally:
         tally = Tally()
         parsed = iter(self.parse([item.text for item in piece.items if isinstance(item, Passage)]))
@@ -103,6 +105,7 @@ class Extractor:
         tally.note_example([triple, *relations], f"{nouns[0]} {verb} {nouns[1]}", source)
 
 
+@rare_garbage_collection()
 def extract_triples(texts: Iterable[str], model: str = "en_core_web_sm") -> list[list[Triple]]:
     """The surface triples of each text.
 

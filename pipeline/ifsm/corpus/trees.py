@@ -55,18 +55,16 @@ class Tree:
 
 def trees_of(doc: Any, strings: dict[int, str]) -> Iterator[Tree]:
     """The sentences of a spaCy Doc. `strings` remembers the text of the hashes seen so far."""
-    array = doc.to_array(["ORTH", "TAG", "DEP", "HEAD", "SPACY", "SENT_START"])
-    hashes = array[:, :3].T.tolist()
+    # Signed, because a head is given as its distance from the token.
+    array = doc.to_array(["ORTH", "TAG", "DEP", "HEAD", "SPACY", "SENT_START"]).view(np.int64)
+    *hashes, distances, spaces, opens = array.T.tolist()
     for new in set().union(*hashes).difference(strings):
-        strings[new] = doc.vocab.strings[new]
-    words, tags, deps = ([strings[key] for key in column] for column in hashes)
-    heads = array[:, 3].astype(np.int64) + np.arange(len(array))
-    spaces = array[:, 4].tolist()
-    for start, end in pairwise([*np.flatnonzero(array[:, 5] == 1).tolist(), len(array)]):
+        strings[new] = doc.vocab.strings[new % 2**64]
+    words, tags, deps = (list(map(strings.__getitem__, column)) for column in hashes)
+    for start, end in pairwise([*(i for i, flag in enumerate(opens) if flag == 1), len(opens)]):
         span = slice(start, end)
-        yield Tree(
-            words[span], tags[span], deps[span], (heads[span] - start).tolist(), spaces[span]
-        )
+        heads = [token + distance for token, distance in enumerate(distances[span])]
+        yield Tree(words[span], tags[span], deps[span], heads, spaces[span])
 
 
 def tree_of(sentence: ParsedSentence) -> Tree:
