@@ -35,7 +35,7 @@ FEWEST_COLLECTIONS = 3
 
 class CollectionStudy:
     def __init__(self, design: Design) -> None:
-        self._data, self._baseline = design.settings.collections, design.baseline
+        self._data = design.settings.collections
         for variant in design.variants:
             try:
                 Measure.of(_measure(variant), **_options(variant))

@@ -111,7 +111,7 @@ class InducedTrees:
     """
 
     def __init__(self, dag: Dag, depth: Floats, elements: Ragged) -> None:
-        self._dag, self._depth, self._elements = dag, depth, elements
+        self._dag, self._depth = dag, depth
         offsets = dag.ancestors.offsets
         if (offsets[elements.values + 1] - offsets[elements.values]).sum() > MAX_ANCESTOR_LINKS:
             raise InputError(

@@ -92,9 +92,6 @@ class Vocabulary:
     def pos(self, term: int) -> str:
         return POS_LETTERS[int(self.lexicon.pos[self.senses[term][0]])]
 
-    def is_inferred(self, term: int) -> bool:
-        return bool(self.lexicon.origin[self.senses[term][0]] == Origin.INFERRED)
-
     def comparable(self, term: int, all_words: bool) -> Ints:
         """The other terms of the same kind and part of speech, among which neighbours are sought.
 
