@@ -10,20 +10,11 @@ import pyarrow as pa
 
 from ifsm.arrays import Floats, Ints
 from ifsm.hierarchy.dag import ROOT
-from ifsm.lexicon.lexicon import Inventory, Lexicon
+from ifsm.lexicon.lexicon import LINK_KINDS, Inventory, Lexicon
 from ifsm.sparse import Matrix, from_ragged, matrix_of, with_data
 
 # The links between concepts whose meanings overlap.
-NEAR_LINKS = (
-    "similar",
-    "also",
-    "verb_group",
-    "derivation",
-    "pertainym",
-    "attribute",
-    "entailment",
-    "cause",
-)
+NEAR_LINKS = tuple(kind for kind in LINK_KINDS if kind != "antonym")
 
 
 @dataclass(frozen=True, eq=False)
