@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from ifsm.base.errors import InputError
 from ifsm.corpus.nltk_corpora import read_corpus
 from ifsm.data.nltk_data import TEXT_CORPORA
-from ifsm.errors import InputError
 
 CHARACTERS = 58_000_000
 # Pronunciations, etymologies, credits and cross-reference marks.

@@ -12,7 +12,7 @@ from scipy.stats import pearsonr, spearmanr
 from sklearn.feature_extraction.text import TfidfVectorizer
 
 from ifsm import DocumentComparer, DocumentIndex
-from ifsm.arrays import Floats
+from ifsm.base.arrays import Floats
 from ifsm.measures.collections import COLLECTION_MEASURES
 
 TFIDF_SETTINGS = {

@@ -12,13 +12,13 @@ import polars as pl
 import typer
 
 import ifsm
-from ifsm.arrays import Ints, Ragged, Strings, offsets_of, sums_by
+from ifsm.base.arrays import Ints, Ragged, Strings, offsets_of, sums_by
+from ifsm.build.steps.senses import estimate_senses
+from ifsm.build.steps.usage import NO_WORD, lexicon_words
 from ifsm.cli.output import print_rows
 from ifsm.lexicon.lexicon import POS_CODES, Lexicon
 from ifsm.lexicon.wordnet import load_wordnet
 from ifsm.settings import Senses
-from ifsm.stages.senses import estimate_senses
-from ifsm.stages.usage import NO_WORD, lexicon_words
 
 FREQUENT = 20
 HIDDEN_PART = 0.1

@@ -70,7 +70,7 @@ def worlds(bags=2, size=6, counts=(1, 1, 2, 3)):
 def test_every_measure_agrees_with_the_reference(steps_before_compiling, world):
     for measure in COLLECTION_MEASURES:
         expected = Reference(world.edges).score(measure, *world.copies)
-        with patch("ifsm.compiled.STEPS_THAT_REPAY_IMPORT", steps_before_compiling):
+        with patch("ifsm.base.compiled.STEPS_THAT_REPAY_IMPORT", steps_before_compiling):
             score = world.tree.similarity(*world.given, measure)
         assert score == pytest.approx(expected, nan_ok=True), measure
 

@@ -8,10 +8,10 @@ import pyarrow.parquet as pq
 import pytest
 from openpyxl import Workbook
 
+from ifsm.base.errors import InputError
 from ifsm.corpus.documents import CountedTriple
 from ifsm.corpus.formats import json_records, markup
 from ifsm.corpus.sources import CorpusFile, ReadOptions, read_items
-from ifsm.errors import InputError
 from ifsm.files.text import LONGEST_RECORD
 
 HEADING, FIRST, SECOND = TEXTS = [

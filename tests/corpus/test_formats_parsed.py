@@ -2,10 +2,10 @@ import pytest
 from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 
+from ifsm.base.errors import InputError
 from ifsm.corpus.documents import Passage
 from ifsm.corpus.formats import parsed
 from ifsm.corpus.sources import CorpusFile, ReadOptions, read_items
-from ifsm.errors import InputError
 
 # Universal Dependencies as word/POS/head/label, and the same tree as label>head in spaCy's scheme.
 TREES = {

@@ -1,7 +1,7 @@
 import pytest
 
+from ifsm.base.errors import InputError
 from ifsm.corpus.sources import find_files
-from ifsm.errors import InputError
 
 
 @pytest.fixture

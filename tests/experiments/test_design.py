@@ -1,7 +1,7 @@
 import pytest
 
 import ifsm
-from ifsm.config import load_config
+from ifsm.build.config import load_config
 from ifsm.experiments.design import load_design
 
 SHIPPED = ["paper-tables", "abstraction-level", "feature-sources", "collection-agreement"]

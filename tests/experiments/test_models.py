@@ -9,12 +9,12 @@ import pytest
 from typer.testing import CliRunner
 
 import ifsm
+from ifsm.build import builders
+from ifsm.build.plan import make_plan
 from ifsm.cli.main import app
 from ifsm.corpus.extraction import Extractor
 from ifsm.experiments import held_out, model_study
 from ifsm.experiments.design import load_design
-from ifsm.runs import builders
-from ifsm.runs.plan import make_plan
 
 MARKUP = "=<script>$\\frac$"
 CONFIG = f"""

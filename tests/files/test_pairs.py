@@ -1,6 +1,6 @@
 import pytest
 
-from ifsm.errors import InputError
+from ifsm.base.errors import InputError
 from ifsm.files.pairs import Pair, read_pairs
 
 

@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from openpyxl import Workbook
 
-from ifsm.errors import InputError
+from ifsm.base.errors import InputError
 from ifsm.files.tables import read_table
 
 NAMES = ("item", "weight", "child", "parent", "text")

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from xopen import xopen
 
-from ifsm.errors import InputError
+from ifsm.base.errors import InputError
 from ifsm.files.text import BLOCK_BYTES, LONGEST_RECORD, first_bytes, format_suffix, open_text
 
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp1252"]

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from ifsm import Hierarchy, InputError, UnknownTermError
-from ifsm.arrays import Strings
+from ifsm.base.arrays import Strings
 
 EDGES = [("rock", "music"), ("jazz", "music"), ("beatles", "rock"), ("stones", "rock")]
 

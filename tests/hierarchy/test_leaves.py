@@ -4,7 +4,7 @@ import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ifsm.arrays import Ragged
+from ifsm.base.arrays import Ragged
 from ifsm.hierarchy.dag import Dag
 from ifsm.hierarchy.leaves import with_leaves
 

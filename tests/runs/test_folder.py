@@ -8,7 +8,6 @@ import sys
 import pytest
 
 import ifsm
-from ifsm import fingerprints
 from support.runs import contents, only
 
 ARRAY = "stages/features.triples-*/arrays/weights.npy"
@@ -59,7 +58,7 @@ def test_files_are_read_through_only_when_their_times_are_new(whole_run, tmp_pat
     expected = query(copy)
     for path in copy.rglob("*"):
         os.utime(path, (0, path.stat().st_mtime_ns // 10**9))  # as tar would leave them
-    monkeypatch.setattr(fingerprints, "of_path", lambda path: pytest.fail(f"{path} was read"))
+    monkeypatch.setattr(digests, "of_path", lambda path: pytest.fail(f"{path} was read"))
     assert query(copy) == expected
 
 

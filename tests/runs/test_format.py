@@ -9,7 +9,7 @@ import pytest
 
 import ifsm
 from ifsm.model.tables import STAGE_OF_TABLE
-from ifsm.runs.manifest import FORMAT_VERSION
+from ifsm.store.manifest import FORMAT_VERSION
 from support import pinned
 
 

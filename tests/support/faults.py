@@ -8,9 +8,9 @@ import sys
 import time
 from functools import partial
 
+from ifsm.build import builders, parsing
 from ifsm.cli.main import main
 from ifsm.corpus import inputs
-from ifsm.runs import builders, parsing
 
 # A few hundred triples make several shards and partitions. No test cuts the power, so none waits
 # for the disk.

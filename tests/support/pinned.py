@@ -9,8 +9,8 @@ from contextlib import chdir
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from ifsm.runs.integrity import CHECKED_FILE
-from ifsm.runs.manifest import FORMAT_VERSION
+from ifsm.store.integrity import CHECKED_FILE
+from ifsm.store.manifest import FORMAT_VERSION
 from support.tiny import World, write_triples
 
 TRIPLES = [

@@ -7,13 +7,13 @@ from pathlib import Path
 
 import psutil
 
-from ifsm import fingerprints
+from ifsm.base import digests
 from support import faults
 
 TESTS = Path(__file__).parents[1]
 # Forking skips the imports. It is from a server, since Polars' threads do not survive a fork.
 CONTEXT = multiprocessing.get_context("forkserver")
-CONTEXT.set_forkserver_preload(["ifsm.runs.runner", "ifsm.cli.main", "nltk", "joblib", "pytest"])
+CONTEXT.set_forkserver_preload(["ifsm.build.runner", "ifsm.cli.main", "nltk", "joblib", "pytest"])
 
 
 class Child:
@@ -57,7 +57,7 @@ def contents(folder):
     """The digest of every file but the records, which hold times."""
     records = ("manifest.json", "stage.json", "checked.json")
     files = (path for path in folder.rglob("*") if path.is_file() and path.name not in records)
-    return {path.relative_to(folder).as_posix(): fingerprints.of_path(path) for path in files}
+    return {path.relative_to(folder).as_posix(): digests.of_path(path) for path in files}
 
 
 def is_alive(process):

@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from ifsm.base.errors import InputError, UnknownTermError, did_you_mean
+from ifsm.base.notices import notify, track
 from ifsm.cli.collections_options import (
     MEASURES_HELP,
     CollectionSource,
@@ -22,13 +24,11 @@ from ifsm.cli.collections_options import (
 )
 from ifsm.cli.collections_output import SCORE_COLUMNS, print_explanations, with_label
 from ifsm.cli.output import JsonOption, print_json, print_rows
-from ifsm.errors import InputError, UnknownTermError, did_you_mean
-from ifsm.progress import notify, track
 
 if TYPE_CHECKING:
     from ifsm.collections.bag import Bag, BagLike
+    from ifsm.collections.hierarchy import Hierarchy
     from ifsm.collections.index import CollectionIndex, Hits
-    from ifsm.hierarchy.hierarchy import Hierarchy
 
 WIDEST_MATRIX_ON_A_TERMINAL = 20
 BAG_HELP = "A collection's id, or elements with commas between them."

@@ -1,7 +1,6 @@
 """Groups of options that the commands over collections share, and what they load."""
 
 import inspect
-import warnings
 from collections.abc import Callable
 from dataclasses import dataclass, is_dataclass
 from functools import wraps
@@ -10,16 +9,15 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from ifsm.errors import InputError
-from ifsm.progress import notify
+from ifsm.base.errors import InputError
 
 if TYPE_CHECKING:
     from ifsm.collections.bag import Bag
     from ifsm.collections.columns import Columns
     from ifsm.collections.comparer import Comparer
+    from ifsm.collections.hierarchy import Hierarchy
     from ifsm.collections.index import CollectionIndex
     from ifsm.collections.weights import NodeValues
-    from ifsm.hierarchy.hierarchy import Hierarchy
     from ifsm.measures.collections import MeasureOptions
 
 MEASURES_HELP = (
@@ -40,7 +38,7 @@ ExplainOption = Annotated[
 
 
 def with_option_groups(command: Callable[..., None]) -> Callable[..., None]:
-    """Offer the fields of each dataclass parameter as options, and print warnings as notices."""
+    """Offer the fields of each dataclass parameter as options."""
     own = inspect.signature(command).parameters
     groups: dict[str, Any] = {
         name: p.annotation for name, p in own.items() if is_dataclass(p.annotation)
@@ -51,9 +49,7 @@ def with_option_groups(command: Callable[..., None]) -> Callable[..., None]:
     def run(**values: Any) -> None:
         for name, group in groups.items():
             values[name] = group(**{field: values.pop(field) for field in fields[name]})
-        with warnings.catch_warnings():
-            warnings.showwarning = lambda message, *_, **__: notify(f"Note: {message}")
-            command(**values)
+        command(**values)
 
     plain = [parameter for name, parameter in own.items() if name not in groups]
     grouped = [parameter for group in fields.values() for parameter in group.values()]
@@ -127,7 +123,7 @@ class HierarchySource:
     ] = None
 
     def load(self) -> "Hierarchy":
-        from ifsm.hierarchy.hierarchy import Hierarchy
+        from ifsm.collections.hierarchy import Hierarchy
 
         if self.hierarchy.lower() == "wordnet":
             from ifsm.collections.wordnet import wordnet_hierarchy

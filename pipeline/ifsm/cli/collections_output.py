@@ -8,7 +8,7 @@ from ifsm.cli.output import print_json, print_sections
 
 if TYPE_CHECKING:
     from ifsm.collections.explanation import Explanation
-    from ifsm.hierarchy.hierarchy import Hierarchy
+    from ifsm.collections.hierarchy import Hierarchy
 
 SCORE_COLUMNS = ("measure", "score", "forward", "backward")
 MATCH_COLUMNS = ("direction", "element", "count", "match", "ancestor", "leafsim", "share")

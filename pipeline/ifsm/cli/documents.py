@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from ifsm.base.errors import InputError
 from ifsm.cli.collections_options import (
     MEASURES_HELP,
     MeasureOption,
@@ -21,7 +22,6 @@ from ifsm.cli.collections_options import (
 )
 from ifsm.cli.collections_output import SCORE_COLUMNS, match_rows, score_row
 from ifsm.cli.output import JsonOption, print_json, print_rows, print_sections
-from ifsm.errors import InputError
 
 if TYPE_CHECKING:
     from ifsm.collections.explanation import Explanation

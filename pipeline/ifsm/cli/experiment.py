@@ -10,10 +10,10 @@ from typing import Annotated
 import typer
 
 import ifsm
-from ifsm.cells import without_nan
+from ifsm.base.cells import without_nan
+from ifsm.base.errors import RunError
 from ifsm.cli.options import JobsOption
 from ifsm.cli.output import JsonOption, print_rows
-from ifsm.errors import RunError
 
 NUMBERS = ("value", "low", "high", "difference", "p_adjusted")
 

@@ -6,8 +6,9 @@ import sys
 
 import typer
 
+from ifsm.base.errors import IfsmError, cause_and_fix
+from ifsm.base.notices import to_stderr, warnings_to
 from ifsm.cli import collections, documents, experiment, queries, run
-from ifsm.errors import IfsmError, cause_and_fix
 
 app = typer.Typer(
     help="How similar two words, concepts or collections are, and why.",
@@ -30,6 +31,11 @@ for command in (
     app.command()(command)
 app.add_typer(collections.app, name="collections")
 app.add_typer(documents.app, name="documents")
+
+
+@app.callback()
+def _before_any_command(context: typer.Context) -> None:
+    context.with_resource(warnings_to(lambda message: to_stderr(f"Note: {message}")))
 
 
 def main() -> None:

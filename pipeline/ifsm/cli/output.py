@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 import typer
 
-from ifsm.cells import as_text_cell, without_nan
+from ifsm.base.cells import as_text_cell, without_nan
 
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Row = Mapping[str, Any]

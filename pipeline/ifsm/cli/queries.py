@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 import ifsm
+from ifsm.base.errors import InputError
 from ifsm.cli.explanations import print_explanation, print_features, print_readings
 from ifsm.cli.options import ModelOption, PosOption, TopOption, WordArgument
 from ifsm.cli.output import JsonOption, print_json, print_rows
-from ifsm.errors import InputError
-from ifsm.runs.manifest import DEFAULT_FOLDER
+from ifsm.store.manifest import DEFAULT_FOLDER
 
 if TYPE_CHECKING:
     from ifsm.model.model import Model

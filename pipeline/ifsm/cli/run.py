@@ -13,7 +13,7 @@ import typer
 import ifsm
 from ifsm.cli.options import JobsOption, ModelOption
 from ifsm.cli.output import JsonOption, print_json, print_rows, print_sections
-from ifsm.runs.manifest import DEFAULT_FOLDER, PREVIEW_FILE, read_manifest
+from ifsm.store.manifest import DEFAULT_FOLDER, PREVIEW_FILE, read_manifest
 
 if TYPE_CHECKING:
     from ifsm.model.model import Model

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ifsm.arrays import Ints
-from ifsm.errors import InputError
+from ifsm.base.arrays import Ints
+from ifsm.base.errors import InputError
 
 
 @dataclass(frozen=True)

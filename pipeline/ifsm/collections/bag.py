@@ -7,10 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from ifsm.arrays import Floats, Ints, Ragged
-from ifsm.errors import InputError, choose
-from ifsm.hierarchy.hierarchy import Hierarchy
-from ifsm.hierarchy.values import as_count, as_name, as_weight, warn
+from ifsm.base.arrays import Floats, Ints, Ragged
+from ifsm.base.errors import InputError, choose
+from ifsm.base.notices import warn
+from ifsm.collections.hierarchy import Hierarchy
+from ifsm.hierarchy.values import as_count, as_name, as_weight
 
 MOST_NAMES_SHOWN = 5
 

@@ -7,12 +7,12 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Self
 
-from ifsm.errors import InputError
+from ifsm.base.errors import InputError
+from ifsm.base.notices import warn
+from ifsm.collections.hierarchy import Hierarchy
 from ifsm.files.numbers import is_number, mostly_numbers
 from ifsm.files.tables import Table, column_key, read_table
-from ifsm.hierarchy.hierarchy import Hierarchy
 from ifsm.hierarchy.readers.tables import chosen_column
-from ifsm.hierarchy.values import warn
 
 _OWNERS = ("collection", "basket", "bag", "case", "order", "transaction", "query", "patient")
 _PEOPLE = ("customer", "user", "document")

@@ -5,11 +5,11 @@ from typing import Any, Unpack
 
 import numpy as np
 
+from ifsm.base.errors import InputError, choose
 from ifsm.collections.bag import BagLike, Entries, is_single, resolve, skips_unknown
 from ifsm.collections.explanation import Explanation, explain
+from ifsm.collections.hierarchy import Hierarchy
 from ifsm.collections.weights import NodeValues, Usage, element_weights, node_depths
-from ifsm.errors import InputError, choose
-from ifsm.hierarchy.hierarchy import Hierarchy
 from ifsm.measures.bags import Bags
 from ifsm.measures.collections import COLLECTION_MEASURES, Measure, MeasureOptions
 from ifsm.measures.concepts import CONCEPT_MEASURES

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ifsm.arrays import Floats
-from ifsm.hierarchy.hierarchy import Hierarchy
+from ifsm.base.arrays import Floats
+from ifsm.collections.hierarchy import Hierarchy
 from ifsm.measures import gcsm, traditional
 from ifsm.measures.alignment import Alignment
 from ifsm.measures.bags import Bags
@@ -51,7 +51,7 @@ class Explanation:
     """The copies of each element that was left out as unknown."""
 
     def _repr_html_(self) -> str:
-        from ifsm.display import render
+        from ifsm.base.display import render
 
         return render("collection_explanation", explanation=self)
 

@@ -9,17 +9,16 @@ from typing import Any, Unpack
 
 import numpy as np
 
-from ifsm.arrays import Floats
+from ifsm.base.arrays import Floats
+from ifsm.base.errors import InputError, UnknownTermError, did_you_mean
+from ifsm.base.notices import track, warn
 from ifsm.collections.agreement import Agreement, distances
 from ifsm.collections.bag import Bag, BagLike, listed, resolve
 from ifsm.collections.comparer import Comparer
+from ifsm.collections.hierarchy import Hierarchy
 from ifsm.collections.ranking import best, top_of
 from ifsm.collections.weights import NodeValues
-from ifsm.errors import InputError, UnknownTermError, did_you_mean
-from ifsm.hierarchy.hierarchy import Hierarchy
-from ifsm.hierarchy.values import warn
 from ifsm.measures.collections import SYMMETRIES, Measure, MeasureOptions, rounded
-from ifsm.progress import track
 
 MAX_MATRIX_CELLS = 1_000_000_000
 CELLS_IN_A_CHUNK = 4_000_000

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ifsm.arrays import Floats, Ints, largest
+from ifsm.base.arrays import Floats, Ints, largest
 from ifsm.measures.bags import Bags
 from ifsm.measures.collections import Measure
 

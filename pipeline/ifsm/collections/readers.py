@@ -5,6 +5,8 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from ifsm.base.errors import InputError
+from ifsm.base.notices import warn
 from ifsm.collections.bag import Bag, listed, skips_unknown
 from ifsm.collections.columns import (
     AMOUNT_NAMES,
@@ -16,11 +18,10 @@ from ifsm.collections.columns import (
     split_elements,
     table_of_elements,
 )
-from ifsm.errors import InputError
+from ifsm.collections.hierarchy import Hierarchy
 from ifsm.files.numbers import readings
 from ifsm.files.tables import Row, Table
 from ifsm.files.text import format_suffix
-from ifsm.hierarchy.hierarchy import Hierarchy
 from ifsm.hierarchy.readers.json_values import (
     find_key,
     has_a_record_on_each_line,
@@ -29,7 +30,7 @@ from ifsm.hierarchy.readers.json_values import (
 )
 from ifsm.hierarchy.readers.places import at, place_of
 from ifsm.hierarchy.readers.tables import chosen_column
-from ifsm.hierarchy.values import as_count, as_name, as_weight, warn
+from ifsm.hierarchy.values import as_count, as_name, as_weight
 
 JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 WEIGHT_NAMES = ("weight", "value", "idf", "ic", "importance", "price")

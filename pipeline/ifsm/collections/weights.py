@@ -6,11 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from ifsm.arrays import Floats, Ints, ratio
+from ifsm.base.arrays import Floats, Ints, ratio
+from ifsm.base.errors import InputError, choose
+from ifsm.base.notices import warn
 from ifsm.collections.bag import Entries, listed
-from ifsm.errors import InputError, choose
-from ifsm.hierarchy.hierarchy import Hierarchy
-from ifsm.hierarchy.values import MAX_WEIGHT, as_weight, warn
+from ifsm.collections.hierarchy import Hierarchy
+from ifsm.hierarchy.values import MAX_WEIGHT, as_weight
 from ifsm.measures.bags import InducedTrees
 
 NodeValues = str | Mapping[Any, float] | Floats | None

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from functools import cache
 
-from ifsm.errors import did_you_mean
-from ifsm.hierarchy.hierarchy import Hierarchy
+from ifsm.base.errors import did_you_mean
+from ifsm.collections.hierarchy import Hierarchy
 from ifsm.hierarchy.names import Names
 from ifsm.lexicon.lexicon import Lexicon
 from ifsm.lexicon.lookup import CONCEPT_NAME, find_concept, find_words, normalized

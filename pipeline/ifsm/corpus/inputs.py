@@ -8,13 +8,13 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from ifsm import fingerprints
+from ifsm.base import digests
+from ifsm.base.errors import InputError
 from ifsm.corpus import nltk_corpora
 from ifsm.corpus.documents import Item, ParsedSentence, Passage
 from ifsm.corpus.formats.options import ReadOptions
 from ifsm.corpus.sources import CorpusFile, find_files, read_items
 from ifsm.data import nltk_data
-from ifsm.errors import InputError
 
 STANDARD_INPUT = "-"
 CHARACTERS_IN_PIECE = 100_000
@@ -116,7 +116,7 @@ def open_corpus(
         else:
             # A file's name may be any bytes, but the tables hold only UTF-8.
             name = os.fsencode(name).decode(errors="backslashreplace")
-            sources.append(Source(name, path, fingerprints.of_path(path), named))
+            sources.append(Source(name, path, digests.of_path(path), named))
     return Corpus(sources, left_out, options)
 
 
@@ -128,7 +128,7 @@ def size_of(item: Item) -> int:
 
 def _spool(spec: str, scratch: Path) -> Path:
     """A pipe can be read only once, and a corpus is read more often."""
-    copy = scratch / fingerprints.of_value(spec) / "standard input"
+    copy = scratch / digests.of_value(spec) / "standard input"
     if not copy.exists():
         copy.parent.mkdir()
         with copy.open("wb") as stream:

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
+from ifsm.base.errors import choose
 from ifsm.corpus.cleaning import passages
 from ifsm.corpus.documents import Passage
 from ifsm.data import nltk_data
-from ifsm.errors import choose
 
 PREFIX = "nltk:"
 # Brown doubles some marks, and sets all of them apart from the words.

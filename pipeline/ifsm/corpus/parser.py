@@ -7,10 +7,10 @@ from typing import Any
 
 from threadpoolctl import ThreadpoolController
 
+from ifsm.base.errors import DataError
 from ifsm.corpus.casing import recased
 from ifsm.corpus.shortcuts import drop_unread_flags, embed_each_word_once
 from ifsm.corpus.trees import Tree, trees_of
-from ifsm.errors import DataError
 from ifsm.lexicon.lexicon import Lexicon
 
 UNUSED_COMPONENTS = ["ner", "senter", "attribute_ruler", "lemmatizer"]

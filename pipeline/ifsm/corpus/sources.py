@@ -11,10 +11,10 @@ from dataclasses import dataclass
 from fnmatch import fnmatch
 from pathlib import Path
 
+from ifsm.base.errors import InputError
 from ifsm.corpus.documents import Item
 from ifsm.corpus.formats import reader_for
 from ifsm.corpus.formats.options import ReadOptions as ReadOptions
-from ifsm.errors import InputError
 
 _WILDCARD = re.compile(r"[*?\[]")
 _HIDDEN = re.compile(r"\..*|~\$.*|__MACOSX|__pycache__|CVS|Thumbs\.db|desktop\.ini", re.DOTALL)

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from platformdirs import user_cache_path
 
-from ifsm.errors import DataError, cause_and_fix
-from ifsm.locks import exclusive
+from ifsm.base.errors import DataError, cause_and_fix
+from ifsm.base.locks import exclusive
 
 
 def cache_folder() -> Path:

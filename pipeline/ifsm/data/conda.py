@@ -12,9 +12,9 @@ from tempfile import TemporaryDirectory
 from threading import Event
 from types import SimpleNamespace
 
+from ifsm.base.errors import DataError
+from ifsm.base.notices import notify, progress_bar
 from ifsm.data.cache import cache_folder
-from ifsm.errors import DataError
-from ifsm.progress import notify, progress_bar
 
 SECONDS_TO_FIND = 120
 

@@ -10,10 +10,10 @@ from pathlib import Path
 from typing import Any
 from zipfile import BadZipFile
 
+from ifsm.base.errors import DataError
+from ifsm.base.notices import progress_bar
 from ifsm.data import conda
 from ifsm.data.cache import cache_folder, cached
-from ifsm.errors import DataError
-from ifsm.progress import progress_bar
 
 PACKAGE = conda.Package(
     "nltk_data",

@@ -4,9 +4,9 @@ import json
 from importlib.util import find_spec
 from pathlib import Path
 
+from ifsm.base.errors import DataError, did_you_mean
 from ifsm.data import conda
 from ifsm.data.cache import cached
-from ifsm.errors import DataError, did_you_mean
 
 VERSION = "3.8.0"
 CHECKSUM_OF = {

@@ -8,21 +8,21 @@ from typing import Any
 
 import numpy as np
 
-from ifsm.arrays import Ragged
+from ifsm.base.arrays import Ragged
+from ifsm.base.errors import InputError
+from ifsm.base.notices import track
 from ifsm.collections.bag import Bag
+from ifsm.collections.hierarchy import Hierarchy
 from ifsm.corpus.cleaning import passages
 from ifsm.corpus.extraction import wordnet_extractor
 from ifsm.corpus.terms import TermFinder
 from ifsm.documents.senses import Senses
 from ifsm.documents.taxonomy import load_taxonomy
 from ifsm.documents.words import NUMBER, words_of
-from ifsm.errors import InputError
-from ifsm.hierarchy.hierarchy import Hierarchy
 from ifsm.hierarchy.leaves import with_leaves
 from ifsm.lexicon.lexicon import word_key
 from ifsm.lexicon.lookup import find_words, normalized
 from ifsm.lexicon.wordnet import load_wordnet
-from ifsm.progress import track
 
 DEFAULT_PARSER = "en_core_web_sm"
 NUMBER_WEIGHT = 1.5

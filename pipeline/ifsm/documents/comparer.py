@@ -4,14 +4,14 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 from functools import cache, cached_property, lru_cache
 from typing import Any, Unpack
 
-from ifsm.arrays import Floats
+from ifsm.base.arrays import Floats
+from ifsm.base.errors import InputError, choose
 from ifsm.collections.bag import Bag
 from ifsm.collections.comparer import Comparer
 from ifsm.collections.explanation import Explanation
 from ifsm.collections.index import CollectionIndex, Hits
 from ifsm.documents.bags import DEFAULT_PARSER, Words, as_text, load_vocabulary
 from ifsm.documents.explanation import in_words
-from ifsm.errors import InputError, choose
 from ifsm.measures.collections import Measure, MeasureOptions
 
 DEFAULTS: MeasureOptions = {"symmetry": "mean"}

@@ -6,6 +6,8 @@ from os import PathLike, fspath
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from ifsm.base.errors import InputError
+from ifsm.base.notices import warn
 from ifsm.corpus import nltk_corpora
 from ifsm.corpus.documents import ParsedSentence, Passage
 from ifsm.corpus.formats import reader_for
@@ -17,10 +19,8 @@ from ifsm.corpus.formats.tabular import read_rows
 from ifsm.corpus.inputs import Source, open_corpus
 from ifsm.corpus.trees import tree_of
 from ifsm.documents.records import ID_NAMES, Record, json_records
-from ifsm.errors import InputError
 from ifsm.files.tables import read_table
-from ifsm.hierarchy.values import warn
-from ifsm.runs.manifest import is_run_folder
+from ifsm.store.manifest import is_run_folder
 
 Paths = str | PathLike[str] | Sequence[str | PathLike[str]]
 

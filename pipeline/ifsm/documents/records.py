@@ -4,8 +4,8 @@ from collections import defaultdict
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from ifsm.base.errors import InputError, did_you_mean
 from ifsm.corpus.formats.columns import TEXT_NAMES, listed_columns, obvious_text_column
-from ifsm.errors import InputError, did_you_mean
 from ifsm.hierarchy.readers.json_values import (
     find_key,
     has_a_record_on_each_line,

@@ -4,7 +4,7 @@ from itertools import chain
 
 import numpy as np
 
-from ifsm.arrays import Ints, Ragged, offsets_of, sums_by
+from ifsm.base.arrays import Ints, Ragged, offsets_of, sums_by
 from ifsm.lexicon.lexicon import Lexicon, is_name
 
 MOST_SENSES = 6

@@ -5,8 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ifsm import fingerprints
-from ifsm.arrays import Floats, Ragged, Strings
+from ifsm.base import digests
+from ifsm.base.arrays import Floats, Ragged, Strings
+from ifsm.base.notices import notify
+from ifsm.base.storage import load_arrays, save_arrays
 from ifsm.data.cache import cached
 from ifsm.documents.senses import Senses
 from ifsm.hierarchy.dag import ROOT, Dag
@@ -14,8 +16,6 @@ from ifsm.hierarchy.information import information_content
 from ifsm.hierarchy.leaves import with_leaves
 from ifsm.lexicon import wordnet
 from ifsm.lexicon.lexicon import Lexicon
-from ifsm.progress import notify
-from ifsm.storage import load_arrays, save_arrays
 
 # Words lie at depth 1, so the depth of a concept is the leafsim of two words that meet in it.
 DEEPEST_CONCEPT = 0.9
@@ -37,13 +37,13 @@ class Taxonomy:
 
 
 def load_taxonomy() -> Taxonomy:
-    code = fingerprints.of_code(
+    code = digests.of_code(
         "documents/taxonomy.py",
         "documents/senses.py",
         "hierarchy/leaves.py",
         "hierarchy/information.py",
     )
-    key = fingerprints.of_value([wordnet.fingerprint(), code])
+    key = digests.of_value([wordnet.fingerprint(), code])
     folder = cached(f"documents-{key}", lambda to: save_arrays(_build(wordnet.load_wordnet()), to))
     return load_arrays(Taxonomy, folder)
 

@@ -9,16 +9,16 @@ from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 
-from ifsm import fingerprints
+from ifsm.base import digests
+from ifsm.base.errors import InputError
 from ifsm.collections.bag import Bag
 from ifsm.collections.columns import ID_NAMES, Columns
+from ifsm.collections.hierarchy import Hierarchy
 from ifsm.collections.readers import read_collections
 from ifsm.corpus import nltk_corpora
 from ifsm.data import nltk_data
-from ifsm.errors import InputError
 from ifsm.experiments.schema import CollectionData
 from ifsm.files.tables import read_table
-from ifsm.hierarchy.hierarchy import Hierarchy
 from ifsm.lexicon import wordnet
 
 LABEL_NAMES = ("label", "labels", "class", "category", "topic", "diagnosis", "relevant")
@@ -76,7 +76,7 @@ def _own_collections(data: CollectionData) -> Collections:
         list(queries) if data.queries else None,
         len(all_queries),
         _read_labels(data.labels),
-        fingerprints.of_value([reading, *map(fingerprints.of_path, paths)]),
+        digests.of_value([reading, *map(digests.of_path, paths)]),
         lambda: (hierarchy, stored, queries),
     )
 
@@ -91,7 +91,7 @@ def _documents(data: CollectionData) -> Collections:
         text, id = data.text_column or None, data.id_column or None
         texts, labels = read_documents(data.documents, text_column=text, id_column=id), {}
     chosen = {id: _beginning(texts[id], data.words) for id in _sample(texts, data.sample)}
-    code = fingerprints.of_code("documents", "corpus", "lexicon")
+    code = digests.of_code("documents", "corpus", "lexicon")
 
     @cache
     def bags() -> tuple[Hierarchy, dict[str, Bag], dict[str, Bag]]:
@@ -100,7 +100,7 @@ def _documents(data: CollectionData) -> Collections:
 
     sources = [list(chosen.items()), code, wordnet.fingerprint(), version("spacy")]
     labels = _read_labels(data.labels) or labels
-    return Collections(list(chosen), None, len(texts), labels, fingerprints.of_value(sources), bags)
+    return Collections(list(chosen), None, len(texts), labels, digests.of_value(sources), bags)
 
 
 def _nltk_documents(name: str) -> tuple[dict[str, str], Labels]:

@@ -1,7 +1,6 @@
 """Experiments whose variants are ways of scoring the same collections."""
 
 import time
-import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -11,21 +10,21 @@ from typing import Any
 
 import numpy as np
 
-from ifsm import fingerprints
-from ifsm.arrays import Flags, Floats, Ints
+from ifsm.base import digests
+from ifsm.base.arrays import Flags, Floats, Ints
+from ifsm.base.errors import InputError
+from ifsm.base.notices import notify, track, warnings_to
+from ifsm.base.storage import replacing
+from ifsm.build.workers import Workers
 from ifsm.collections.index import CollectionIndex
-from ifsm.errors import InputError, InputWarning
 from ifsm.experiments import plots, rankings
 from ifsm.experiments.collection_data import open_collections
 from ifsm.experiments.comparison import Trial, mean_of
 from ifsm.experiments.design import Design, Variant, variant_named
 from ifsm.experiments.study import Chapter, Plot, Table
 from ifsm.measures.collections import Measure
-from ifsm.progress import notify, track
-from ifsm.runs import folder as run_folder
-from ifsm.runs.manifest import Manifest, Report
-from ifsm.runs.workers import Workers
-from ifsm.storage import replacing
+from ifsm.store import folder as run_folder
+from ifsm.store.manifest import Manifest, Report
 
 STAGE = "scores"
 SCORES_FILE = "arrays/scores.npy"
@@ -56,7 +55,7 @@ class CollectionStudy:
             )
         self._top = min(self._data.top, len(found.ids) - (found.query_ids is None))
         self._relevant = self._relevance()
-        self._code = fingerprints.of_code(
+        self._code = digests.of_code(
             "collections", "measures", "hierarchy", "experiments/collection_study.py"
         )
         self._built: set[str] = set()
@@ -89,7 +88,7 @@ class CollectionStudy:
 
     def stages(self, variant: Variant) -> dict[str, str]:
         sources = [self._found.fingerprint, variant.settings.model_dump(), self._code]
-        return {STAGE: f"{run_folder.STAGES_FOLDER}/{STAGE}-{fingerprints.of_value(sources)}"}
+        return {STAGE: f"{run_folder.STAGES_FOLDER}/{STAGE}-{digests.of_value(sources)}"}
 
     def build(self, variant: Variant, folder: Path, workers: Workers) -> list[str]:
         stage = folder / self.stages(variant)[STAGE]
@@ -198,8 +197,7 @@ class CollectionStudy:
 @contextmanager
 def _noting(notes: list[str]) -> Iterator[None]:
     """What was left out of the input belongs in the report."""
-    with warnings.catch_warnings(action="always", category=InputWarning):
-        warnings.showwarning = lambda message, *_, **__: notes.append(str(message))
+    with warnings_to(notes.append):
         yield
 
 

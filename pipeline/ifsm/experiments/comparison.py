@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 from scipy.stats import t as student
 
-from ifsm.arrays import Floats, Ints
+from ifsm.base.arrays import Floats, Ints
 from ifsm.experiments.metrics import Statistic, resampled
 
 # With fewer items the bootstrap understates the error.

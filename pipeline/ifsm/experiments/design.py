@@ -11,9 +11,9 @@ from typing import Any, TypeVar
 
 from pydantic import ValidationError
 
-from ifsm import config
-from ifsm.config import Overrides, flattened
-from ifsm.errors import InputError, did_you_mean
+from ifsm.base.errors import InputError, did_you_mean
+from ifsm.build import config
+from ifsm.build.config import Overrides, flattened
 from ifsm.experiments.schema import Experiment, Scoring
 from ifsm.settings import Config, Section
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ifsm.arrays import Flags, Floats
+from ifsm.base.arrays import Flags, Floats
 from ifsm.experiments.gold import Gold, load_gold
 from ifsm.experiments.metrics import pearson, spearman, with_interval
 from ifsm.model.model import Model

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import numpy as np
 
-from ifsm.arrays import Floats
+from ifsm.base.arrays import Floats
+from ifsm.base.errors import InputError, did_you_mean
 from ifsm.data import gold_files
-from ifsm.errors import InputError, did_you_mean
 from ifsm.files.pairs import Pair, read_pairs
 
 # gensim's copy of SimLex-999 lacks the parts of speech, but keeps the order that gives them.

@@ -14,19 +14,19 @@ from zlib import crc32
 import numpy as np
 import polars as pl
 
-from ifsm import fingerprints
-from ifsm.arrays import Floats, Ints, Strings, ratio
-from ifsm.errors import InputError
+from ifsm.base import digests
+from ifsm.base.arrays import Floats, Ints, Strings, ratio
+from ifsm.base.errors import InputError
+from ifsm.base.storage import load_arrays, save_arrays
+from ifsm.build.builders import Grouping
+from ifsm.build.job import Job
+from ifsm.build.plan import Plan, Step
+from ifsm.build.steps.expand import expand, find_candidates
+from ifsm.build.steps.merging import SLOTS
 from ifsm.experiments.comparison import Trial, mean_of
 from ifsm.lexicon.lexicon import Inventory, Lexicon
-from ifsm.runs.builders import Grouping
-from ifsm.runs.job import Job
-from ifsm.runs.manifest import Report
-from ifsm.runs.plan import Plan, Step
 from ifsm.settings import Expand
-from ifsm.stages.expand import expand, find_candidates
-from ifsm.stages.merging import SLOTS
-from ifsm.storage import load_arrays, save_arrays
+from ifsm.store.manifest import Report
 
 TASK = "held-out triples"
 MOST_TESTED = 5_000
@@ -39,14 +39,14 @@ def held_out_plan(plan: Plan, share: float) -> Plan:
     The steps keep their keys in `steps`, by which later steps ask for them, but not their names.
     """
     parse = plan.steps["extract"]
-    key = fingerprints.of_value([parse.key, share, fingerprints.of_code("experiments/held_out.py")])
+    key = digests.of_value([parse.key, share, digests.of_code("experiments/held_out.py")])
     build = partial(_build_split, parse=Path(parse.folder).name, share=share)
     steps = {}
     for step in plan.until("filter"):
         if step is parse:
             steps[step.name] = Step("heldout.split", step.stage, step.needs, key, build)
         elif any(steps[need] is not plan.steps[need] for need in step.needs):
-            own_key = fingerprints.of_value([step.key, key])
+            own_key = digests.of_value([step.key, key])
             steps[step.name] = replace(step, name=f"heldout.{step.name}", key=own_key)
         else:
             steps[step.name] = step

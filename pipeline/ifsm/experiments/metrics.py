@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.stats import rankdata
 
-from ifsm.arrays import Floats, Ints
+from ifsm.base.arrays import Floats, Ints
 
 RESAMPLES = 1_000
 # With fewer, the samples are so alike that an interval would claim a false certainty.

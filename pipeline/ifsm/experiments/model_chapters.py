@@ -7,14 +7,14 @@ import numpy as np
 import polars as pl
 from scipy.stats import entropy, rankdata
 
-from ifsm.arrays import Floats, ratio
+from ifsm.base.arrays import Floats, ratio
 from ifsm.experiments import plots
 from ifsm.experiments.design import Variant
 from ifsm.experiments.evaluation import score_pairs
 from ifsm.experiments.gold import Gold
 from ifsm.experiments.study import Chapter, Plot, Table
 from ifsm.model.model import Model
-from ifsm.runs.manifest import Manifest
+from ifsm.store.manifest import Manifest
 
 WORST_PAIRS_EACH_WAY = 4
 MOST_CURVES = 8

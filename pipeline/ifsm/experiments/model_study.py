@@ -5,9 +5,12 @@ from pathlib import Path
 
 import numpy as np
 
-from ifsm.arrays import Floats, Ints
+from ifsm.base.arrays import Floats, Ints
+from ifsm.base.errors import InputError, choose
+from ifsm.build.plan import Plan, make_plan
+from ifsm.build.runner import carry_out
+from ifsm.build.workers import Workers
 from ifsm.data import nltk_data
-from ifsm.errors import InputError, choose
 from ifsm.experiments import model_chapters
 from ifsm.experiments.comparison import Trial
 from ifsm.experiments.design import Design, Variant
@@ -20,11 +23,8 @@ from ifsm.experiments.semcor import semcor_triples, sense_accuracy
 from ifsm.experiments.study import Chapter
 from ifsm.lexicon.lookup import pos_letter
 from ifsm.model.model import MEASURES, Model
-from ifsm.runs.manifest import Manifest
-from ifsm.runs.plan import Plan, make_plan
-from ifsm.runs.runner import carry_out
-from ifsm.runs.workers import Workers
 from ifsm.settings import Config
+from ifsm.store.manifest import Manifest
 
 SEMCOR_NOTE = (
     'WordNet\'s tag counts come from SemCor, so with senses.prior = "tagged" a model has seen the '

@@ -13,15 +13,15 @@ from dataclasses import asdict, fields
 from pathlib import Path
 from typing import Any
 
-from ifsm import fingerprints
-from ifsm.cells import as_text_cell, without_nan
-from ifsm.errors import InputError
+from ifsm.base import digests
+from ifsm.base.cells import as_text_cell, without_nan
+from ifsm.base.errors import InputError
+from ifsm.base.storage import replacing, write_json
 from ifsm.experiments.comparison import Figure
 from ifsm.experiments.results import REPORT_FILE, Results
 from ifsm.experiments.study import Plot, Table
-from ifsm.runs import folder as run_folder
-from ifsm.runs.manifest import LOCK_FILE, MANIFEST_FILE
-from ifsm.storage import replacing, write_json
+from ifsm.store import folder as run_folder
+from ifsm.store.manifest import LOCK_FILE, MANIFEST_FILE
 
 LEDGER_FILE = "ifsm-experiment.json"
 CSV_FILE, JSON_FILE = "results.csv", "results.json"
@@ -75,7 +75,7 @@ def write_results(
 def _replace_all(folder: Path, files: Mapping[str, bytes]) -> None:
     _check_ours(folder, files)
     old = _read_ledger(folder)
-    new = {name: [fingerprints.of_bytes(content)] for name, content in files.items()}
+    new = {name: [digests.of_bytes(content)] for name, content in files.items()}
     # Until the last file is in place, either version of each is ours.
     write_json(
         {name: old.get(name, []) + new.get(name, []) for name in old | new}, folder / LEDGER_FILE
@@ -103,7 +103,7 @@ def _check_ours(folder: Path, names: Iterable[str]) -> None:
 def _is_ours(folder: Path, name: str, ledger: Ledger) -> bool:
     path = folder / name
     is_inside = path.resolve().is_relative_to(folder.resolve()) and not path.is_symlink()
-    return is_inside and path.is_file() and fingerprints.of_path(path) in ledger.get(name, ())
+    return is_inside and path.is_file() and digests.of_path(path) in ledger.get(name, ())
 
 
 def _read_ledger(folder: Path) -> Ledger:

@@ -11,13 +11,13 @@ from typing import Any
 import numpy as np
 import pyarrow.compute as pc
 
+from ifsm.base.storage import load_arrays
 from ifsm.experiments import plots
 from ifsm.experiments.model_chapters import funnel
 from ifsm.experiments.study import Chapter, Plot, Table
 from ifsm.lexicon.lexicon import POS_CODES, Inventory, Origin
 from ifsm.model.model import Model
-from ifsm.runs.manifest import stage_folder
-from ifsm.storage import load_arrays
+from ifsm.store.manifest import stage_folder
 
 NOUNS_BY_DEPTH = (
     611, 122, 966, 2949, 5745, 12293, 8384, 7408, 5191, 3068, 1417, 812, 314, 94, 36, 6,

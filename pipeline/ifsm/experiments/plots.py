@@ -15,7 +15,7 @@ from matplotlib.axis import Axis
 from matplotlib.figure import Figure as Canvas
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormatter
 
-from ifsm.arrays import Floats
+from ifsm.base.arrays import Floats
 from ifsm.experiments.comparison import Figure
 
 INCHES_WIDE = 4.6

@@ -5,7 +5,7 @@ A matrix has a row for each query. NaN marks a collection that the query does no
 
 import numpy as np
 
-from ifsm.arrays import Flags, Floats, Ints, ratio
+from ifsm.base.arrays import Flags, Floats, Ints, ratio
 
 
 def orders(scores: Floats) -> Ints:

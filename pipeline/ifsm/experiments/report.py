@@ -7,8 +7,8 @@ from itertools import groupby
 
 import numpy as np
 
-from ifsm.config import flattened
-from ifsm.display import render
+from ifsm.base.display import render
+from ifsm.build.config import flattened
 from ifsm.experiments import plots
 from ifsm.experiments.comparison import Figure, Question
 from ifsm.experiments.evaluation import ALL_PAIRS

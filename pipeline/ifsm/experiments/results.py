@@ -4,10 +4,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from ifsm.errors import InputError, did_you_mean
+from ifsm.base.errors import InputError, did_you_mean
 from ifsm.experiments.comparison import Figure
 from ifsm.model.model import Model
-from ifsm.runs.manifest import Manifest
+from ifsm.store.manifest import Manifest
 
 REPORT_FILE = "report.html"
 

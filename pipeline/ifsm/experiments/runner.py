@@ -7,17 +7,17 @@ from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from ifsm.config import Overrides
-from ifsm.errors import IfsmError
+from ifsm.base.errors import IfsmError
+from ifsm.base.notices import notify
+from ifsm.build.config import Overrides
+from ifsm.build.workers import Workers
 from ifsm.experiments import outputs
 from ifsm.experiments.comparison import compare
 from ifsm.experiments.design import Design, load_design
 from ifsm.experiments.results import Outcome, Results
 from ifsm.experiments.study import Study
-from ifsm.progress import notify
-from ifsm.runs import folder as run_folder
-from ifsm.runs.manifest import DEFAULT_FOLDER
-from ifsm.runs.workers import Workers
+from ifsm.store import folder as run_folder
+from ifsm.store.manifest import DEFAULT_FOLDER
 
 
 def experiment(

@@ -14,8 +14,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ifsm import fingerprints
-from ifsm.arrays import Floats, Ints, ratio
+from ifsm.base import digests
+from ifsm.base.arrays import Floats, Ints, ratio
+from ifsm.base.notices import notify, track
+from ifsm.build.steps.merging import SLOTS
 from ifsm.corpus.nltk_corpora import untagged
 from ifsm.corpus.parser import load_parser
 from ifsm.corpus.terms import Term, TermFinder
@@ -26,8 +28,6 @@ from ifsm.data.cache import cached
 from ifsm.lexicon import wordnet
 from ifsm.lexicon.lexicon import Lexicon, word_key
 from ifsm.model.model import Model
-from ifsm.progress import notify, track
-from ifsm.stages.merging import SLOTS
 
 PARSER = "en_core_web_sm"
 # The third part, brownv, has only its verbs tagged.
@@ -95,8 +95,8 @@ def _best(values: Floats) -> Ints:
 def semcor_triples() -> list[TaggedTriple]:
     """SemCor's subject-verb-object triples in which all three words are tagged."""
     parser = spacy_models.locate(PARSER)
-    code = fingerprints.of_code("experiments/semcor.py", "corpus")
-    key = fingerprints.of_value([wordnet.fingerprint(), spacy_models.describe(parser), code])
+    code = digests.of_code("experiments/semcor.py", "corpus")
+    key = digests.of_value([wordnet.fingerprint(), spacy_models.describe(parser), code])
     folder = cached(f"semcor-{key}", lambda folder: _extract(parser, folder))
     stored = json.loads((folder / TRIPLES_FILE).read_bytes())
     return [[Tagged(*word) for word in triple] for triple in stored]

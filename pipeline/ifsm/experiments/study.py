@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Protocol
 
+from ifsm.build.workers import Workers
 from ifsm.experiments.comparison import Trial
 from ifsm.experiments.design import Variant
 from ifsm.model.explanations import Explanation
-from ifsm.runs.manifest import Manifest
-from ifsm.runs.workers import Workers
+from ifsm.store.manifest import Manifest
 
 
 @dataclass(frozen=True)

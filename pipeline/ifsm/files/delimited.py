@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 
-from ifsm.errors import InputError
+from ifsm.base.errors import InputError
 from ifsm.files.numbers import is_number
 from ifsm.files.rows import Row, count_filled, tidy_cells
 from ifsm.files.text import LONGEST_RECORD, format_suffix, open_text

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from ifsm.errors import InputError
+from ifsm.base.errors import InputError
 from ifsm.files.numbers import is_number, mostly_numbers
 from ifsm.files.tables import Row, Table, read_table
 

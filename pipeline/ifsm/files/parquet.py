@@ -8,7 +8,7 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from ifsm.errors import InputError
+from ifsm.base.errors import InputError
 from ifsm.files.rows import Row, tidy_cells
 from ifsm.files.text import LONGEST_RECORD, too_long
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from itertools import dropwhile
 from pathlib import Path
 
-from ifsm.errors import InputError, did_you_mean
+from ifsm.base.errors import InputError, did_you_mean
 from ifsm.files.delimited import SAMPLE_CHARACTERS, SAMPLE_LINES, DelimitedFile
 from ifsm.files.layout import find_start
 from ifsm.files.numbers import readings

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any, TextIO
 
-from ifsm.errors import InputError
+from ifsm.base.errors import InputError
 
 LONGEST_RECORD = 32_000_000  # characters in a line, cell or record, once decompressed
 BLOCK_BYTES = 1 << 16

@@ -12,7 +12,7 @@ from typing import Any
 
 from openpyxl import load_workbook
 
-from ifsm.errors import InputError
+from ifsm.base.errors import InputError
 from ifsm.files.layout import MOST_TITLE_ROWS
 from ifsm.files.rows import Row, count_filled, tidy_cells
 

@@ -6,10 +6,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ifsm.arrays import Floats
-from ifsm.errors import InputError
+from ifsm.base.arrays import Floats
+from ifsm.base.errors import InputError
+from ifsm.base.notices import warn
 from ifsm.hierarchy.dag import ROOT, Dag
-from ifsm.hierarchy.values import as_name, as_weight, folded, warn
+from ifsm.hierarchy.values import as_name, as_weight, folded
 
 
 class Parts(NamedTuple):

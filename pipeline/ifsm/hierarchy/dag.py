@@ -8,8 +8,8 @@ from typing import Self
 
 import numpy as np
 
-from ifsm.arrays import Floats, Ints, Ragged, offsets_of, ranges, run_starts, sums_by
-from ifsm.errors import InputError
+from ifsm.base.arrays import Floats, Ints, Ragged, offsets_of, ranges, run_starts, sums_by
+from ifsm.base.errors import InputError
 
 ROOT = 0
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ifsm.arrays import Floats, ratio
+from ifsm.base.arrays import Floats, ratio
 from ifsm.hierarchy.dag import ROOT, Dag
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ifsm.arrays import Ragged, offsets_of, run_starts
+from ifsm.base.arrays import Ragged, offsets_of, run_starts
 from ifsm.hierarchy.dag import Dag
 
 

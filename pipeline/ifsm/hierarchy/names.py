@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 
-from ifsm.arrays import Strings
-from ifsm.errors import InputError, UnknownTermError, did_you_mean
+from ifsm.base.arrays import Strings
+from ifsm.base.errors import InputError, UnknownTermError, did_you_mean
 from ifsm.hierarchy.dag import ROOT, Dag
 from ifsm.hierarchy.values import as_name, folded
 

@@ -1,21 +1,16 @@
 """Users' names and numbers, checked."""
 
 import unicodedata
-import warnings
 from decimal import Decimal
 from numbers import Real
 from typing import Any
 
-from ifsm.errors import InputError, InputWarning
+from ifsm.base.errors import InputError
 from ifsm.files.rows import tidy_cells
 
 MAX_COUNT = 10**12
 # Products and squares of weights then stay finite.
 MAX_WEIGHT = 1e30
-
-
-def warn(message: str) -> None:
-    warnings.warn(message, InputWarning, stacklevel=3)
 
 
 def folded(text: str) -> str:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ifsm.arrays import Ragged, Strings
+from ifsm.base.arrays import Ragged, Strings
 from ifsm.hierarchy.dag import Dag
 from ifsm.lexicon.lexicon import POS_LETTERS, Lexicon, Origin, is_name, word_key
 

@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ifsm.arrays import Flags, Floats, Ints, Ragged, Strings
+from ifsm.base.arrays import Flags, Floats, Ints, Ragged, Strings
 from ifsm.hierarchy.dag import Dag
 
 PARTS_OF_SPEECH = {"n": "noun", "v": "verb", "a": "adjective", "r": "adverb"}

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from numbers import Integral
 
-from ifsm.errors import InputError, UnknownTermError, did_you_mean
+from ifsm.base.errors import InputError, UnknownTermError, did_you_mean
 from ifsm.lexicon.lexicon import PARTS_OF_SPEECH, Lexicon
 from ifsm.lexicon.morphology import lemmas_of
 

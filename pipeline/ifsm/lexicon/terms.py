@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ifsm.errors import InputError
+from ifsm.base.errors import InputError
 from ifsm.files.tables import Row, Table, read_table
 from ifsm.lexicon.extension import NewConcept, extend
 from ifsm.lexicon.lexicon import Lexicon, Origin

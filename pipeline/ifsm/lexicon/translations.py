@@ -7,12 +7,12 @@ from pathlib import Path
 
 import numpy as np
 
-from ifsm import fingerprints
-from ifsm.arrays import Ints, Strings
+from ifsm.base import digests
+from ifsm.base.arrays import Ints, Strings
+from ifsm.base.storage import load_arrays, save_arrays
 from ifsm.data import nltk_data
 from ifsm.data.cache import cached
 from ifsm.lexicon import wordnet
-from ifsm.storage import load_arrays, save_arrays
 
 DATA = "omw-1.4"
 
@@ -27,9 +27,9 @@ class Translations:
 
 
 def fingerprint() -> str:
-    data = fingerprints.of_path(nltk_data.locate(DATA))
-    code = fingerprints.of_code("lexicon/translations.py")
-    return fingerprints.of_value([data, code, wordnet.fingerprint()])
+    data = digests.of_path(nltk_data.locate(DATA))
+    code = digests.of_code("lexicon/translations.py")
+    return digests.of_value([data, code, wordnet.fingerprint()])
 
 
 def load_translations() -> Translations:

@@ -9,8 +9,10 @@ from typing import Any
 
 import numpy as np
 
-from ifsm import fingerprints
-from ifsm.arrays import Ragged, Strings
+from ifsm.base import digests
+from ifsm.base.arrays import Ragged, Strings
+from ifsm.base.notices import notify, track
+from ifsm.base.storage import load_arrays, save_arrays
 from ifsm.data import nltk_data
 from ifsm.data.cache import cached
 from ifsm.hierarchy.dag import ROOT, Dag
@@ -23,8 +25,6 @@ from ifsm.lexicon.lexicon import (
     is_name,
     word_key,
 )
-from ifsm.progress import notify, track
-from ifsm.storage import load_arrays, save_arrays
 
 FILE_ENDINGS = {"n": "noun", "v": "verb", "a": "adj", "r": "adv"}
 SYNSET_POINTERS = {
@@ -45,10 +45,8 @@ OFFSETS_FILE = "offsets.npy"
 
 
 def fingerprint() -> str:
-    code = fingerprints.of_code("lexicon/wordnet.py", "hierarchy/dag.py")
-    return fingerprints.of_value(
-        [fingerprints.of_path(nltk_data.locate("wordnet")), code, LINK_KINDS]
-    )
+    code = digests.of_code("lexicon/wordnet.py", "hierarchy/dag.py")
+    return digests.of_value([digests.of_path(nltk_data.locate("wordnet")), code, LINK_KINDS])
 
 
 def compiled_folder() -> Path:

@@ -5,8 +5,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from ifsm.arrays import Floats, Ints, offsets_of, ratio, run_starts, sums_by
-from ifsm.compiled import fastest
+from ifsm.base.arrays import Floats, Ints, offsets_of, ratio, run_starts, sums_by
+from ifsm.base.compiled import fastest
 from ifsm.measures.bags import Bags
 
 # A batch's working arrays then fit the processor's cache.

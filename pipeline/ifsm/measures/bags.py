@@ -7,8 +7,8 @@ from typing import Any, Self, TypeVar, cast
 
 import numpy as np
 
-from ifsm.arrays import Floats, Ints, Ragged, offsets_of, ratio, run_starts, sums_by
-from ifsm.errors import InputError
+from ifsm.base.arrays import Floats, Ints, Ragged, offsets_of, ratio, run_starts, sums_by
+from ifsm.base.errors import InputError
 from ifsm.hierarchy.dag import MAX_ANCESTOR_LINKS, MAX_DEPTH, Dag
 
 T = TypeVar("T")

@@ -11,9 +11,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ifsm.arrays import Floats, Ints, ranges
-from ifsm.compiled import fastest
-from ifsm.errors import InputError
+from ifsm.base.arrays import Floats, Ints, ranges
+from ifsm.base.compiled import fastest
+from ifsm.base.errors import InputError
 from ifsm.measures.alignment import Alignment
 from ifsm.measures.flow import assign
 

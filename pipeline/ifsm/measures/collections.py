@@ -8,8 +8,8 @@ from typing import Self, TypedDict
 
 import numpy as np
 
-from ifsm.arrays import Floats, Ints
-from ifsm.errors import InputError, choose
+from ifsm.base.arrays import Floats, Ints
+from ifsm.base.errors import InputError, choose
 from ifsm.measures import traditional
 from ifsm.measures.alignment import Alignment, score_pairs
 from ifsm.measures.bags import Bags

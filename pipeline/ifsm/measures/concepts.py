@@ -8,8 +8,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ifsm.arrays import Floats, Ints
-from ifsm.compiled import fastest
+from ifsm.base.arrays import Floats, Ints
+from ifsm.base.compiled import fastest
 from ifsm.hierarchy.dag import Dag
 
 ConceptMeasure = Callable[[Dag, Floats, Ints, Ints], Floats]

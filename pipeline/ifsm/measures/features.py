@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from ifsm.arrays import Floats, Ints, Ragged, ratio
-from ifsm.compiled import fastest
+from ifsm.base.arrays import Floats, Ints, Ragged, ratio
+from ifsm.base.compiled import fastest
 
 Weights = NDArray[np.uint16]
 

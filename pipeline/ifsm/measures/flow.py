@@ -14,8 +14,8 @@ import math
 
 import numpy as np
 
-from ifsm.arrays import Floats, Ints, run_starts
-from ifsm.compiled import fastest
+from ifsm.base.arrays import Floats, Ints, run_starts
+from ifsm.base.compiled import fastest
 
 # Gains are at most 1, so a difference this small is rounding error.
 TOLERANCE = 4e-15

@@ -10,8 +10,8 @@ size under one place are summed into a *term*, and elements are never compared p
 
 import numpy as np
 
-from ifsm.arrays import Floats, Ints, Ragged, offsets_of, ratio, sums_by
-from ifsm.compiled import fastest
+from ifsm.base.arrays import Floats, Ints, Ragged, offsets_of, ratio, sums_by
+from ifsm.base.compiled import fastest
 from ifsm.measures.bags import Bags, Postings
 
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ifsm.arrays import Floats, Ints, ratio
-from ifsm.compiled import fastest
+from ifsm.base.arrays import Floats, Ints, ratio
+from ifsm.base.compiled import fastest
 from ifsm.measures.bags import Bags
 
 

@@ -7,8 +7,8 @@ parents. The paper's nested averages then equal one weighted mean of the leafsim
 
 import numpy as np
 
-from ifsm.arrays import Floats, Ints, sums_by
-from ifsm.compiled import fastest
+from ifsm.base.arrays import Floats, Ints, sums_by
+from ifsm.base.compiled import fastest
 from ifsm.measures.alignment import Alignment
 from ifsm.measures.bags import Bags
 

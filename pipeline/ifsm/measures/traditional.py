@@ -6,7 +6,7 @@ and a column for each target.
 
 import numpy as np
 
-from ifsm.arrays import Floats, ratio, sums_by
+from ifsm.base.arrays import Floats, ratio, sums_by
 from ifsm.measures.bags import Bags
 
 # A spread this small beside the values themselves is rounding error.

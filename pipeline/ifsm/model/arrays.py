@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from ifsm.arrays import Floats, Ints, Ragged, Strings, ratio, sums_by
+from ifsm.base.arrays import Floats, Ints, Ragged, Strings, ratio, sums_by
 from ifsm.lexicon.lexicon import Lexicon
 
 # A word's rarer senses count for more in its meaning than their frequency suggests.

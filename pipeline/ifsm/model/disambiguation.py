@@ -10,13 +10,13 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from ifsm.arrays import Floats, Ints, largest, ratio, sums_by
-from ifsm.errors import InputError
+from ifsm.base.arrays import Floats, Ints, largest, ratio, sums_by
+from ifsm.base.errors import InputError
+from ifsm.build.steps.group import group_of
+from ifsm.build.steps.merging import SLOTS
 from ifsm.model.explanations import Explainer
 from ifsm.model.tables import Tables
 from ifsm.settings import TRIPLE_TYPES
-from ifsm.stages.group import group_of
-from ifsm.stages.merging import SLOTS
 
 # Each set of slots that is matched with the abstract triples: its name, and its exponent.
 MATCHES: dict[tuple[str, ...], tuple[str, float]] = {

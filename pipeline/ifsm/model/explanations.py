@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ifsm.arrays import Floats, Ints, largest, ratio, run_starts
+from ifsm.base.arrays import Floats, Ints, largest, ratio, run_starts
 from ifsm.hierarchy.dag import ROOT
 from ifsm.lexicon.lexicon import Origin
 from ifsm.measures.concepts import common_ancestors
@@ -66,7 +66,7 @@ class Explanation:
     distinctive: list[Feature]
 
     def _repr_html_(self) -> str:
-        from ifsm.display import render
+        from ifsm.base.display import render
 
         return render("explanation", explanation=self)
 

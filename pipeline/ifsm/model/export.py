@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array, hstack
 
-from ifsm.arrays import Ints, offsets_of
+from ifsm.base.arrays import Ints, offsets_of
+from ifsm.base.sparse import Matrix
 from ifsm.model.arrays import Space
-from ifsm.sparse import Matrix
 
 
 @dataclass(frozen=True, eq=False)

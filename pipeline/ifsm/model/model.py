@@ -8,15 +8,16 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from ifsm.arrays import Floats, largest
-from ifsm.errors import InputError, RunError, UnknownTermError, choose
+from ifsm.base.arrays import Floats, largest
+from ifsm.base.errors import InputError, RunError, UnknownTermError, choose
+from ifsm.base.storage import load_arrays
 from ifsm.lexicon.lexicon import Inventory
 from ifsm.measures.concepts import CONCEPT_MEASURES
 from ifsm.model.arrays import Space, Statistics
 from ifsm.model.explanations import DISTINCTIVE, Explainer, Explanation, Feature, Sense
 from ifsm.model.scoring import PairMeasure, Scorer, best_of_senses, distributional
 from ifsm.model.vocabulary import UNKNOWN, PartsOfSpeech, Vocabulary
-from ifsm.runs.manifest import (
+from ifsm.store.manifest import (
     DEFAULT_FOLDER,
     Manifest,
     damaged,
@@ -24,7 +25,6 @@ from ifsm.runs.manifest import (
     read_manifest,
     stage_folder,
 )
-from ifsm.storage import load_arrays
 
 if TYPE_CHECKING:
     from ifsm.model.disambiguation import Disambiguator, Reading
@@ -75,7 +75,7 @@ class Model:
         return f"<ifsm.Model in {self.folder}, from {', '.join(self.manifest.config['corpus'])}>"
 
     def _repr_html_(self) -> str:
-        from ifsm.display import render
+        from ifsm.base.display import render
 
         return render("model", model=self)
 

@@ -10,7 +10,7 @@ from functools import reduce
 
 import numpy as np
 
-from ifsm.arrays import Flags, Floats, Ints, Ragged, run_starts
+from ifsm.base.arrays import Flags, Floats, Ints, Ragged, run_starts
 from ifsm.measures.features import shared_weight, shared_with_all, weighted_jaccard
 from ifsm.model.arrays import Opposites, Space
 

@@ -9,11 +9,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from ifsm.arrays import largest
-from ifsm.errors import choose
-from ifsm.runs.manifest import Manifest, damaged, hold_tables, stage_folder
+from ifsm.base.arrays import largest
+from ifsm.base.errors import choose
+from ifsm.build.steps.merging import SLOTS
 from ifsm.settings import TRIPLE_TYPES
-from ifsm.stages.merging import SLOTS
+from ifsm.store.manifest import Manifest, damaged, hold_tables, stage_folder
 
 STAGE_OF_TABLE = {
     "surface": "extract",

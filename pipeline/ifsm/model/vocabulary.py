@@ -7,8 +7,8 @@ from itertools import chain, repeat
 
 import numpy as np
 
-from ifsm.arrays import Flags, Floats, Ints, Ragged
-from ifsm.errors import InputError
+from ifsm.base.arrays import Flags, Floats, Ints, Ragged
+from ifsm.base.errors import InputError
 from ifsm.lexicon.lexicon import POS_CODES, POS_LETTERS, Inventory, Origin
 from ifsm.lexicon.lookup import find_concept, find_words, pos_letter, unknown_term
 from ifsm.lexicon.morphology import lemmas_of

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from ifsm.base.errors import choose
 from ifsm.corpus.documents import Item
 from ifsm.corpus.formats.json_records import read_json
 from ifsm.corpus.formats.markup import read_html, read_markdown
@@ -12,7 +13,6 @@ from ifsm.corpus.formats.options import ReadOptions
 from ifsm.corpus.formats.parsed import read_conllu, read_docbin
 from ifsm.corpus.formats.plain import read_plain
 from ifsm.corpus.formats.tabular import read_rows, read_triples
-from ifsm.errors import choose
 from ifsm.files.tables import is_workbook
 from ifsm.files.text import PARQUET_SIGNATURE, first_bytes, format_suffix, open_text
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from ifsm.errors import InputError
+from ifsm.base.errors import InputError
 from ifsm.files.tables import column_key
 
 TEXT_NAMES = (

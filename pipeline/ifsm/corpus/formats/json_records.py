@@ -9,11 +9,11 @@ from itertools import chain
 from pathlib import Path
 from typing import TextIO
 
+from ifsm.base.errors import InputError, did_you_mean
 from ifsm.corpus.cleaning import passages
 from ifsm.corpus.documents import Passage
 from ifsm.corpus.formats.columns import is_prose, listed_columns, obvious_text_column
 from ifsm.corpus.formats.options import ReadOptions
-from ifsm.errors import InputError, did_you_mean
 from ifsm.files.tables import column_key
 from ifsm.files.text import LONGEST_RECORD, open_text, too_long
 

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator
 from html.parser import HTMLParser
 from pathlib import Path
 
+from ifsm.base.errors import InputError
 from ifsm.corpus.cleaning import passages
 from ifsm.corpus.documents import Passage
 from ifsm.corpus.formats.options import ReadOptions
 from ifsm.corpus.wrapping import FLOWING
-from ifsm.errors import InputError
 from ifsm.files.text import LONGEST_RECORD, open_text, too_long
 
 BLOCK_CHARACTERS = 1 << 20

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from ifsm.base.errors import InputError
 from ifsm.corpus.cleaning import clean_characters, passages
 from ifsm.corpus.documents import Item, ParsedSentence
 from ifsm.corpus.formats.options import ReadOptions
 from ifsm.corpus.formats.universal import with_spacy_labels
-from ifsm.errors import InputError
 from ifsm.files.text import BLOCK_BYTES, open_text
 
 if TYPE_CHECKING:

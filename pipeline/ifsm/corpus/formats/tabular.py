@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from ifsm.base.errors import InputError
 from ifsm.corpus.cleaning import clean_characters, passages
 from ifsm.corpus.documents import CountedTriple, Item
 from ifsm.corpus.formats.columns import TEXT_NAMES, listed_columns, obvious_text_column
 from ifsm.corpus.formats.options import ReadOptions
-from ifsm.errors import InputError
 from ifsm.files.tables import Row, Table, read_table
 
 ROLE_NAMES = {

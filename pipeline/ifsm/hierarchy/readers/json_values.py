@@ -7,7 +7,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from ifsm.errors import InputError
+from ifsm.base.errors import InputError
 from ifsm.files.tables import column_key
 from ifsm.files.text import open_text
 

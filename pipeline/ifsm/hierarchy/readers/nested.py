@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from ifsm.errors import InputError
+from ifsm.base.errors import InputError
 from ifsm.files.text import open_text
 from ifsm.hierarchy.builders import Edges, Parts, Paths
 from ifsm.hierarchy.dag import ROOT

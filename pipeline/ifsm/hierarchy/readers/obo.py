@@ -5,7 +5,7 @@ from pathlib import Path
 
 import fastobo
 
-from ifsm.errors import InputError
+from ifsm.base.errors import InputError
 from ifsm.files.text import open_text
 from ifsm.hierarchy.builders import Edges
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from ifsm.errors import InputError
+from ifsm.base.errors import InputError
 from ifsm.files.tables import Row, Table
 
 

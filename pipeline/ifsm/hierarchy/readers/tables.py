@@ -6,13 +6,13 @@ from itertools import pairwise
 from pathlib import Path
 from typing import TypedDict
 
-from ifsm.errors import InputError
+from ifsm.base.errors import InputError
+from ifsm.base.notices import warn
 from ifsm.files.numbers import MISSING, mostly_numbers
 from ifsm.files.tables import Table, column_key, read_table
 from ifsm.files.text import format_suffix, open_text
 from ifsm.hierarchy.builders import Edges, Paths, path_separator
 from ifsm.hierarchy.readers.places import at, place_of
-from ifsm.hierarchy.values import warn
 
 CHILD_NAMES = ("child", "child_id", "id", "node", "node_id", "code", "narrower", "hyponym")
 PARENT_NAMES = ("parent", "parent_id", "parent_code", "parents", "broader", "hypernym", "is_a")

@@ -1,0 +1,1 @@
+"""What every other part builds on: arrays, storage, digests, errors and notices."""

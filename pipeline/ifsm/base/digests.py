@@ -1,0 +1,32 @@
+"""Short digests that tell whether files, settings or code have changed."""
+
+import hashlib
+import json
+from pathlib import Path
+from typing import Any
+
+PACKAGE = Path(__file__).parents[1]
+
+
+def of_bytes(content: bytes) -> str:
+    """The same as `of_path` gives for a file with this content."""
+    return hashlib.sha256(content).hexdigest()[:16]
+
+
+def of_value(value: Any) -> str:
+    """The digest of anything that JSON can hold."""
+    return of_bytes(json.dumps(value, sort_keys=True).encode())
+
+
+def of_path(path: Path) -> str:
+    """The digest of a file's content, or of the names and contents of a folder's files."""
+    if path.is_dir():
+        inside = (item for item in path.iterdir() if item.name != "__pycache__")
+        return of_value({item.name: of_path(item) for item in inside})
+    with path.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()[:16]
+
+
+def of_code(*parts: str) -> str:
+    """The digest of these files and folders of the package."""
+    return of_value([of_path(PACKAGE / part) for part in parts])

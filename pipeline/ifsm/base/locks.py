@@ -1,0 +1,53 @@
+"""Locks between processes, which the system frees if their holder is killed."""
+
+import os
+import sys
+import weakref
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from ifsm.base.notices import notify
+
+if sys.platform != "win32":
+    import fcntl
+
+
+@contextmanager
+def exclusive(path: Path, notice_if_waiting: str) -> Iterator[None]:
+    from filelock import FileLock, Timeout
+
+    lock = FileLock(path)
+    try:
+        lock.acquire(timeout=1)
+    except Timeout:
+        notify(notice_if_waiting)
+        lock.acquire()
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def hold(path: Path, holder: object) -> None:
+    """Keep `remove_unless_held` from removing a file for as long as `holder` lives."""
+    with suppress(OSError):
+        descriptor = os.open(path, os.O_RDONLY)
+        weakref.finalize(holder, os.close, descriptor)
+        # Windows needs no lock: it removes no file that is open.
+        if sys.platform != "win32":
+            fcntl.flock(descriptor, fcntl.LOCK_SH)
+
+
+def remove_unless_held(path: Path) -> bool:
+    """Whether the file is now gone."""
+    try:
+        if sys.platform == "win32":
+            path.unlink()
+        else:
+            with path.open("r+b") as stream:
+                fcntl.flock(stream, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                path.unlink()
+    except OSError as error:
+        return isinstance(error, FileNotFoundError)
+    return True

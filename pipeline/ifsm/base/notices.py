@@ -1,0 +1,87 @@
+"""Progress, notices and warnings. The logger `ifsm` carries them all, so its level silences them.
+
+They never go to stdout, which holds only results.
+"""
+
+import logging
+import sys
+import warnings
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import partial
+from typing import Any, TypeVar
+
+from ifsm.base.errors import InputWarning
+
+T = TypeVar("T")
+
+SECONDS_BEFORE_SHOWING = 1.0
+SECONDS_BETWEEN_LOG_UPDATES = 15.0
+
+_as_python_warning = partial(warnings.warn, category=InputWarning)
+_receiver: ContextVar[Callable[[str], None]] = ContextVar("receiver", default=_as_python_warning)
+
+
+class _Presenter(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        show = _receiver.get() if record.levelno >= logging.WARNING else to_stderr
+        show(record.getMessage())
+
+
+_logger = logging.getLogger("ifsm")
+# This module is imported late, so a program may have set up the logger already.
+_logger.setLevel(_logger.level or logging.INFO)
+if not _logger.handlers:
+    _logger.addHandler(_Presenter())
+    _logger.propagate = False
+
+
+def notify(message: str) -> None:
+    _logger.info(message)
+
+
+def warn(message: str) -> None:
+    """Say that part of the input was left out, is empty or looks like a slip."""
+    _logger.warning(message)
+
+
+@contextmanager
+def warnings_to(receiver: Callable[[str], None]) -> Iterator[None]:
+    """Within the block, this thread's warnings go to `receiver` and are no `InputWarning`."""
+    token = _receiver.set(receiver)
+    try:
+        yield
+    finally:
+        _receiver.reset(token)
+
+
+def to_stderr(message: str) -> None:
+    from tqdm import tqdm
+
+    tqdm.write(message, file=sys.stderr)
+
+
+def progress_bar(label: str, total: int | None, unit: str) -> Any:
+    """A tqdm bar that quick work never shows, and that a log file gets only now and then."""
+    from tqdm import tqdm
+
+    on_terminal = sys.stderr.isatty()
+    return tqdm(
+        desc=label,
+        total=total,
+        unit=unit,
+        unit_scale=total is None or total > 9999,
+        delay=SECONDS_BEFORE_SHOWING,
+        mininterval=0.2 if on_terminal else SECONDS_BETWEEN_LOG_UPDATES,
+        maxinterval=SECONDS_BETWEEN_LOG_UPDATES,
+        leave=not on_terminal,
+        disable=not _logger.isEnabledFor(logging.INFO),
+    )
+
+
+def track(items: Iterable[T], label: str, total: int | None, unit: str = "part") -> Iterator[T]:
+    with progress_bar(label, total, unit) as bar:
+        for item in items:
+            yield item
+            bar.update()

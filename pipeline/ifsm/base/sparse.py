@@ -1,0 +1,71 @@
+"""Row-wise operations on SciPy's sparse matrices."""
+
+from collections.abc import Iterator
+from typing import Any, TypeAlias
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from ifsm.base.arrays import Floats, Ints, Ragged, partitions, ratio
+
+ENTRIES_AT_ONCE = 5_000_000
+
+Matrix: TypeAlias = Any
+"""A `csr_array` of float32. SciPy's own types lose the format at every operation."""
+
+
+def matrix_of(rows: Ints, columns: Ints, data: Floats | float, shape: tuple[int, int]) -> Matrix:
+    """Entries for the same cell are summed."""
+    values = np.broadcast_to(np.asarray(data, np.float32), rows.shape)
+    return csr_array((values, (rows.astype(np.int32), columns.astype(np.int32))), shape=shape)
+
+
+def from_ragged(ragged: Ragged, data: Floats | float, columns: int) -> Matrix:
+    return matrix_of(ragged.rows, ragged.values, data, (len(ragged), columns))
+
+
+def row_of_entries(matrix: Matrix) -> Ints:
+    return Ragged(matrix.indptr, matrix.indices).rows
+
+
+def with_data(matrix: Matrix, data: Floats) -> Matrix:
+    """The same cells with other values, without those that become 0."""
+    cells = (data.astype(np.float32), matrix.indices.copy(), matrix.indptr.copy())
+    changed = csr_array(cells, shape=matrix.shape)
+    changed.eliminate_zeros()
+    return changed
+
+
+def scale_columns(matrix: Matrix, factors: Floats) -> Matrix:
+    return with_data(matrix, matrix.data * factors[matrix.indices])
+
+
+def scale_rows(matrix: Matrix, factors: Floats) -> Matrix:
+    return with_data(matrix, matrix.data * np.repeat(factors, np.diff(matrix.indptr)))
+
+
+def unit_rows(matrix: Matrix, norm: int = 1) -> Matrix:
+    """Rows whose weights sum to 1, or with `norm=2` whose squares do. Empty rows stay empty."""
+    sizes = (matrix if norm == 1 else matrix.power(norm)).sum(axis=1) ** (1 / norm)
+    return scale_rows(matrix, ratio(np.ones(1), sizes).astype(np.float32))
+
+
+def product_in_blocks(left: Matrix, right: Matrix) -> Iterator[Matrix]:
+    """The product a few rows at a time, for when it is far larger than what is kept of it."""
+    entries = with_data(left, np.ones(left.nnz)) @ np.diff(right.indptr) + 1
+    for block in partitions(entries, ENTRIES_AT_ONCE):
+        yield left[block] @ right
+
+
+def strongest(matrix: Matrix, keep: int) -> Matrix:
+    """The `keep` largest entries of each row, or all if `keep` is 0. Ties go to earlier columns."""
+    long_rows = np.flatnonzero(np.diff(matrix.indptr) > keep) if keep else np.zeros(0, int)
+    data = matrix.data.copy()
+    for start, end in zip(matrix.indptr[long_rows], matrix.indptr[long_rows + 1], strict=True):
+        row = data[start:end]
+        least = np.partition(row, -keep)[-keep]
+        tied = np.flatnonzero(row == least)
+        if surplus := np.count_nonzero(row >= least) - keep:
+            row[tied[np.argsort(matrix.indices[start:end][tied])[-surplus:]]] = 0
+        row[row < least] = 0
+    return with_data(matrix, data)

@@ -1,0 +1,164 @@
+"""Running a config: building the steps that are missing, and reusing the rest."""
+
+import os
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import asdict
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from ifsm.base.errors import InputError, RunError, cause_and_fix
+from ifsm.base.notices import notify
+from ifsm.base.storage import write_json
+from ifsm.build.config import Overrides, load_config
+from ifsm.build.job import Job
+from ifsm.build.plan import Plan, Step, make_plan, stage_named
+from ifsm.build.sources import SOURCES
+from ifsm.build.workers import Workers, open_workers
+from ifsm.model.model import Model, load
+from ifsm.store import folder as run_folder
+from ifsm.store.manifest import (
+    DEFAULT_FOLDER,
+    FORMAT_VERSION,
+    MANIFEST_FILE,
+    PREVIEW_FILE,
+    Manifest,
+    StageRecord,
+)
+
+PathLike = str | os.PathLike[str]
+
+
+def run(
+    config: PathLike = "default",
+    *,
+    corpus: PathLike | Sequence[PathLike] | None = None,
+    out: PathLike = DEFAULT_FOLDER,
+    overrides: Overrides = (),
+    until: str | None = None,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+) -> Model:
+    """Run the pipeline into the folder `out`, and return its model.
+
+    `config` is a TOML file or the name of a shipped config. `corpus` replaces its corpus, and
+    `overrides` any of its keys, as in `{"group.level": 1500}`. With `until`, the run stops after
+    that stage, and the model has only its tables; a whole model that `out` held stays in place.
+    `scheduler` is the address of a Dask cluster, which then takes the place of the local `jobs`.
+    """
+    settings = load_config(config, overrides)
+    if corpus is not None:
+        given = [corpus] if isinstance(corpus, str | os.PathLike) else corpus
+        if not given:
+            raise InputError("The corpus is empty. Give a file, a folder, a glob or nltk:NAME.")
+        settings = settings.model_copy(update={"corpus": [os.fspath(path) for path in given]})
+    folder = Path(out).expanduser()
+    if until is not None:
+        stage_named(until)
+    with _explaining("The run"):
+        run_folder.check_writable(folder)
+        with (
+            open_workers(jobs, scheduler, folder) as workers,
+            TemporaryDirectory(prefix="ifsm-") as scratch,
+        ):
+            plan = make_plan(settings, Path(scratch))
+            with run_folder.claimed(folder):
+                model = Model(folder, *carry_out(plan, folder, workers, until))
+                _publish(model, plan)
+    for note in model.manifest.left_out:
+        notify(f"Left out: {note}")
+    return model
+
+
+def carry_out(
+    plan: Plan, folder: Path, workers: Workers, until: str | None = None
+) -> tuple[Manifest, list[str]]:
+    """Build the plan's missing steps in a claimed folder. Also returns the names of those."""
+    # A worker has a working directory of its own.
+    folder = folder.absolute()
+    wanted = plan.until(until)
+    records: dict[str, StageRecord] = {}
+    built = []
+    for step in plan.steps.values():
+        # A later stage that is still right stays, so that --until never costs a model.
+        if record := run_folder.finished_record(folder / step.folder):
+            records[step.name] = record
+        elif step in wanted:
+            inputs = {need: folder / plan.steps[need].folder for need in step.needs}
+            records[step.name] = _build(
+                step, Job(plan.config, folder / step.folder, inputs, workers)
+            )
+            built.append(step.name)
+        if step in wanted:
+            _require_corpus_features(plan, records)
+    left_out = [*plan.left_out, *(note for stage in records.values() for note in stage.left_out)]
+    config = plan.config.model_dump()
+    return Manifest(FORMAT_VERSION, config, plan.versions, plan.inputs, left_out, records), built
+
+
+def _build(step: Step, job: Job) -> StageRecord:
+    notify(f"Running {step.name}")
+    started = time.perf_counter()
+    with _explaining(f"The {step.name} stage in {job.folder.parents[1]}"):
+        job.folder.mkdir(parents=True, exist_ok=True)
+        report = step.build(job)
+        return run_folder.finish(job.folder, report, time.perf_counter() - started)
+
+
+def _publish(model: Model, plan: Plan) -> None:
+    """Make the run the folder's model, unless that would put part of one in place of a whole."""
+    folder = model.folder
+    used = [step.folder for step in plan.steps.values()]
+    if not model.is_complete and (earlier := _stages_of_working_model(folder)):
+        write_json(asdict(model.manifest), folder / PREVIEW_FILE)
+        notify(
+            f"The earlier model in {folder} goes on answering queries until a run finishes. "
+            "`ifsm show` shows the new tables."
+        )
+        used += earlier
+    else:
+        (folder / PREVIEW_FILE).unlink(missing_ok=True)
+        write_json(asdict(model.manifest), folder / MANIFEST_FILE)
+    run_folder.remove_unused(folder, used)
+
+
+def _stages_of_working_model(folder: Path) -> list[str]:
+    try:
+        model = load(folder)
+    except RunError:
+        return []
+    return [stage.folder for stage in model.manifest.stages.values()] if model.is_complete else []
+
+
+@contextmanager
+def _explaining(work: str) -> Iterator[None]:
+    try:
+        yield
+    except MemoryError as error:
+        raise RunError(
+            f"{work} ran out of memory. Repeat the command to resume, with fewer --jobs."
+        ) from error
+    except OSError as error:
+        raise RunError(
+            f"{work} failed: {cause_and_fix(error)}, and repeat the command to resume."
+        ) from error
+
+
+def _require_corpus_features(plan: Plan, records: dict[str, StageRecord]) -> None:
+    """Without this, a model that owes nothing to its corpus would pass for one that does."""
+    names = [name for name in plan.config.features.sources() if SOURCES[name].corpus_stages]
+    sources = [records.get(f"features.{name}") for name in names]
+    if not sources or any(source is None or source.counts["features"] for source in sources):
+        return
+    if "filter" in records and any(records["filter"].drops.values()):
+        cause = (
+            "the filter dropped every triple. Use more text, or keep more with "
+            "--set filter.support=0 --set filter.frequency=0"
+        )
+    else:
+        cause = (
+            "no sentence joins words that WordNet knows. Give --corpus more English prose, in "
+            "whole sentences"
+        )
+    raise InputError(f"The corpus yields no features: {cause}.")

@@ -1,0 +1,60 @@
+"""The grammatical contexts of a concept's words in the corpus, such as "object of: chase".
+
+Whole triples are too rare in a small corpus, so these relate just two words. Counts are pooled
+up the hierarchy before they are weighted, so that a class learns from all its members.
+"""
+
+import numpy as np
+
+from ifsm.base.sparse import (
+    Matrix,
+    from_ragged,
+    row_of_entries,
+    scale_columns,
+    scale_rows,
+    strongest,
+    unit_rows,
+    with_data,
+)
+from ifsm.build.sources.base import Material, OwnFeatures, Sightings, ancestors, labelled
+from ifsm.build.steps.contexts import find_contexts, positive_pmi
+from ifsm.build.steps.credit import split_credit
+from ifsm.build.steps.usage import NO_WORD, lexicon_words
+from ifsm.settings import Features
+
+POOLING_DECAY = 0.25
+CONTEXTS_OF_CLASS = 400
+PMI_POWER = 3
+# A context that only one word has says little about which words are alike.
+UNSHARED_WEIGHT = 0.05
+# PMI overrates what is rare. At these counts a context, and a whole class, are half trusted.
+HALF_TRUSTED_CONTEXT = 0.3
+HALF_TRUSTED_CLASS = 10
+# A concept that inherits less weight than this has no features, rather than chance ones.
+LEAST_WEIGHT = 0.05
+
+
+def relations(material: Material, settings: Features) -> OwnFeatures:
+    lexicon, words = material.lexicon, material.frame("words")
+    contexts = find_contexts(words, material.frame("relations"))
+    credit = split_credit(material.inventory, words)
+    own = from_ragged(credit.concepts, credit.shares, len(lexicon.dag)).T.tocsr() @ contexts.counts
+    pooled = ancestors(lexicon, POOLING_DECAY).T.tocsr() @ own
+    trust = with_data(pooled, np.sqrt(pooled.data / (pooled.data + HALF_TRUSTED_CONTEXT)))
+    holders = np.bincount(contexts.counts.indices, minlength=len(contexts.labels))
+    trust = scale_columns(trust, np.where(holders > 1, 1, UNSHARED_WEIGHT))
+    weights = strongest(positive_pmi(pooled, own).power(PMI_POWER) * trust, CONTEXTS_OF_CLASS)
+    seen = pooled.sum(axis=1)
+    weights = scale_rows(unit_rows(weights), seen / (seen + HALF_TRUSTED_CLASS))
+
+    counts = contexts.counts
+    word = lexicon_words(lexicon, words)[row_of_entries(counts)]
+    known = word != NO_WORD
+    sightings = Sightings(
+        counts.indices[known], word[known], counts.data[known], contexts.sentences[known]
+    )
+    return OwnFeatures(weights, labelled(contexts.labels), sightings, _without_faint_rows)
+
+
+def _without_faint_rows(inherited: Matrix) -> Matrix:
+    return scale_rows(inherited, inherited.sum(axis=1) >= LEAST_WEIGHT)

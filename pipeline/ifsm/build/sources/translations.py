@@ -1,0 +1,40 @@
+"""Concepts that other languages call by one name are alike.
+
+A concept's features are the concepts that it shares names with in the Open Multilingual Wordnet,
+and more weakly those that they share names with.
+"""
+
+import numpy as np
+from scipy.sparse import diags_array, vstack
+
+from ifsm.base.sparse import matrix_of, product_in_blocks, scale_columns, strongest, unit_rows
+from ifsm.build.sources.base import Material, OwnFeatures, naming, rarity
+from ifsm.lexicon.translations import load_translations
+from ifsm.settings import Features
+
+# A name that only one concept has says little that the taxonomy does not.
+UNSHARED_WEIGHT = 0.3
+# Every name leads back to the concept itself, which would otherwise drown the others.
+SELF_WEIGHT = 0.2
+FLATTENING = 0.7
+SECOND_STEP_WEIGHT = 0.5
+CONCEPTS_FOLLOWED = 40
+CONCEPTS_KEPT = 200
+
+
+def translations(material: Material, settings: Features) -> OwnFeatures:
+    found, size = load_translations(), len(material.lexicon.dag)
+    # A concept without translations gets a name of its own, or it would equal its parent.
+    nameless = np.setdiff1d(np.arange(1, size), found.concept)
+    concept = np.append(found.concept, nameless)
+    name = np.append(found.name, len(found.names) + np.arange(len(nameless)))
+    names = matrix_of(concept, name, 1.0, (size, len(found.names) + len(nameless)))
+    worth = rarity(names) ** 2 * np.where(np.bincount(name) > 1, 1, UNSHARED_WEIGHT)
+
+    sharing = unit_rows(scale_columns(names, worth)) @ unit_rows(names.T.tocsr())
+    sharing -= diags_array((1 - SELF_WEIGHT) * sharing.diagonal())
+    sharing = unit_rows(scale_columns(sharing, rarity(sharing) ** 2).power(FLATTENING))
+    followed = strongest(sharing, CONCEPTS_FOLLOWED)
+    second_step = [strongest(b, CONCEPTS_KEPT) for b in product_in_blocks(followed, followed)]
+    weights = strongest(sharing + SECOND_STEP_WEIGHT * vstack(second_step, "csr"), CONCEPTS_KEPT)
+    return naming(material, "translated like", unit_rows(weights))

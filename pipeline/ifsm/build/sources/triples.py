@@ -1,0 +1,77 @@
+"""Section 4.6: each filtered triple gives a feature to the concepts that it was abstracted from.
+
+A subject gets `ov` (the verb and object groups), an object `sv`, and a verb `so`.
+"""
+
+import numpy as np
+import polars as pl
+
+from ifsm.base.arrays import Floats, Ints, sums_by
+from ifsm.base.sparse import Matrix, matrix_of, with_data
+from ifsm.build.sources.base import Material, OwnFeatures, Sightings, exact_title, rarity
+from ifsm.build.steps.merging import SLOTS, as_ragged, merge_rows
+from ifsm.build.steps.usage import lexicon_words
+from ifsm.settings import TRIPLE_TYPES, Features
+
+# How the feature reads for the holder of each slot, by the first letter of a triple's type.
+READINGS = {
+    "SO": ("done by: {1}, to {2}", "subject of: {0} {2}", "object of: {1} {0}"),
+    "S": ("done by: {1}, {p} {2}", "subject of: {0} {p} {2}", "completes: {1} {0} {p}"),
+    "O": ("done to: {1}, {p} {2}", "object of: {0} {p} {2}", "completes: {0} {1} {p}"),
+}
+
+
+def triples(material: Material, settings: Features) -> OwnFeatures:
+    lexicon, filtered, surface = (
+        material.lexicon,
+        material.read("filtered"),
+        material.frame("surface"),
+    )
+    size, frequency = len(filtered), filtered["frequency"].to_numpy()
+    # One candidate feature for each triple and slot: the triple with that slot left open.
+    slot = np.repeat(np.arange(len(SLOTS)), size)
+    kind = np.tile(filtered["type"].to_numpy(), len(SLOTS))
+    groups = [
+        np.tile(filtered[s].to_numpy(), len(SLOTS)) * (slot != i) for i, s in enumerate(SLOTS)
+    ]
+    feature, first = merge_rows([slot, kind, *groups])
+
+    of_triple = as_ragged(filtered["surface"])
+    holders, sightings = [], []
+    for name, features in zip(SLOTS, np.split(feature, len(SLOTS)), strict=True):
+        senses = as_ragged(filtered[f"{name}_senses"])
+        holders.append((senses.values, features[senses.rows], frequency[senses.rows]))
+        forms = surface.select(form=name, pos=pl.lit("v" if name == "verb" else "n"))
+        shown = (lexicon_words(lexicon, forms), surface["frequency"], surface["sentence"])
+        sightings.append(
+            (features[of_triple.rows], *(np.asarray(c)[of_triple.values] for c in shown))
+        )
+    concept, column, amount = map(np.concatenate, zip(*holders, strict=True))
+    counts = matrix_of(concept, column, amount, (len(lexicon.dag), len(first)))
+    worth = entropy_weights(counts) if settings.triples.weighting == "entropy" else rarity(counts)
+
+    def finish(inherited: Matrix) -> Matrix:
+        return with_data(inherited, np.log1p(inherited.data) * worth[inherited.indices])
+
+    def label(features: Ints) -> list[str]:
+        rows = first[features]
+        titles = {top: exact_title(lexicon, top) for top in np.unique(groups).tolist()}
+        described = zip(*(column[rows].tolist() for column in (slot, kind, *groups)), strict=True)
+        return [_label(s, TRIPLE_TYPES[k], [titles[t] for t in tops]) for s, k, *tops in described]
+
+    seen = Sightings(*map(np.concatenate, zip(*sightings, strict=True)))
+    return OwnFeatures(counts, label, seen, finish)
+
+
+def entropy_weights(counts: Matrix) -> Floats:
+    """Grefenstette's global weight: 1 for a feature of one concept, 0 for one spread over all."""
+    share = counts.data / counts.sum(axis=0)[counts.indices]
+    entropy = sums_by(counts.indices, -share * np.log(share), counts.shape[1])
+    holders = int(np.count_nonzero(np.diff(counts.indptr)))
+    weights: Floats = (1 - entropy / np.log(max(holders, 2))).clip(min=0)
+    return weights
+
+
+def _label(slot: int, kind: str, titles: list[str]) -> str:
+    role, _, preposition = kind.partition("-")
+    return READINGS[role][slot].format(*titles, p=preposition)

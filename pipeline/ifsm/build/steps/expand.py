@@ -1,0 +1,87 @@
+"""Section 4.2: surface triples become deep triples, which share their frequency."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+import pyarrow as pa
+
+from ifsm.base.arrays import Flags, Floats, Ints, Ragged, sums_by
+from ifsm.build.steps.credit import Credit, split_credit
+from ifsm.build.steps.merging import SLOTS, as_lists, merge_rows
+from ifsm.lexicon.lexicon import Inventory
+from ifsm.settings import TRIPLE_TYPES, Expand
+
+
+@dataclass(frozen=True, eq=False)
+class Candidates:
+    """The surface triples as numbers, with the concepts that each of their words may mean."""
+
+    type: Ints
+    frequency: Ints
+    words: Ints
+    """One row for each slot: the triple's word there, as a row of `credit`."""
+    credit: Credit
+    expanded: Flags
+
+    def rows_of_verb(self, concepts: int) -> Floats:
+        """For each verb concept, how many deep triples it is in before they are merged."""
+        senses = self.credit.concepts
+        rows = self.expanded * senses.lengths[self.words[1]] * senses.lengths[self.words[2]]
+        rows_of_word = sums_by(self.words[0], rows, len(senses))
+        return sums_by(senses.values, rows_of_word[senses.rows], concepts)
+
+
+def find_candidates(
+    surface: pl.DataFrame, inventory: Inventory, settings: Expand
+) -> tuple[Candidates, dict[str, int]]:
+    """The candidates, and how many surface triples are left out for each reason."""
+    slots = pl.concat(
+        surface.select(form=slot, pos=pl.lit("v" if slot == "verb" else "n")) for slot in SLOTS
+    )
+    forms = slots.unique(maintain_order=True)
+    numbered = slots.join(forms.with_row_index(), on=["form", "pos"], maintain_order="left")
+    words = numbered["index"].to_numpy().astype(np.int32).reshape(len(SLOTS), -1)
+    credit = split_credit(inventory, forms)
+
+    wanted = surface["type"].is_in(settings.types).to_numpy()
+    unknown = (credit.concepts.lengths == 0)[words]
+    named = (forms["form"] != forms["form"].str.to_lowercase()).to_numpy()[words]
+    expanded = wanted & ~unknown.any(axis=0)
+    lacks_word = wanted & (unknown & ~named).any(axis=0)
+    drops = {
+        "type not asked for": int((~wanted).sum()),
+        "word not in WordNet": int(lacks_word.sum()),
+        "name not in WordNet": int((wanted & ~expanded & ~lacks_word).sum()),
+    }
+    codes = {kind: code for code, kind in enumerate(TRIPLE_TYPES)}
+    kinds = surface["type"].replace_strict(codes, default=0, return_dtype=pl.Int8).to_numpy()
+    return Candidates(kinds, surface["frequency"].to_numpy(), words, credit, expanded), drops
+
+
+def expand(candidates: Candidates, verbs: Ints) -> pa.Table:
+    """The merged deep triples whose verb is one of the concepts `verbs`."""
+    senses, shares = candidates.credit.concepts, candidates.credit.shares
+    in_partition = np.isin(senses.values, verbs)
+    has_verb = sums_by(senses.rows, in_partition, len(senses)) > 0
+    surface = np.flatnonzero(candidates.expanded & has_verb[candidates.words[0]])
+
+    row, sense = senses.entries(candidates.words[0][surface])
+    surface, chosen = surface[row[in_partition[sense]]], [sense[in_partition[sense]]]
+    for words in candidates.words[1:]:
+        row, sense = senses.entries(words[surface])
+        surface, chosen = surface[row], [*(earlier[row] for earlier in chosen), sense]
+
+    occurrences = candidates.frequency[surface]
+    frequency = occurrences * shares[chosen[0]] * shares[chosen[1]] * shares[chosen[2]]
+    columns = [candidates.type[surface], *(senses.values[sense] for sense in chosen)]
+    # Sorted by verb first, so that a reader of some verbs can skip most of a file.
+    merged, first = merge_rows([columns[1], columns[0], *columns[2:]])
+    return pa.table(
+        {
+            **{name: column[first] for name, column in zip(("type", *SLOTS), columns, strict=True)},
+            "frequency": sums_by(merged, frequency, len(first)),
+            "occurrences": sums_by(merged, occurrences, len(first)).astype(np.int64),
+            "surface": as_lists(Ragged.from_pairs(merged, surface, len(first))),
+        }
+    )

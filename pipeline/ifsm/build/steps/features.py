@@ -1,0 +1,125 @@
+"""Inheritance (section 2): from the features that concepts have of their own to all they have."""
+
+from itertools import pairwise
+
+import numpy as np
+from scipy.sparse import vstack
+
+from ifsm.base.arrays import Ints, Ragged, Strings, offsets_of
+from ifsm.base.sparse import (
+    Matrix,
+    from_ragged,
+    product_in_blocks,
+    scale_columns,
+    strongest,
+    unit_rows,
+)
+from ifsm.build.sources.base import (
+    NEAR_LINKS,
+    OwnFeatures,
+    Sightings,
+    ancestors,
+    linked,
+    parents,
+)
+from ifsm.lexicon.lexicon import Inventory, Lexicon
+from ifsm.model.arrays import Evidence, Space, mixture_weights
+from ifsm.settings import Features, Source
+
+LARGEST_STORED_WEIGHT = np.iinfo(np.uint16).max
+
+
+def build_space(
+    own: OwnFeatures, inventory: Inventory, source: Source, settings: Features
+) -> Space:
+    """A row of features for each concept and, if words are mixtures, for each word."""
+    lexicon = inventory.lexicon
+
+    def finish(rows: Matrix) -> Matrix:
+        kept = strongest(rows, source.keep)
+        return unit_rows(kept) if settings.normalize else kept
+
+    donors = scale_columns(_donors(lexicon, source), np.diff(own.weights.indptr).clip(max=1))
+    # Concepts with nothing of their own have the same row as their siblings, so it is stored once.
+    proportional = settings.normalize and own.finish is None
+    row_of, distinct = _distinct_rows(unit_rows(donors) if proportional else donors)
+    inherited = product_in_blocks(donors[distinct], own.weights)
+    rows = vstack([finish(own.finish(b) if own.finish else b) for b in inherited], format="csr")
+
+    if settings.words == "mixture":
+        senses = Ragged(lexicon.senses.offsets, row_of[lexicon.senses.values])
+        mixtures = from_ragged(senses, mixture_weights(lexicon, inventory.shares), len(distinct))
+        mixed = np.diff(mixtures.indptr) > 1
+        first_sense = senses.values[senses.offsets[:-1]]
+        row_of = np.append(row_of, np.where(mixed, len(distinct) + mixed.cumsum() - 1, first_sense))
+        rows = vstack([rows, *map(finish, product_in_blocks(mixtures[mixed], rows))], format="csr")
+    return pack_space(rows, row_of, own)
+
+
+def pack_space(rows: Matrix, row_of: Ints, own: OwnFeatures) -> Space:
+    """Store weights as 16-bit whole numbers, whose sums are exact in any order."""
+    unit = float(rows.data.max(initial=0) or 1) / LARGEST_STORED_WEIGHT
+    rows.data = np.rint(rows.data / unit).astype(np.uint16)
+    rows.eliminate_zeros()
+    held = np.zeros(rows.shape[1], bool)
+    held[rows.indices] = True
+    used, number = np.flatnonzero(held), np.cumsum(held, dtype=np.int32) - 1
+    holders = rows.tocsc()
+    rows = holders.tocsr()  # which sorts each row
+    return Space(
+        row_of=row_of.astype(np.int32),
+        features=Ragged(rows.indptr.astype(np.int64), number[rows.indices]),
+        weights=rows.data,
+        totals=_row_sums(rows),
+        holders=Ragged(
+            offsets_of(np.diff(holders.indptr)[used]), holders.indices.astype(np.int32, copy=False)
+        ),
+        holder_weights=holders.data,
+        unit=np.array([unit]),
+        labels=Strings.of(own.label(used)),
+        evidence=_evidence(own.sightings, np.where(held, number, -1), len(used)),
+    )
+
+
+def _row_sums(rows: Matrix) -> Ints:
+    sums = np.zeros(rows.shape[0], np.int64)
+    filled = np.flatnonzero(np.diff(rows.indptr))
+    sums[filled] = np.add.reduceat(rows.data, rows.indptr[filled], dtype=np.int64)
+    return sums
+
+
+def _donors(lexicon: Lexicon, source: Source) -> Matrix:
+    """How much of each concept's own features each concept takes."""
+    return (
+        ancestors(lexicon, source.inherit)
+        + source.linked * unit_rows(linked(lexicon, *NEAR_LINKS))
+        + source.children * unit_rows(parents(lexicon).T.tocsr())
+    ).tocsr()
+
+
+def _distinct_rows(matrix: Matrix) -> tuple[Ints, Ints]:
+    """The number of each row among the distinct ones, and the first row with each number."""
+    matrix.sort_indices()
+    cells = np.column_stack((matrix.indices.astype(np.int32), matrix.data.view(np.int32)))
+    numbers: dict[bytes, int] = {}
+    row_of = np.array(
+        [
+            numbers.setdefault(cells[start:end].tobytes(), len(numbers))
+            for start, end in pairwise(matrix.indptr.tolist())
+        ]
+    )
+    return row_of, np.unique(row_of, return_index=True)[1]
+
+
+def _evidence(sightings: Sightings | None, number: Ints, features: int) -> Evidence:
+    none = np.zeros(0, np.int32)
+    seen = sightings or Sightings(none, none, np.zeros(0), none)
+    feature = number[seen.feature]
+    order = np.flatnonzero(feature >= 0)
+    order = order[np.argsort(feature[order], kind="stable")]
+    offsets = offsets_of(np.bincount(feature[order], minlength=features))
+    return Evidence(
+        Ragged(offsets, seen.word[order].astype(np.int32)),
+        seen.amount[order].astype(np.float32),
+        seen.sentence[order].astype(np.int32),
+    )

@@ -1,0 +1,29 @@
+"""Sections 4.5 and 5.2: dropping abstract triples that little supports, and scoring the rest."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+import pyarrow as pa
+
+from ifsm.base.arrays import ratio
+from ifsm.build.steps.merging import SLOTS
+from ifsm.settings import Filter
+
+
+def filter_triples(
+    partitions: Iterable[pa.Table], settings: Filter
+) -> tuple[pa.Table, Counter[str]]:
+    """The triples that pass, the best first, and how many fail for each reason."""
+    passed = []
+    drops: Counter[str] = Counter()
+    for triples in partitions:
+        supported = triples["support"].to_numpy() > settings.support
+        frequent = triples["frequency"].to_numpy() >= settings.frequency
+        drops["low support"] += int((~supported).sum())
+        drops["low frequency"] += int((supported & ~frequent).sum())
+        passed.append(triples.filter(supported & frequent))
+    kept = pa.concat_tables(passed)
+    support, frequency = kept["support"].to_numpy(), kept["frequency"].to_numpy()
+    score = ratio(support, support.max(initial=0)) + ratio(frequency, frequency.max(initial=0))
+    order = [("score", "descending"), *((name, "ascending") for name in ("type", *SLOTS))]
+    return kept.append_column("score", pa.array(score)).sort_by(order), drops

@@ -1,0 +1,37 @@
+"""What expansion and abstraction share: "sorted and merged" over integer columns."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pyarrow as pa
+
+from ifsm.base.arrays import Ints, Ragged, run_starts
+
+SLOTS = ("verb", "noun1", "noun2")
+
+
+def merge_rows(columns: Sequence[Ints]) -> tuple[Ints, Ints]:
+    """The merged row that each row falls into, and the first row of each merged row.
+
+    Merged rows are numbered in sorted order.
+    """
+    key = np.zeros(len(columns[0]), np.int64)
+    for column in columns:
+        # Ranks in place of ids keep four columns within 64 bits.
+        rank = np.cumsum(np.bincount(column, minlength=1) > 0)
+        key = key * rank[-1] + rank[column] - 1
+    order = np.argsort(key)
+    starts = run_starts(key[order])
+    merged = np.empty(len(key), np.int64)
+    merged[order] = np.repeat(np.arange(len(starts)), np.diff(starts, append=len(key)))
+    return merged, order[starts]
+
+
+def as_lists(ragged: Ragged) -> pa.Array:
+    return pa.ListArray.from_arrays(ragged.offsets.astype(np.int32), ragged.values)
+
+
+def as_ragged(column: pa.ChunkedArray) -> Ragged:
+    lists = column.combine_chunks()
+    offsets = lists.offsets.to_numpy().astype(np.int64)
+    return Ragged(offsets - offsets[0], lists.flatten().to_numpy())

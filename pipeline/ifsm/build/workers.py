@@ -1,0 +1,88 @@
+"""Running a stage's tasks through joblib, on this machine or on a Dask cluster."""
+
+import os
+import signal
+import threading
+import time
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import AbstractContextManager, nullcontext
+from importlib.util import find_spec
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any, TypeVar
+
+from ifsm.base.errors import InputError, RunError
+
+T = TypeVar("T")
+
+# Each worker holds a parser or a partition, about half a gigabyte.
+MOST_WORKERS_BY_DEFAULT = 4
+SECONDS_BETWEEN_CHECKS = 0.2
+# The last stages need no workers, but do need their memory.
+SECONDS_KEPT_IDLE = 20
+
+
+class Workers:
+    """Processes on this machine."""
+
+    def __init__(self, jobs: int | None = None) -> None:
+        if jobs is not None and jobs < 1 and jobs != -1:
+            raise InputError(f"There cannot be {jobs} jobs. Give 1 or more, or -1 for all cores.")
+        self.jobs = jobs
+
+    def map(self, function: Callable[..., T], tasks: Iterable[tuple[Any, ...]]) -> Iterator[T]:
+        """The result of each task, in the order in which they finish."""
+        from joblib import Parallel, cpu_count, delayed
+
+        tasks = iter(tasks)
+        first = list(islice(tasks, 2))
+        # Starting a worker costs more than one task.
+        jobs = (self.jobs or min(cpu_count(), MOST_WORKERS_BY_DEFAULT)) if len(first) > 1 else 1
+        parallel = Parallel(
+            jobs,
+            backend="loky",
+            return_as="generator_unordered",
+            batch_size=1,
+            max_nbytes=None,
+            idle_worker_timeout=SECONDS_KEPT_IDLE,
+            initializer=_follow_parent,
+            initargs=(os.getpid(),),
+        )
+        try:
+            yield from parallel(delayed(function)(*task) for task in chain(first, tasks))
+        except BrokenProcessPool as error:
+            raise RunError(
+                "A worker was killed, perhaps for lack of memory. Repeat the command to resume, "
+                "with fewer --jobs if it happens again."
+            ) from error
+
+
+def open_workers(
+    jobs: int | None, scheduler: str | None, folder: Path
+) -> AbstractContextManager[Workers]:
+    """The workers of a run into `folder`: the scheduler's if there is one, or else local ones."""
+    if scheduler is None:
+        return nullcontext(Workers(jobs))
+    if find_spec("distributed") is None:
+        raise RunError(
+            "--scheduler needs Dask, which is not installed. Install ifsm with its `dask` extra, "
+            "or run `pip install distributed`."
+        )
+    from ifsm.build.cluster import connected
+
+    return connected(scheduler, folder)
+
+
+def _follow_parent(parent: int) -> None:
+    """Leave Ctrl-C to the parent, and end with it even if it is killed without warning."""
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(SECONDS_BETWEEN_CHECKS)
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # Elsewhere a process is not handed to another parent, and joblib's idle timeout ends it.
+    if os.name == "posix":
+        threading.Thread(target=watch, daemon=True).start()

@@ -1,0 +1,1 @@
+"""The run folder: its manifest, its tables, their integrity and earlier formats."""

@@ -1,0 +1,61 @@
+"""Telling whether a stage's files are as it wrote them, without reading them all each time."""
+
+import json
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from ifsm.base import digests
+
+# The digest of each file, and its modification time when that was taken. It only saves time.
+CHECKED_FILE = "checked.json"
+NANOSECONDS = 10**9
+
+Files = Mapping[str, tuple[int, str]]
+
+
+def describe_files(stage: Path, paths: list[Path]) -> dict[str, tuple[int, str]]:
+    """The size and digest of each file, by its name within the stage."""
+    names = [path.relative_to(stage).as_posix() for path in paths]
+    digests = _digests(stage, names, {})
+    return {name: ((stage / name).stat().st_size, digests[name]) for name in names}
+
+
+def damaged_files(stage: Path, files: Files) -> dict[str, str]:
+    """What is wrong with each file that is not as described."""
+    faults = {}
+    for name, (size, _) in files.items():
+        if not (stage / name).is_file():
+            faults[name] = "is missing"
+        elif (stage / name).stat().st_size != size:
+            faults[name] = "has the wrong size"
+    digests = _digests(stage, [name for name in files if name not in faults], _checked(stage))
+    changed = (name for name, digest in digests.items() if digest != files[name][1])
+    return faults | dict.fromkeys(changed, "has been changed")
+
+
+def _digests(stage: Path, names: list[str], checked: dict[str, tuple[int, str]]) -> dict[str, str]:
+    stale = False
+    for name in names:
+        modified = (stage / name).stat().st_mtime_ns
+        then = checked[name][0] if name in checked else -1
+        # Archives and container images keep only whole seconds.
+        if modified not in (then, then - then % NANOSECONDS):
+            checked[name], stale = (modified, digests.of_path(stage / name)), True
+    if stale:
+        with suppress(OSError):  # a query may have the folder only to read
+            (stage / CHECKED_FILE).write_text(json.dumps(checked))
+    return {name: checked[name][1] for name in names}
+
+
+def _checked(stage: Path) -> dict[str, tuple[int, str]]:
+    try:
+        return numbered_digests(json.loads((stage / CHECKED_FILE).read_bytes()))
+    except (OSError, ValueError, TypeError):
+        return {}
+
+
+def numbered_digests(value: Any) -> dict[str, tuple[int, str]]:
+    """JSON that gives each name a number and a digest. Other JSON is a ValueError or TypeError."""
+    return {name: (int(number), str(digest)) for name, (number, digest) in dict(value).items()}
