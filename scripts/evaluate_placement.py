@@ -14,7 +14,7 @@ import typer
 import ifsm
 from ifsm.base.arrays import Ints, Ragged, Strings, offsets_of, sums_by
 from ifsm.build.steps.senses import estimate_senses
-from ifsm.build.steps.usage import NO_WORD, lexicon_words
+from ifsm.build.usage import NO_WORD, lexicon_words
 from ifsm.cli.output import print_rows
 from ifsm.lexicon.lexicon import POS_CODES, Lexicon
 from ifsm.lexicon.wordnet import load_wordnet

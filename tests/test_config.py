@@ -14,14 +14,15 @@ def write(path, content):
 
 def test_paper_is_the_paper():
     config = load_config("paper")
-    assert list(config.features.sources()) == ["triples"]
+    assert [source.name for source in config.features.sources()] == ["distinctive", "triples"]
     assert (config.senses.prior, config.senses.adapt, config.senses.infer) == ("uniform", 0, False)
     assert (config.group.method, config.group.level) == ("flat-probability", 3000)
     assert (config.similarity.power, config.similarity.antonymy) == (1, 0)
 
 
 def test_corpus_only_takes_no_features_from_wordnet():
-    assert set(load_config("Corpus-Only").features.sources()) == {"triples", "relations"}
+    names = {source.name for source in load_config("Corpus-Only").features.sources()}
+    assert names == {"distinctive", "triples", "relations"}
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])

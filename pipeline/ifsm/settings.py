@@ -1,9 +1,9 @@
-"""The types and ranges of a config's keys. Their defaults are in `configs/default.toml`."""
+"""The kinds of value that a config's keys take. Each step declares its own keys."""
 
 from fnmatch import fnmatchcase
-from typing import Annotated, Literal, Self
+from typing import Annotated
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 from ifsm.corpus.arguments import PREPOSITIONS
 
@@ -25,101 +25,8 @@ def _matching_types(patterns: list[str]) -> list[str]:
     return sorted(chosen)
 
 
+TripleTypes = Annotated[list[str], Field(min_length=1), AfterValidator(_matching_types)]
+
+
 class Section(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, strict=True, allow_inf_nan=False)
-
-
-class Reading(Section):
-    format: str
-    text_column: str
-    lines: Literal["auto", "wrapped", "separate"]
-
-
-class LexiconSettings(Section):
-    terms: str
-
-
-class Extract(Section):
-    model: str = Field(min_length=1)
-
-
-class Senses(Section):
-    prior: Literal["tagged", "uniform"]
-    adapt: Amount
-    infer: bool
-    min_count: Size
-
-
-class Expand(Section):
-    types: Annotated[list[str], Field(min_length=1), AfterValidator(_matching_types)]
-
-
-class Group(Section):
-    method: Literal["flat-probability", "flat-depth", "flat-size"]
-    direction: Literal["top-down", "bottom-up"]
-    level: Size
-    depth: Size
-    corpus: list[str]
-
-
-class Filter(Section):
-    support: Count
-    frequency: Amount
-
-
-class Source(Section):
-    weight: Amount
-    inherit: Fraction
-    linked: Amount
-    children: Amount
-    keep: Count
-
-
-class Triples(Source):
-    weighting: Literal["entropy", "idf"]
-
-
-class Features(Section):
-    normalize: bool
-    words: Literal["mixture", "best"]
-    distinctive: Source
-    triples: Triples
-    relations: Source
-    taxonomy: Source
-    links: Source
-    glosses: Source
-    translations: Source
-
-    def sources(self) -> dict[str, Source]:
-        """The sources that have weight."""
-        return {
-            name: source
-            for name, source in self
-            if isinstance(source, Source) and name != "distinctive" and source.weight > 0
-        }
-
-    @model_validator(mode="after")
-    def _has_weights(self) -> Self:
-        if not self.sources():
-            raise ValueError("no source has weight. Set one, as in features.triples.weight=1")
-        if not self.distinctive.weight:
-            raise ValueError("features.distinctive.weight must be above 0")
-        return self
-
-
-class Similarity(Section):
-    power: float = Field(gt=0)
-    antonymy: Fraction
-
-
-class Config(Section):
-    corpus: list[str] = Field(min_length=1)
-    reading: Reading
-    lexicon: LexiconSettings
-    extract: Extract
-    senses: Senses
-    expand: Expand
-    group: Group
-    filter: Filter
-    features: Features
-    similarity: Similarity

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import ifsm
-from ifsm.corpus.terms import TermFinder
+from ifsm.corpus.lemmas import Lemmatizer
 from ifsm.corpus.trees import Tree
 from ifsm.documents import comparer
 from ifsm.documents.bags import load_vocabulary
@@ -81,7 +81,7 @@ def test_phrases_are_quoted_as_written():
         [3, 0, 1, 3, 5, 3, 3],
         [1] * 7,
     )
-    words = words_of(tree, TermFinder(load_vocabulary().lexicon))
+    words = words_of(tree, Lemmatizer(load_vocabulary().lexicon))
     assert [(word.written, word.form) for word in words] == [
         ("Courts of law", "court_of_law"),
         ("gave up", "give_up"),

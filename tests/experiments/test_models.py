@@ -9,10 +9,10 @@ import pytest
 from typer.testing import CliRunner
 
 import ifsm
-from ifsm.build import builders
 from ifsm.build.plan import make_plan
+from ifsm.build.steps import abstract, extract
 from ifsm.cli.main import app
-from ifsm.corpus.extraction import Extractor
+from ifsm.corpus.parser import Parser
 from ifsm.experiments import held_out, model_study
 from ifsm.experiments.design import load_design
 
@@ -51,21 +51,21 @@ def config(tiny_world, tmp_path_factory):
 def sweep(tiny_world, config):
     """A dry run, a run that is interrupted in its second variant, and the run that resumes it."""
     out, parsed, abstractions = config.parent / "out", [], []
-    parse, abstract = Extractor.parse, builders.build_abstract
+    parse, partitions = Parser.parse, abstract.partitions
 
     def counting(extractor, texts):
         parsed.extend(texts)
         return parse(extractor, texts)
 
-    def interrupting(job):
+    def interrupting(*job):
         abstractions.append(job)
         if len(abstractions) == 3:
             raise KeyboardInterrupt
-        return abstract(job)
+        return partitions(*job)
 
     with tiny_world.active(), pytest.MonkeyPatch.context() as patch:
-        patch.setattr(Extractor, "parse", counting)
-        patch.setattr(builders, "build_abstract", interrupting)
+        patch.setattr(Parser, "parse", counting)
+        patch.setattr(abstract, "partitions", interrupting)
         with pytest.raises(KeyboardInterrupt):
             ifsm.experiment(config, out=out, jobs=1)
         foreseen = ifsm.experiment(config, out=out, dry_run=True)
@@ -118,20 +118,18 @@ def test_held_out_triples_are_unseen_and_judged_as_by_hand(sweep, config, tiny, 
     plan = held_out.held_out_plan(whole, 0.3)
     true, corrupted = (set(t.rows()) for t in held_out.tested_triples(plan, results.folder))
 
-    def table(of, stage, name):
-        return pl.read_parquet(results.folder / of.steps[stage].folder / f"{name}.parquet")
+    def table(of, name):
+        stage = of.providers.get(held_out.SPLIT) or of.providers[extract.STEP]
+        return pl.read_parquet(results.folder / stage.folder / f"{name}.parquet")
 
     def triples(of):
-        return set(
-            table(of, "extract", "surface").filter(type="SO")["verb", "noun1", "noun2"].rows()
-        )
+        return set(table(of, "surface").filter(type="SO")["verb", "noun1", "noun2"].rows())
 
     assert len(true) > 30
     assert true <= triples(whole) - triples(plan)
     assert not corrupted & triples(whole)
     lost = [
-        table(whole, "extract", name)["frequency"].sum()
-        - table(plan, "extract", name)["frequency"].sum()
+        table(whole, name)["frequency"].sum() - table(plan, name)["frequency"].sum()
         for name in ("surface", "relations")
     ]
     assert lost[1] == 2 * lost[0] > 0

@@ -3,7 +3,7 @@
 import pytest
 
 from ifsm.corpus.arguments import MOST_CONJUNCTS
-from ifsm.corpus.terms import TermFinder
+from ifsm.corpus.lemmas import Lemmatizer
 from ifsm.corpus.trees import Tree
 from ifsm.corpus.triples import findings
 
@@ -127,12 +127,12 @@ RELATIONS = {
 
 @pytest.fixture(scope="module")
 def read(wordnet):
-    finder = TermFinder(wordnet)
+    lemmatizer = Lemmatizer(wordnet)
 
     def read(sentence):
         words, tags, deps, heads = zip(*(t.rsplit("/", 3) for t in sentence.split()), strict=True)
         tree = Tree(words, tags, deps, list(map(int, heads)), [1] * len(words))
-        terms = finder.terms(tree)
+        terms = lemmatizer.lemmas(tree)
         return terms, findings(tree, terms)
 
     return read

@@ -8,6 +8,7 @@ from ifsm.corpus.casing import recased
 from ifsm.corpus.nltk_corpora import corpus_name, untagged
 from ifsm.corpus.shortcuts import drop_unread_flags, embed_each_word_once
 from ifsm.data import spacy_models
+from ifsm.lexicon.resolver import Resolver
 from support.tiny import PARSER
 
 SENTENCES = {
@@ -91,7 +92,7 @@ def test_a_line_of_five_million_characters_is_split_and_parsed():
     ],
 )
 def test_headlines_are_recased_but_names_and_acronyms_stay(wordnet, capitals, ordinary):
-    assert recased(capitals, wordnet) == ordinary
+    assert recased(capitals, Resolver(wordnet)) == ordinary
 
 
 def test_brown_loses_its_tags_and_odd_punctuation():

@@ -3,7 +3,7 @@
 import pytest
 
 import ifsm
-from ifsm.lexicon.lookup import find_concept, find_words
+from ifsm.lexicon.resolver import Resolver
 from ifsm.lexicon.terms import with_terms
 from ifsm.lexicon.wordnet import load_wordnet
 
@@ -37,7 +37,9 @@ def model(tiny_world, tmp_path_factory):
 
 
 def parents(lexicon, name):
-    return [lexicon.names[parent] for parent in lexicon.dag.parents[find_concept(lexicon, name)]]
+    return [
+        lexicon.names[parent] for parent in lexicon.dag.parents[Resolver(lexicon).concept(name)]
+    ]
 
 
 def test_terms_have_their_parents_and_definitions(model):
@@ -90,7 +92,7 @@ def test_layouts(extended, name, content):
     ],
 )
 def test_a_typeset_term_can_be_looked_up(extended, written, typed):
-    assert list(find_words(extended(f"term,parent\n{written},truck\n"), typed)) == ["n"]
+    assert list(Resolver(extended(f"term,parent\n{written},truck\n")).readings(typed)) == ["n"]
 
 
 def test_a_term_may_refine_the_word_that_it_spells(extended):

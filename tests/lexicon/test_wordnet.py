@@ -7,7 +7,7 @@ import pytest
 
 import ifsm
 from ifsm.data import nltk_data
-from ifsm.lexicon.lookup import find_concept, find_words
+from ifsm.lexicon.resolver import Resolver
 from ifsm.measures.concepts import CONCEPT_MEASURES
 from support.naive import nltk_reader
 
@@ -32,7 +32,7 @@ from support.naive import nltk_reader
     ],
 )
 def test_what_a_user_types_finds_its_word(wordnet, typed, pos, lemma):
-    assert wordnet.lemma(find_words(wordnet, typed)[pos][0]) == lemma
+    assert wordnet.lemma(Resolver(wordnet).word(typed, pos)) == lemma
 
 
 @pytest.mark.parametrize(
@@ -46,12 +46,12 @@ def test_what_a_user_types_finds_its_word(wordnet, typed, pos, lemma):
     ],
 )
 def test_a_synset_may_be_named_by_any_lemma(wordnet, typed, name):
-    assert wordnet.names[find_concept(wordnet, typed)] == name
+    assert wordnet.names[Resolver(wordnet).concept(typed)] == name
 
 
 def test_every_synset_is_found_by_its_own_name(wordnet):
     concepts = range(1, len(wordnet.dag), 37)
-    assert [find_concept(wordnet, wordnet.names[c]) for c in concepts] == list(concepts)
+    assert [Resolver(wordnet).concept(wordnet.names[c]) for c in concepts] == list(concepts)
 
 
 def test_found_has_its_own_senses(real_paper):

@@ -8,11 +8,12 @@ import sys
 import pytest
 
 import ifsm
+from ifsm.base import digests
 from support.runs import contents, only
 
 ARRAY = "stages/features.triples-*/arrays/weights.npy"
 PARTITION = "stages/expand-*/deep/part-00001.parquet"
-SHARD = "stages/extract-*/shards/000001.parquet"
+PASSAGES = "stages/read-*/passages/part-00001.parquet"
 
 
 def truncate(path):
@@ -27,7 +28,7 @@ def change(path):
 
 def query(folder):
     model = ifsm.load(folder)
-    return model.similarity("dog", "cat"), model.table("deep"), model.table("surface")
+    return model.similarity("dog", "cat"), model.table("deep"), model.table("passages")
 
 
 @pytest.mark.parametrize(
@@ -35,7 +36,7 @@ def query(folder):
     [(truncate, "has the wrong size"), (os.remove, "is missing"), (change, "has been changed")],
 )
 @pytest.mark.parametrize(
-    ("file", "step"), [(ARRAY, "features.triples"), (PARTITION, "expand"), (SHARD, "extract")]
+    ("file", "step"), [(ARRAY, "features.triples"), (PARTITION, "expand"), (PASSAGES, "read")]
 )
 def test_a_damaged_file_is_named_and_mended(run, finished, whole_run, damage, cause, file, step):
     damage(path := only(finished.glob(file)))
@@ -103,9 +104,9 @@ def test_a_folder_that_lost_its_stages_is_mended(run, finished, whole_run):
 
 
 def test_a_newer_folder_is_named_and_left_alone(run, finished, whole_run):
-    edited(format_version=2, stages="laid out anew")(finished / "manifest.json")
+    edited(format_version=3, stages="laid out anew")(finished / "manifest.json")
     for attempt in (ifsm.load, run):
-        with pytest.raises(ifsm.RunError, match=r"written by a newer ifsm \(format 2"):
+        with pytest.raises(ifsm.RunError, match=r"written by a newer ifsm \(format 3"):
             attempt(finished)
     assert contents(finished) == contents(whole_run)
 

@@ -1,6 +1,8 @@
 """A change of layout fails here. `support/pinned.py` says what to do then."""
 
+import gc
 import json
+import signal
 import tarfile
 
 import numpy as np
@@ -8,9 +10,9 @@ import pyarrow.parquet as pq
 import pytest
 
 import ifsm
-from ifsm.model.tables import STAGE_OF_TABLE
+from ifsm.build.steps import expand
 from ifsm.store.manifest import FORMAT_VERSION
-from support import pinned
+from support import faults, pinned
 
 
 def unpacked(version, folder):
@@ -35,19 +37,46 @@ def layout(folder):
     return found
 
 
-def test_a_folder_of_format_1_answers(tmp_path):
-    model = ifsm.load(unpacked(1, tmp_path))
-    surface = model.table("surface").select(["noun1", "verb", "noun2", "frequency"]).to_pylist()
-    assert {tuple(row.values()) for row in surface} == set(pinned.TRIPLES)
-    assert sum(model.table("abstract")["frequency"].to_pylist()) == pytest.approx(20)
-    for table in STAGE_OF_TABLE:
-        assert len(list(model.tables.rows(table, None)[1])) == len(model.table(table))
+def recorded(folder):
+    return json.loads((folder / "answers.json").read_text())
 
-    assert model.similarity("dog.n.01", "cat.n.01", measure="path") == pytest.approx(1 / 5)
-    assert 1 > model.similarity("wolves", "dog") > model.similarity("wolf", "truck")
-    assert model.explain("wolf", "dog").score == pytest.approx(model.similarity("wolf", "dog"))
-    assert model.most_similar("truck")
-    assert model.disambiguate("dog", "chase", "cat")
+
+@pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
+def test_a_folder_answers_as_it_did_when_it_was_written(tmp_path, version):
+    model = ifsm.load(unpacked(version, tmp_path))
+    assert pinned.answers(model) == recorded(model.folder)
+    assert {row["type"] for row in recorded(model.folder)["filtered"]} == {"SO", "O-with", "S-to"}
+    for table in pinned.TABLES:
+        assert len(list(model.tables.rows(table, None)[1])) == len(model.table(table))
+    assert model.disambiguate("dog", "chase", "cat")[0].evidence
+    assert model.feature_matrix(["dog"]).keys
+
+
+def test_what_format_1_lacks_of_the_lexicon_is_derived(tmp_path):
+    old, new = (
+        ifsm.load(unpacked(version, tmp_path / str(version))).parts.vocabulary.lexicon
+        for version in (1, FORMAT_VERSION)
+    )
+    size = len(old.dag) - 1  # without the inferred word
+    assert list(old.lemmas)[:size] == list(new.lemmas)[:size]
+    assert old.satellite.any() and (old.satellite[:size] == new.satellite[:size]).all()
+
+
+def test_a_run_on_format_1_keeps_it_answering_until_the_new_model_is_whole(start, run, out):
+    unpacked(1, out.parent)
+    old_stages = set(out.glob("stages/*"))
+    assert start(faults.before_writing("manifest.json", faults.kill)).status == -signal.SIGKILL
+    assert pinned.answers(ifsm.load(out)) == recorded(out)
+    gc.collect()
+    assert run().manifest.format_version == FORMAT_VERSION
+    assert not old_stages & set(out.glob("stages/*"))
+
+
+def test_stored_types_outlast_a_change_of_the_list(tiny_world, tmp_path, monkeypatch):
+    monkeypatch.setattr(expand, "TRIPLE_TYPES", ("SO", "O-amid", *expand.TRIPLE_TYPES[1:]))
+    folder = pinned.build(tiny_world, tmp_path)
+    monkeypatch.undo()
+    assert set(ifsm.load(folder).table("deep")["type"].to_pylist()) == {"SO", "O-with", "S-to"}
 
 
 def test_a_new_run_has_the_layout_of_its_format(tiny_world, tmp_path):

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import ifsm
-from ifsm.corpus import extraction
+from ifsm.corpus.parser import Parser
 from support.tiny import COMMAND
 
 UNREADABLE = {
@@ -40,13 +40,14 @@ def test_an_unreadable_file_that_was_named_is_an_error(run, texts, name):
 
 @pytest.mark.parametrize("pattern", ["", "*"], ids=["folder", "glob"])
 def test_unreadable_files_that_were_found_are_left_out_and_reported_by_every_run(
-    run, texts, whole_run, capsys, pattern
+    run, texts, whole_run, pattern
 ):
     for name, (content, _) in UNREADABLE.items():
         (texts / name).write_bytes(content)
     for _ in ("built", "reused"):
-        model = run(corpus=texts / pattern, until="extract")
-        notes = [line for line in capsys.readouterr().err.splitlines() if "Left out: " in line]
+        with pytest.warns(ifsm.InputWarning, match="Left out: ") as warned:
+            model = run(corpus=texts / pattern, until="extract")
+        notes = [str(warning.message) for warning in warned]
         assert len(notes) == len(model.manifest.left_out) == len(UNREADABLE)
         for name, (_, cause) in UNREADABLE.items():
             assert any(name in note and cause in note for note in notes)
@@ -117,17 +118,18 @@ def test_a_corpus_that_gives_nothing_is_an_error(run, out, tmp_path, text, cause
 def test_a_line_of_five_million_characters_is_split_and_parsed(run, tmp_path, monkeypatch):
     sentence, times = "The dog chased the cat. ", 210_000
     (tmp_path / "line.txt").write_text(sentence * times + "The chef cooked the meat.")
-    parse, seen = extraction.Extractor.parse, []
+    parse, seen = Parser.parse, []
 
     def parse_only_the_end(self, texts):
         seen.extend(texts)
         return [parse(self, [text])[0] if "chef" in text else [] for text in texts]
 
-    monkeypatch.undo()  # shards of the usual size
-    monkeypatch.setattr(extraction.Extractor, "parse", parse_only_the_end)
+    monkeypatch.undo()  # parts of the usual size
+    monkeypatch.setattr(Parser, "parse", parse_only_the_end)
     model = run(corpus=tmp_path / "line.txt", until="extract")
     assert max(map(len, seen)) <= 10_000
-    assert sum(text.count(sentence.strip()) for text in seen) == times
+    texts = model.table("passages")["text"].to_pylist()
+    assert sum(text.count(sentence.strip()) for text in texts) == times
     assert model.table("surface")["verb"].to_pylist() == ["chase", "cook"]
 
 

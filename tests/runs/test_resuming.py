@@ -14,7 +14,8 @@ from support.runs import contents, is_alive
 # In the order of a run: a file that each step is writing, after it has written others if any.
 WRITES = {
     "lexicon": r"lexicon-.*/senses\.values\.npy",
-    "extract": r"shards/000002\.parquet",
+    "parse": r"trees/part-00002\.parquet",
+    "extract": r"surface\.parquet",
     "senses": r"inferred\.parquet",
     "expand": r"deep/part-00002\.parquet",
     "group": r"group_of\.npy",
@@ -26,8 +27,8 @@ WRITES = {
 
 
 def parts(folder):
-    paths = (*folder.glob("stages/*/shards/*.parquet"), *folder.glob("stages/*/*/part-*.parquet"))
-    return {path: path.stat().st_mtime_ns for path in paths}
+    paths = folder.glob("stages/*/*/part-*.parquet")
+    return {path: path.stat().st_mtime_ns for path in paths if path.parent.name != "tallies"}
 
 
 @pytest.mark.parametrize(
@@ -51,18 +52,12 @@ def test_a_run_stopped_in_every_stage_resumes_to_the_same_files(
         begun = [line.split()[1] for line in stopped.stderr.splitlines() if "Running" in line]
         assert step is None or begun[-1] == step
         assert len(set(begun) & set(WRITES)) <= 2, "it went back beyond the last stop"
-        assert parts(out).items() >= written.items(), "a shard or partition was written again"
+        assert parts(out).items() >= written.items(), "a part was written again"
         written = parts(out)
         with pytest.raises(ifsm.RunError, match="has not finished"):
             ifsm.load(out)
     assert run().built == []
     assert contents(out) == contents(whole_run)
-
-
-def test_resuming_parses_only_the_missing_shards(start, run, whole_run):
-    assert start(before_writing(WRITES["extract"], faults.kill)).status == -signal.SIGKILL
-    pieces = ifsm.load(whole_run).manifest.stages["extract"].counts["pieces parsed"]
-    assert run().manifest.stages["extract"].counts["pieces parsed"] == pieces - 2 > 0
 
 
 def test_until_keeps_the_checkpoints_of_a_later_stage(start, run, out):

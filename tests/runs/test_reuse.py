@@ -9,7 +9,6 @@ import ifsm
 from ifsm.model import model as model_module
 from support import faults
 from support.runs import TESTS, contents
-from support.tiny import random_triples, write_triples
 
 OTHER_SENSES = {"senses.prior": "uniform"}
 
@@ -38,24 +37,6 @@ def test_nothing_is_rebuilt_when_nothing_has_changed(run, finished):
 def test_a_changed_setting_reruns_only_what_follows(run, finished, tmp_path, overrides, rebuilt):
     assert run(overrides=overrides).built == rebuilt
     assert contents(finished) == contents(run(tmp_path / "fresh", overrides=overrides).folder)
-
-
-def test_only_an_added_or_changed_file_is_parsed(run, out, tmp_path):
-    def pieces_parsed():
-        return run(corpus=texts).manifest.stages["extract"].counts["pieces parsed"]
-
-    texts = tmp_path / "texts"
-    texts.mkdir()
-    for seed, name in enumerate("bcd"):
-        write_triples(texts / f"{name}.csv", random_triples(seed, rows=50))
-    assert pieces_parsed() == 3
-    write_triples(texts / "a.csv", random_triples(seed=4, rows=50))
-    assert pieces_parsed() == 1
-    write_triples(texts / "c.csv", random_triples(seed=5, rows=50))
-    assert pieces_parsed() == 1
-    (texts / "b.csv").unlink()
-    assert pieces_parsed() == 0
-    assert contents(out) == contents(run(tmp_path / "fresh", corpus=texts).folder)
 
 
 def test_files_depend_on_neither_jobs_nor_hash_seed(tiny_world, arguments, tmp_path):

@@ -5,9 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ifsm.build.steps.group import NO_GROUP, group_concepts
+from ifsm.build.steps.group import NO_GROUP, Settings, group_concepts
 from ifsm.hierarchy.dag import ROOT, Dag
-from ifsm.settings import Group
 
 METHODS = st.sampled_from(["flat-probability", "flat-size"])
 LEVELS = st.integers(1, 30)
@@ -23,7 +22,7 @@ def hierarchies(draw, least_frequency=0):
 
 
 def grouped(dag, frequency, method, direction, level):
-    settings = Group(method=method, direction=direction, level=level, depth=level, corpus=[])
+    settings = Settings(method=method, direction=direction, level=level, depth=level, corpus=[])
     return group_concepts(dag, np.arange(len(dag)) != ROOT, frequency, settings)
 
 

@@ -6,7 +6,7 @@ from itertools import combinations_with_replacement
 
 import pytest
 
-from ifsm.build import builders
+from ifsm.build.steps import expand as expand_step
 from ifsm.build.steps.statistics import SMOOTHING
 from ifsm.data import nltk_data
 from ifsm.measures.concepts import CONCEPT_MEASURES
@@ -92,7 +92,7 @@ def both(request, build, taxonomy):
     settings, rows_in_partition = request.param
     with pytest.MonkeyPatch.context() as patch:
         if rows_in_partition:
-            patch.setattr(builders, "ROWS_IN_PARTITION", rows_in_partition)
+            patch.setattr(expand_step, "ROWS_IN_PARTITION", rows_in_partition)
         model = build(f"parts of {rows_in_partition}", settings)
     for table in ("deep", "abstract"):
         assert (len(list(model.tables.parts(table))) > 2) == bool(rows_in_partition)

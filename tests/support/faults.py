@@ -8,16 +8,14 @@ import sys
 import time
 from functools import partial
 
-from ifsm.build import builders, parsing
+from ifsm.build.steps import expand, read
 from ifsm.cli.main import main
-from ifsm.corpus import inputs
 
-# A few hundred triples make several shards and partitions. No test cuts the power, so none waits
+# A few hundred triples make several parts of each table. No test cuts the power, so none waits
 # for the disk.
 PATCHES = (
-    (inputs, "CHARACTERS_IN_PIECE", 1200),
-    (parsing, "CHARACTERS_IN_PIECE", 1200),
-    (builders, "ROWS_IN_PARTITION", 100),
+    (read, "CHARACTERS_IN_PART", 1200),
+    (expand, "ROWS_IN_PARTITION", 100),
     (os, "fsync", lambda descriptor: None),
 )
 
@@ -67,12 +65,12 @@ def in_workers(fault):
 
 
 def _wrap_partitions(fault):
-    builders._deep_partition = partial(_deep_partition, fault)
+    expand._partition = partial(_deep_partition, fault)
 
 
 def _deep_partition(fault, *task):
     fault()
-    return builders._deep_partition(*task)
+    return expand._partition(*task)
 
 
 def kill():

@@ -4,8 +4,10 @@
 Once a version is released, its archive stays as it is, and a new layout takes a new version.
 """
 
+import json
 import tarfile
 from contextlib import chdir
+from itertools import combinations
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -13,13 +15,41 @@ from ifsm.store.integrity import CHECKED_FILE
 from ifsm.store.manifest import FORMAT_VERSION
 from support.tiny import World, write_triples
 
-TRIPLES = [
-    ("dog", "chase", "cat", 10),
-    ("hound", "chase", "cat", 2),
-    ("wolf", "chase", "mouse", 3),
-    ("farmer", "drive", "truck", 4),
-    ("teacher", "drive", "car", 1),
+CORPUS = [
+    ("SO", "dog", "chase", "cat", 10),
+    ("SO", "hound", "chase", "cat", 2),
+    ("SO", "wolf", "chase", "mouse", 3),
+    ("SO", "farmer", "drive", "truck", 6),
+    ("SO", "teacher", "drive", "zorbo", 6),
+    ("O-with", "bread", "cut", "knife", 2),
+    ("S-to", "chef", "walk", "museum", 1),
 ]
+TABLES = (
+    "surface",
+    "words",
+    "relations",
+    "sentences",
+    "senses",
+    "inferred",
+    "concepts",
+    "deep",
+    "groups",
+    "abstract",
+    "filtered",
+)
+WORDS = ("dog", "wolves", "truck", "zorbo", "huge", "mouse.n.02")
+
+
+def answers(model):
+    """What the release that wrote a folder said. It is stored beside the folder."""
+    found = {
+        "scores": model.similarities(combinations(WORDS, 2)).tolist(),
+        "senses": [[sense.name for sense in model.senses(word)] for word in WORDS],
+        "neighbours": [model.most_similar(word, topn=3) for word in WORDS],
+        "shares": model.explain("dog", "wolf").shares,
+        **{name: model.table(name).to_pylist() for name in TABLES},
+    }
+    return json.loads(json.dumps(found), parse_float=lambda text: round(float(text), 9))
 
 
 def archive(version):
@@ -27,9 +57,12 @@ def archive(version):
 
 
 def build(world, folder):
-    corpus = write_triples(folder / "triples.csv", TRIPLES)
+    header = ("type", "subject", "verb", "object", "count")
+    corpus = write_triples(folder / "triples.csv", CORPUS, header)
     with chdir(folder):  # so that the manifest names no path of this machine
-        world.run("corpus-only", "run", corpus=corpus.name, overrides={"filter.support": 0})
+        overrides = {"filter.support": 0, "expand.types": ["*"]}
+        model = world.run("default", "run", corpus=corpus.name, overrides=overrides)
+        (folder / "run" / "answers.json").write_text(json.dumps(answers(model)))
     return folder / "run"
 
 

@@ -177,10 +177,10 @@ def _forget_loaded_data():
     import nltk.corpus
 
     from ifsm.collections.wordnet import wordnet_hierarchy
-    from ifsm.corpus.extraction import wordnet_extractor
+    from ifsm.corpus.extraction import _wordnet_readers
     from ifsm.documents.comparer import _comparer_of_pairs, load_vocabulary
 
-    for loader in (wordnet_extractor, wordnet_hierarchy, _comparer_of_pairs, load_vocabulary):
+    for loader in (_wordnet_readers, wordnet_hierarchy, _comparer_of_pairs, load_vocabulary):
         loader.cache_clear()
     for name in ("wordnet", "brown", "reuters", "abc"):
         # A corpus gains this attribute on loading, and asking for it would load the corpus.

@@ -87,6 +87,10 @@ class Ragged:
     def __getitem__(self, row: int) -> Ints:
         return self.values[self.span(row)]
 
+    def tolist(self) -> list[list[int]]:
+        values = self.values.tolist()
+        return [values[start:end] for start, end in pairwise(self.offsets.tolist())]
+
     def span(self, row: int) -> slice:
         return slice(self.offsets[row], self.offsets[row + 1])
 
@@ -104,6 +108,11 @@ class Ragged:
         starts = self.offsets[rows]
         lengths = self.offsets[rows + 1] - starts
         return np.repeat(np.arange(len(rows)), lengths), ranges(starts, lengths)
+
+    def normalised(self, weights: Floats) -> Floats:
+        """A weight for each value, scaled to sum to 1 in each row that has any."""
+        rows = self.rows
+        return ratio(weights, sums_by(rows, weights, len(self))[rows])
 
     def inverted(self, size: int) -> "Ragged":
         """For each of `size` values, the rows that hold it."""
@@ -131,6 +140,14 @@ class Strings:
     def __iter__(self) -> Iterator[str]:
         utf8 = self.utf8.tobytes()
         return (utf8[start:end].decode() for start, end in pairwise(self.offsets.tolist()))
+
+    def __add__(self, other: "Strings") -> "Strings":
+        offsets = np.append(self.offsets, self.offsets[-1] + other.offsets[1:])
+        return Strings(offsets, np.append(self.utf8, other.utf8))
+
+    def take(self, indexes: Ints) -> "Strings":
+        lengths = np.diff(self.offsets)[indexes]
+        return Strings(offsets_of(lengths), self.utf8[ranges(self.offsets[indexes], lengths)])
 
     def find(self, string: str) -> int | None:
         """The index of `string` in a sorted list."""

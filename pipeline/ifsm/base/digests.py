@@ -1,11 +1,9 @@
-"""Short digests that tell whether files, settings or code have changed."""
+"""Short digests that tell whether files or settings have changed."""
 
 import hashlib
 import json
 from pathlib import Path
 from typing import Any
-
-PACKAGE = Path(__file__).parents[1]
 
 
 def of_bytes(content: bytes) -> str:
@@ -25,8 +23,3 @@ def of_path(path: Path) -> str:
         return of_value({item.name: of_path(item) for item in inside})
     with path.open("rb") as stream:
         return hashlib.file_digest(stream, "sha256").hexdigest()[:16]
-
-
-def of_code(*parts: str) -> str:
-    """The digest of these files and folders of the package."""
-    return of_value([of_path(PACKAGE / part) for part in parts])

@@ -3,7 +3,7 @@
 import dataclasses
 import json
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO, TypeVar, cast, get_type_hints
@@ -11,6 +11,8 @@ from typing import Any, BinaryIO, TypeVar, cast, get_type_hints
 import numpy as np
 
 T = TypeVar("T")
+Derived = Mapping[type, Mapping[str, Callable[[dict[str, Any]], Any]]]
+"""For some fields of some dataclasses, how to make them from the other fields."""
 
 UNFINISHED_SUFFIX = ".unfinished"
 
@@ -46,13 +48,16 @@ def save_arrays(value: Any, folder: Path, prefix: str = "") -> None:
                 np.save(stream, item, allow_pickle=False)
 
 
-def load_arrays(kind: type[T], folder: Path, prefix: str = "") -> T:
-    """Memory-map what `save_arrays` saved."""
+def load_arrays(kind: type[T], folder: Path, prefix: str = "", derived: Derived | None = None) -> T:
+    """Memory-map what `save_arrays` saved, apart from the fields that are to be `derived`."""
     items: dict[str, Any] = {}
+    later = (derived or {}).get(kind, {})
     for name, hint in get_type_hints(kind).items():
+        if name in later:
+            continue
         if dataclasses.is_dataclass(hint):
-            items[name] = load_arrays(cast(type, hint), folder, f"{prefix}{name}.")
+            items[name] = load_arrays(cast(type, hint), folder, f"{prefix}{name}.", derived)
         else:
             # A plain view is indexed several times faster than a memmap object.
             items[name] = np.asarray(np.load(folder / f"{prefix}{name}.npy", mmap_mode="r"))
-    return kind(**items)
+    return kind(**items, **{name: derive(items) for name, derive in later.items()})

@@ -1,1 +1,1 @@
-"""Running the stages: the run folder, reuse, checkpoints and workers."""
+"""Building a model: the steps, the sources of features, the plan and its runner."""

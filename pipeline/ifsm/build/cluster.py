@@ -26,7 +26,7 @@ from distributed import Client, KilledWorker
 from distributed.comm import get_address_host_port
 from joblib import Parallel, delayed, parallel_config
 
-from ifsm.base import digests
+from ifsm.base import code
 from ifsm.base.errors import DataError, InputError, RunError
 from ifsm.base.notices import notify
 from ifsm.base.storage import UNFINISHED_SUFFIX
@@ -198,8 +198,8 @@ def _terms(folder: Path) -> Iterator[_Terms]:
 
 @cache
 def _software() -> str:
-    code = digests.of_code("corpus", "lexicon", "build")
-    return f"spaCy {version('spacy')} and ifsm code {code}"
+    # The runner imports every step.
+    return f"spaCy {version('spacy')} and ifsm code {code.digest('ifsm.build.runner')}"
 
 
 def _work(terms: _Terms, function: Callable[..., T], task: tuple[Any, ...]) -> T:

@@ -9,8 +9,8 @@ from typing import Any
 from pydantic import ValidationError
 
 from ifsm.base.errors import InputError, did_you_mean
+from ifsm.build.schema import SOURCES, Config
 from ifsm.files.text import open_text
-from ifsm.settings import Config
 
 Overrides = Mapping[str, Any] | Sequence[str]
 
@@ -27,7 +27,8 @@ def load_config(source: str | os.PathLike[str] = "default", overrides: Overrides
 
     Overrides are `KEY=VALUE` strings or a mapping, with dotted keys such as `group.level`.
     """
-    values = flattened(read_toml(SHIPPED / "default.toml"))
+    values = flattened({"features": {s.name: s.settings().model_dump() for s in SOURCES}})
+    values |= flattened(read_toml(SHIPPED / "default.toml"))
     for origin, changes in _layers(find_config(source), ()):
         apply_changes(values, changes, origin)
     if isinstance(overrides, str):

@@ -1,178 +1,131 @@
-"""The steps of a run, and everything that each depends on."""
+"""The steps of a run in order, each with its settings, its inputs and its key."""
 
-from collections.abc import Callable
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from importlib import import_module
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any, cast
+from typing import Any, TypeVar
 
-from ifsm.base import digests
+from ifsm.base import code, digests
 from ifsm.base.errors import InputError, choose
-from ifsm.build.job import Job
-from ifsm.build.sources import SOURCES
+from ifsm.build.schema import Config
+from ifsm.build.step import Step
+from ifsm.build.steps import (
+    abstract,
+    contexts,
+    expand,
+    extract,
+    filter,
+    group,
+    lexicon,
+    parse,
+    read,
+    senses,
+    statistics,
+)
 from ifsm.corpus.formats.options import ReadOptions
-from ifsm.corpus.inputs import Corpus, open_corpus
+from ifsm.corpus.inputs import open_corpus
 from ifsm.data import spacy_models
 from ifsm.lexicon import wordnet
-from ifsm.settings import Config
-from ifsm.store.manifest import Report, is_run_folder
+from ifsm.store.folder import STAGES_FOLDER
+from ifsm.store.manifest import is_run_folder
 
-STAGES = ("extract", "senses", "expand", "group", "abstract", "filter", "features")
-SHARED_CODE = ("base/arrays.py", "base/sparse.py", "base/storage.py", "build/builders.py")
+S = TypeVar("S")
+
+# The steps that a run can stop after.
+STAGES: list[Step[Any]] = [
+    module.STEP for module in (parse, extract, senses, expand, group, abstract, filter, statistics)
+]
+LIBRARIES = ("ifsm-pipeline", "nltk", "spacy", "numpy", "scipy", "polars", "pyarrow", "joblib")
 
 
-@dataclass(frozen=True)
-class Step:
+@dataclass(frozen=True, eq=False)
+class Planned:
+    step: Step[Any]
     name: str
-    stage: str
-    """The stage that `--until` knows it by."""
-    needs: tuple[str, ...]
+    settings: Any
+    inputs: Mapping[Step[Any], "Planned"]
     key: str
-    """The digest of its settings, data and code, and of the keys of the steps that it needs."""
-    build: Callable[[Job], Report]
 
     @property
     def folder(self) -> str:
-        return f"stages/{self.name}-{self.key}"
+        return f"{STAGES_FOLDER}/{self.name}-{self.key}"
 
 
 @dataclass
 class Plan:
     config: Config
-    steps: dict[str, Step] = field(default_factory=dict)
+    steps: list[Planned] = field(default_factory=list)
+    providers: dict[Step[Any], Planned] = field(default_factory=dict)
+    """What a step that is added now gets for each of its needs."""
     versions: dict[str, str] = field(default_factory=dict)
     inputs: dict[str, str] = field(default_factory=dict)
     left_out: list[str] = field(default_factory=list)
 
-    def add(
-        self,
-        name: str,
-        build: Callable[[Job], Report],
-        needs: tuple[str, ...],
-        settings: Any,
-        code: tuple[str, ...],
-        stage: str | None = None,
-    ) -> None:
-        earlier = [self.steps[need].key for need in needs]
-        key = digests.of_value([name, settings, digests.of_code(*code), earlier])
-        self.steps[name] = Step(name, stage or name, needs, key, build)
+    def add(self, step: Step[S], settings: S, name: str = "") -> Planned:
+        name, inputs = name or step.name, {need: self.providers[need] for need in step.needs}
+        earlier = [planned.key for planned in inputs.values()]
+        key = digests.of_value([name, step.identity(settings), code.digest(*step.modules), earlier])
+        self.providers[step] = Planned(step, name, settings, inputs, key)
+        self.steps.append(self.providers[step])
+        return self.providers[step]
 
-    def until(self, stage: str | None) -> list[Step]:
-        last = STAGES.index(stage_named(stage)) if stage else len(STAGES)
-        return [step for step in self.steps.values() if STAGES.index(step.stage) <= last]
+    def until(self, last: Step[Any] | None) -> list[Planned]:
+        return self.steps[: self.steps.index(self.providers[last]) + 1] if last else self.steps
 
-
-def stage_named(name: str) -> str:
-    return choose("stage", name, {stage: stage for stage in STAGES})
-
-
-def make_plan(config: Config, scratch: Path) -> Plan:
-    """Find and fingerprint the inputs, fetching any data that is missing. Nothing is built."""
-    reading = config.reading
-    options = ReadOptions(reading.text_column or None, reading.format or None, reading.lines)
-    corpus = open_corpus(config.corpus, options, scratch, is_run_folder)
-    terms = Path(config.lexicon.terms).expanduser()
-    if config.lexicon.terms and not terms.is_file():
-        raise InputError(f"The file of terms {terms} does not exist. Check lexicon.terms.")
-    model = spacy_models.locate(config.extract.model)
-
-    plan = Plan(config)
-    libraries = ("ifsm-pipeline", "nltk", "spacy", "numpy", "scipy", "polars", "pyarrow", "joblib")
-    plan.versions = {name: version(name) for name in libraries}
-    plan.versions |= {"wordnet": wordnet.fingerprint(), "parser": spacy_models.describe(model)}
-    if config.lexicon.terms:
-        plan.inputs[terms.name] = digests.of_path(terms)
-    lexicon = [plan.versions["wordnet"], *plan.inputs.values()]
-    plan.add(
-        "lexicon", _builder("lexicon"), (), lexicon, ("lexicon", "hierarchy/dag.py"), "extract"
-    )
-
-    parsing = [
-        plan.steps["lexicon"].key,
-        plan.versions["spacy"],
-        digests.of_path(model),
-        digests.of_code("corpus", "build/steps/extract.py", "build/parsing.py"),
-    ]
-
-    def add_parse(name: str, text: Corpus, stage: str) -> None:
-        sources = {source.name: source.fingerprint for source in text.sources}
-        plan.inputs |= sources
-        plan.left_out += text.left_out
-        method = digests.of_value(parsing)
-        build = _builder("extract", "parsing", corpus=text, model=model, method=method)
-        settings = [list(sources.items()), reading.model_dump(), parsing]
-        plan.add(name, build, ("lexicon",), settings, ("files",), stage)
-
-    add_parse("extract", corpus, "extract")
-    for name, needs, settings, code in _middle_steps(config):
-        if name == "group" and config.group.corpus and config.group.corpus != config.corpus:
-            add_parse(
-                "count", open_corpus(config.group.corpus, options, scratch, is_run_folder), name
-            )
-            needs = ("count", "senses")
-        plan.add(name, _builder(name), needs, settings, (*SHARED_CODE, *code))
-    _add_features(plan)
-    return plan
-
-
-def _builder(what: str, module: str = "builders", **arguments: Any) -> Callable[[Job], Report]:
-    """Imported on use, so that a run with nothing to build need not load Polars and SciPy."""
-
-    def build(job: Job) -> Report:
-        function = getattr(import_module(f"ifsm.build.{module}"), f"build_{what}")
-        return cast(Report, function(job, **arguments))
-
-    return build
-
-
-def _middle_steps(config: Config) -> list[tuple[str, tuple[str, ...], Any, tuple[str, ...]]]:
-    def stage_code(*names: str) -> tuple[str, ...]:
-        return tuple(f"build/steps/{name}.py" for name in names)
-
-    senses_code = stage_code("senses", "placement", "usage", "contexts", "credit")
-    closeness_code = ("measures/concepts.py", "hierarchy/information.py")
-    return [
-        (
-            "senses",
-            ("lexicon", "extract"),
-            config.senses.model_dump(),
-            senses_code + closeness_code,
-        ),
-        (
-            "expand",
-            ("extract", "senses"),
-            config.expand.model_dump(),
-            stage_code("expand", "merging"),
-        ),
-        (
-            "group",
-            ("extract", "senses"),
-            config.group.model_dump(exclude={"corpus"}),
-            stage_code("group"),
-        ),
-        ("abstract", ("expand", "group"), None, stage_code("abstract")),
-        ("filter", ("abstract",), config.filter.model_dump(), stage_code("filter")),
-    ]
-
-
-def _add_features(plan: Plan) -> None:
-    """A step for each source, so that a change to one leaves the others alone."""
-    features = plan.config.features
-    code = (*SHARED_CODE, "build/sources/base.py", "build/steps/features.py", "model/arrays.py")
-    for name in (*features.sources(), "distinctive"):
-        source = SOURCES[name]
-        # A weight is applied at query time, so it changes no table.
-        settings = getattr(features, name).model_dump(exclude={"weight"})
-        if data := source.data_fingerprint():
-            plan.versions[name] = data
-        plan.add(
-            f"features.{name}",
-            _builder("source", name=name),
-            ("senses", *source.corpus_stages),
-            [settings, features.normalize, features.words, data],
-            (*code, f"build/sources/{source.module}.py"),
-            "features",
+    def constants(self) -> dict[str, dict[str, Any]]:
+        return code.constants(
+            *(module for planned in self.steps for module in planned.step.modules)
         )
-    statistics_code = (*code, "build/steps/statistics.py", "build/sources/antonyms.py")
-    plan.add("features", _builder("statistics"), ("extract", "senses"), None, statistics_code)
+
+
+def stage_named(name: str) -> Step[Any]:
+    return choose("stage", name, {step.name: step for step in STAGES})
+
+
+def make_plan(config: Config, scratch: Path, parses: Sequence[str] = ()) -> Plan:
+    """Find the inputs and take their digests, fetching any data that is missing. Nothing is built.
+
+    `parses` are other run folders, whose trees may be copied.
+    """
+    other_runs = [Path(folder).expanduser() for folder in parses]
+    for folder in other_runs:
+        if not any(folder.glob(f"{STAGES_FOLDER}/*/trees/")):
+            raise InputError(f"{folder} holds no parses. Give --parses a folder that a run wrote.")
+    reading, plan = config.reading, Plan(config, inputs=config.lexicon.inputs())
+    options = ReadOptions(reading.text_column or None, reading.format or None, reading.lines)
+    counted = config.group.corpus if config.group.corpus != config.corpus else []
+    corpora = [
+        open_corpus(c, options, scratch, is_run_folder) for c in (config.corpus, counted) if c
+    ]
+    for corpus in corpora:
+        plan.inputs |= {source.name: source.fingerprint for source in corpus.sources}
+        plan.left_out += corpus.left_out
+    parsing = parse.Parsing(spacy_models.locate(config.extract.model), other_runs)
+    plan.versions = {name: version(name) for name in LIBRARIES}
+    plan.versions |= {
+        "wordnet": wordnet.fingerprint(),
+        "parser": spacy_models.describe(parsing.model),
+    }
+
+    plan.add(lexicon.STEP, config.lexicon)
+    plan.add(read.STEP, corpora[0])
+    plan.add(parse.STEP, parsing)
+    plan.add(extract.STEP, None)
+    plan.add(contexts.STEP, None)
+    plan.add(senses.STEP, config.senses)
+    plan.add(expand.STEP, config.expand)
+    of_main_corpus = dict(plan.providers)
+    if counted:
+        plan.add(read.STEP, corpora[1], "count.read")
+        plan.add(parse.STEP, parsing, "count.parse")
+        plan.add(extract.STEP, None, "count")
+    plan.add(group.STEP, config.group)
+    plan.providers |= of_main_corpus
+    plan.add(abstract.STEP, None)
+    plan.add(filter.STEP, config.filter)
+    for source, settings in config.features.sources().items():
+        plan.add(source.step(config.features), settings)
+        plan.versions |= {source.name: data} if (data := source.data()) else {}
+    plan.add(statistics.STEP, None)
+    return plan

@@ -3,19 +3,20 @@
 import os
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import asdict
+from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 from ifsm.base.errors import InputError, RunError, cause_and_fix
-from ifsm.base.notices import notify
+from ifsm.base.notices import notify, warn
 from ifsm.base.storage import write_json
 from ifsm.build.config import Overrides, load_config
-from ifsm.build.job import Job
-from ifsm.build.plan import Plan, Step, make_plan, stage_named
-from ifsm.build.sources import SOURCES
-from ifsm.build.workers import Workers, open_workers
+from ifsm.build.plan import Plan, Planned, make_plan, stage_named
+from ifsm.build.step import Job, Step
+from ifsm.build.workers import Workers
 from ifsm.model.model import Model, load
 from ifsm.store import folder as run_folder
 from ifsm.store.manifest import (
@@ -39,6 +40,7 @@ def run(
     until: str | None = None,
     jobs: int | None = None,
     scheduler: str | None = None,
+    parses: PathLike | Sequence[PathLike] = (),
 ) -> Model:
     """Run the pipeline into the folder `out`, and return its model.
 
@@ -46,70 +48,90 @@ def run(
     `overrides` any of its keys, as in `{"group.level": 1500}`. With `until`, the run stops after
     that stage, and the model has only its tables; a whole model that `out` held stays in place.
     `scheduler` is the address of a Dask cluster, which then takes the place of the local `jobs`.
+    `parses` are other run folders: a text that one of them has parsed is not parsed again.
     """
     settings = load_config(config, overrides)
     if corpus is not None:
-        given = [corpus] if isinstance(corpus, str | os.PathLike) else corpus
-        if not given:
+        if not (given := listed_paths(corpus)):
             raise InputError("The corpus is empty. Give a file, a folder, a glob or nltk:NAME.")
-        settings = settings.model_copy(update={"corpus": [os.fspath(path) for path in given]})
+        settings = settings.model_copy(update={"corpus": given})
     folder = Path(out).expanduser()
-    if until is not None:
-        stage_named(until)
+    last = None if until is None else stage_named(until)
     with _explaining("The run"):
         run_folder.check_writable(folder)
         with (
-            open_workers(jobs, scheduler, folder) as workers,
+            _open_workers(jobs, scheduler, folder) as workers,
             TemporaryDirectory(prefix="ifsm-") as scratch,
         ):
-            plan = make_plan(settings, Path(scratch))
+            plan = make_plan(settings, Path(scratch), listed_paths(parses))
             with run_folder.claimed(folder):
-                model = Model(folder, *carry_out(plan, folder, workers, until))
+                model = Model(folder, *carry_out(plan, folder, workers, last))
                 _publish(model, plan)
     for note in model.manifest.left_out:
-        notify(f"Left out: {note}")
+        warn(f"Left out: {note}")
     return model
 
 
+def listed_paths(paths: PathLike | Sequence[PathLike]) -> list[str]:
+    return [
+        os.fspath(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)
+    ]
+
+
+def _open_workers(
+    jobs: int | None, scheduler: str | None, folder: Path
+) -> AbstractContextManager[Workers]:
+    """The workers of a run into `folder`: the scheduler's if there is one, or else local ones."""
+    if scheduler is None:
+        return nullcontext(Workers(jobs))
+    if find_spec("distributed") is None:
+        raise RunError(
+            "--scheduler needs Dask, which is not installed. Install ifsm with its `dask` extra, "
+            "or run `pip install distributed`."
+        )
+    from ifsm.build.cluster import connected
+
+    return connected(scheduler, folder)
+
+
 def carry_out(
-    plan: Plan, folder: Path, workers: Workers, until: str | None = None
+    plan: Plan, folder: Path, workers: Workers, last: Step[Any] | None = None
 ) -> tuple[Manifest, list[str]]:
     """Build the plan's missing steps in a claimed folder. Also returns the names of those."""
     # A worker has a working directory of its own.
     folder = folder.absolute()
-    wanted = plan.until(until)
+    wanted = plan.until(last)
     records: dict[str, StageRecord] = {}
     built = []
-    for step in plan.steps.values():
+    for step in plan.steps:
         # A later stage that is still right stays, so that --until never costs a model.
         if record := run_folder.finished_record(folder / step.folder):
             records[step.name] = record
         elif step in wanted:
-            inputs = {need: folder / plan.steps[need].folder for need in step.needs}
-            records[step.name] = _build(
-                step, Job(plan.config, folder / step.folder, inputs, workers)
-            )
+            records[step.name] = _build(step, folder, workers)
             built.append(step.name)
         if step in wanted:
             _require_corpus_features(plan, records)
     left_out = [*plan.left_out, *(note for stage in records.values() for note in stage.left_out)]
     config = plan.config.model_dump()
-    return Manifest(FORMAT_VERSION, config, plan.versions, plan.inputs, left_out, records), built
+    made_of = plan.versions, plan.inputs, left_out, records, plan.constants()
+    return Manifest(FORMAT_VERSION, config, *made_of), built
 
 
-def _build(step: Step, job: Job) -> StageRecord:
-    notify(f"Running {step.name}")
-    started = time.perf_counter()
-    with _explaining(f"The {step.name} stage in {job.folder.parents[1]}"):
-        job.folder.mkdir(parents=True, exist_ok=True)
-        report = step.build(job)
-        return run_folder.finish(job.folder, report, time.perf_counter() - started)
+def _build(planned: Planned, folder: Path, workers: Workers) -> StageRecord:
+    notify(f"Running {planned.name}")
+    started, stage = time.perf_counter(), folder / planned.folder
+    inputs = {need: folder / provider.folder for need, provider in planned.inputs.items()}
+    with _explaining(f"The {planned.name} stage in {folder}"):
+        run_folder.begin(stage, planned.step.tables)
+        report = planned.step.build(Job(planned.settings, stage, inputs, workers))
+        return run_folder.finish(stage, report, time.perf_counter() - started)
 
 
 def _publish(model: Model, plan: Plan) -> None:
     """Make the run the folder's model, unless that would put part of one in place of a whole."""
     folder = model.folder
-    used = [step.folder for step in plan.steps.values()]
+    used = [step.folder for step in plan.steps]
     if not model.is_complete and (earlier := _stages_of_working_model(folder)):
         write_json(asdict(model.manifest), folder / PREVIEW_FILE)
         notify(
@@ -147,7 +169,7 @@ def _explaining(work: str) -> Iterator[None]:
 
 def _require_corpus_features(plan: Plan, records: dict[str, StageRecord]) -> None:
     """Without this, a model that owes nothing to its corpus would pass for one that does."""
-    names = [name for name in plan.config.features.sources() if SOURCES[name].corpus_stages]
+    names = [source.name for source in plan.config.features.sources() if source.needs]
     sources = [records.get(f"features.{name}") for name in names]
     if not sources or any(source is None or source.counts["features"] for source in sources):
         return

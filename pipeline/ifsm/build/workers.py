@@ -6,10 +6,7 @@ import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import AbstractContextManager, nullcontext
-from importlib.util import find_spec
 from itertools import chain, islice
-from pathlib import Path
 from typing import Any, TypeVar
 
 from ifsm.base.errors import InputError, RunError
@@ -56,22 +53,6 @@ class Workers:
                 "A worker was killed, perhaps for lack of memory. Repeat the command to resume, "
                 "with fewer --jobs if it happens again."
             ) from error
-
-
-def open_workers(
-    jobs: int | None, scheduler: str | None, folder: Path
-) -> AbstractContextManager[Workers]:
-    """The workers of a run into `folder`: the scheduler's if there is one, or else local ones."""
-    if scheduler is None:
-        return nullcontext(Workers(jobs))
-    if find_spec("distributed") is None:
-        raise RunError(
-            "--scheduler needs Dask, which is not installed. Install ifsm with its `dask` extra, "
-            "or run `pip install distributed`."
-        )
-    from ifsm.build.cluster import connected
-
-    return connected(scheduler, folder)
 
 
 def _follow_parent(parent: int) -> None:

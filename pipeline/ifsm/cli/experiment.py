@@ -1,5 +1,6 @@
 """`ifsm experiment`."""
 
+import json
 import sys
 from dataclasses import asdict
 from itertools import groupby
@@ -37,6 +38,9 @@ def experiment(
             help="Change a key of the experiment, or of every variant. Can be repeated.",
         ),
     ] = None,
+    parses: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="A run folder, whose parses are reused.")
+    ] = None,
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="List the variants and the stages that each will run.")
     ] = False,
@@ -44,6 +48,8 @@ def experiment(
     as_json: JsonOption = False,
 ) -> None:
     """Compare variants of a config, and write a report. Finished work in the folder is reused."""
+    if parses:
+        overrides = [*(overrides or []), f"parses={json.dumps([str(parses)], ensure_ascii=False)}"]
     results = ifsm.experiment(
         config, out=out, overrides=overrides or (), dry_run=dry_run, jobs=jobs
     )

@@ -40,7 +40,7 @@ def run(
         str | None,
         typer.Option(
             metavar="STAGE",
-            help="Stop after extract, senses, expand, group, abstract, filter or features.",
+            help="Stop after parse, extract, senses, expand, group, abstract, filter or features.",
         ),
     ] = None,
     jobs: JobsOption = None,
@@ -49,6 +49,10 @@ def run(
         typer.Option(
             metavar="ADDRESS", help="Use this Dask cluster, with shared storage, and not --jobs."
         ),
+    ] = None,
+    parses: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="DIR", help="Another run folder, whose parses are reused."),
     ] = None,
     text_column: Annotated[
         str | None, typer.Option(metavar="NAME", help="The column or field that holds the text.")
@@ -70,6 +74,7 @@ def run(
             until=until,
             jobs=jobs,
             scheduler=scheduler,
+            parses=parses or (),
         )
     except KeyboardInterrupt:
         print("\nStopped. Repeat the command to resume.", file=sys.stderr)
@@ -108,7 +113,7 @@ def show(
     as_json: JsonOption = False,
 ) -> None:
     """Show a stage's table."""
-    from ifsm.model.tables import Tables
+    from ifsm.store.tables import Tables
 
     folder = model.expanduser()
     if (folder / PREVIEW_FILE).is_file():

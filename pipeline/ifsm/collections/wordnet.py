@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 from functools import cache
 
-from ifsm.base.errors import did_you_mean
 from ifsm.collections.hierarchy import Hierarchy
 from ifsm.hierarchy.names import Names
 from ifsm.lexicon.lexicon import Lexicon
-from ifsm.lexicon.lookup import CONCEPT_NAME, find_concept, find_words, normalized
+from ifsm.lexicon.resolver import Resolver
 from ifsm.lexicon.wordnet import load_wordnet
 
 
@@ -15,8 +14,8 @@ from ifsm.lexicon.wordnet import load_wordnet
 def wordnet_hierarchy() -> Hierarchy:
     """WordNet's synsets under their hypernyms.
 
-    An element is a synset ("dog.n.01"), or a word in any inflection. A word means its first sense:
-    as a noun if it is one, and else as a verb, an adjective or an adverb.
+    An element is a synset ("dog.n.01"), or a word in any inflection. A word means its first sense,
+    in its commonest part of speech.
     """
     lexicon = load_wordnet()
     hierarchy = Hierarchy(lexicon.dag, lexicon.names)
@@ -29,16 +28,13 @@ class _WordNetNames(Names):
 
     def __init__(self, lexicon: Lexicon) -> None:
         super().__init__(lexicon.dag, lexicon.names, lexicon.names, {})
-        self._lexicon = lexicon
+        self._lexicon, self._resolver = lexicon, Resolver(lexicon)
 
     def _find_spelling(self, text: str) -> Sequence[int]:
-        if (concept := find_concept(self._lexicon, text)) is not None:
+        if (concept := self._resolver.concept(text)) is not None:
             return (concept,)
-        words = [word for word, _ in find_words(self._lexicon, text).values()]
-        return (int(self._lexicon.senses[words[0]][0]),) if words else ()
+        word = self._resolver.word(text)
+        return () if word is None else (int(self._lexicon.senses[word][0]),)
 
     def suggestion(self, element: object) -> str:
-        typed = normalized(str(element))
-        if CONCEPT_NAME.fullmatch(typed):
-            return did_you_mean(typed, self._names)
-        return did_you_mean(typed, dict.fromkeys(key[:-2] for key in self._lexicon.words))
+        return self._resolver.suggestion(str(element))

@@ -2,8 +2,8 @@
 
 import re
 
-from ifsm.lexicon.lexicon import Lexicon
-from ifsm.lexicon.lookup import find_words
+from ifsm.lexicon.function_words import FUNCTION_WORDS
+from ifsm.lexicon.resolver import Resolver
 
 # Three words or more, and nothing in lower case between them.
 CAPITALS = re.compile(r"\b[A-Z]+(?:[^a-zA-Z]*?\s[^a-zA-Z\s]*[A-Z]+\b){2,}(?:'S\b)?")
@@ -15,35 +15,33 @@ RARE_TAG_COUNT = 3
 STAY_CAPITALS = {"I", "US"}
 
 
-def recased(text: str, lexicon: Lexicon) -> str:
+def recased(text: str, resolver: Resolver) -> str:
     """`text`, with each run of words in capitals written as it would be in a sentence."""
     if not (text.isupper() or CAPITALS.search(text)):
         return text
 
     if text.isupper():
-        ordinary = in_usual_case(text, lexicon)
+        ordinary = in_usual_case(text, resolver)
     else:
-        ordinary = CAPITALS.sub(lambda run: in_usual_case(run[0], lexicon), text)
+        ordinary = CAPITALS.sub(lambda run: in_usual_case(run[0], resolver), text)
     return SENTENCE_START.sub(lambda start: start[0].upper(), ordinary)
 
 
-def in_usual_case(capitals: str, lexicon: Lexicon) -> str:
+def in_usual_case(capitals: str, resolver: Resolver) -> str:
     def recase(word: re.Match[str]) -> str:
         after_article = ARTICLE.search(capitals, max(word.start() - 4, 0), word.start())
-        return _usual_case(word[0], bool(after_article), lexicon)
+        return _usual_case(word[0], bool(after_article), resolver)
 
     return WORD.sub(recase, capitals)
 
 
-def _usual_case(word: str, after_article: bool, lexicon: Lexicon) -> str:
-    from spacy.lang.en.stop_words import STOP_WORDS
-
-    lower = word.lower()
+def _usual_case(word: str, after_article: bool, resolver: Resolver) -> str:
+    lexicon, lower = resolver.lexicon, word.lower()
     if word in STAY_CAPITALS or "." in word:
         return word
-    if lower in STOP_WORDS or len(word) == 1 or "'" in word:
+    if lower in FUNCTION_WORDS or len(word) == 1 or "'" in word:
         return lower
-    words = {pos: found for pos, (found, _) in find_words(lexicon, lower).items()}
+    words = {pos: reading.word for pos, reading in resolver.readings(lower).items()}
     if not words:
         return word if len(word) <= LONGEST_ACRONYM else word.capitalize()
     senses = lexicon.senses.span(next(iter(words.values())))

@@ -1,6 +1,5 @@
-"""A run's corpus: its sources, their fingerprints, and their text in pieces."""
+"""A run's corpus: its sources and their fingerprints."""
 
-import hashlib
 import os
 import shutil
 import sys
@@ -9,16 +8,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ifsm.base import digests
-from ifsm.base.errors import InputError
 from ifsm.corpus import nltk_corpora
-from ifsm.corpus.documents import Item, ParsedSentence, Passage
+from ifsm.corpus.documents import Item
 from ifsm.corpus.formats.options import ReadOptions
 from ifsm.corpus.sources import CorpusFile, find_files, read_items
 from ifsm.data import nltk_data
 
 STANDARD_INPUT = "-"
-CHARACTERS_IN_PIECE = 100_000
-CHARACTERS_IN_TOKEN = 5
 
 
 @dataclass(frozen=True)
@@ -36,59 +32,10 @@ class Source:
 
 
 @dataclass(frozen=True)
-class Piece:
-    """A stretch of one source. It is parsed on its own, so other files never change the result."""
-
-    source: str
-    items: list[Item]
-    size: int
-
-    @property
-    def digest(self) -> str:
-        return hashlib.sha256(repr((self.source, self.items)).encode()).hexdigest()[:20]
-
-
-@dataclass(frozen=True)
 class Corpus:
     sources: list[Source]
     left_out: list[str]
     options: ReadOptions
-
-    def checked(self) -> tuple["Corpus", int]:
-        """Read everything once, so that a fault shows before hours of parsing.
-
-        Returns the corpus without the files that cannot be used, and its size in characters.
-        """
-        usable, faults, size = [], [], 0
-        for source in self.sources:
-            try:
-                found = sum(map(size_of, source.items(self.options)))
-            except InputError as error:
-                if source.named:
-                    raise
-                faults.append(str(error))
-                continue
-            size += found
-            if found:
-                usable.append(source)
-            else:
-                faults.append(f"{source.path} is empty: it holds no text.")
-        if not usable:
-            raise InputError("\n".join([*faults[:10], "Give --corpus a file with English text."]))
-        return Corpus(usable, faults, self.options), size
-
-    def pieces(self) -> Iterator[Piece]:
-        for source in self.sources:
-            items: list[Item] = []
-            size = 0
-            for item in source.items(self.options):
-                items.append(item)
-                size += size_of(item)
-                if size >= CHARACTERS_IN_PIECE:
-                    yield Piece(source.name, items, size)
-                    items, size = [], 0
-            if items:
-                yield Piece(source.name, items, size)
 
 
 def open_corpus(
@@ -118,12 +65,6 @@ def open_corpus(
             name = os.fsencode(name).decode(errors="backslashreplace")
             sources.append(Source(name, path, digests.of_path(path), named))
     return Corpus(sources, left_out, options)
-
-
-def size_of(item: Item) -> int:
-    if isinstance(item, Passage):
-        return len(item.text)
-    return CHARACTERS_IN_TOKEN * (len(item.words) if isinstance(item, ParsedSentence) else 3)
 
 
 def _spool(spec: str, scratch: Path) -> Path:

@@ -8,11 +8,11 @@ from typing import Any
 from threadpoolctl import ThreadpoolController
 
 from ifsm.base.errors import DataError
-from ifsm.corpus.casing import recased
 from ifsm.corpus.shortcuts import drop_unread_flags, embed_each_word_once
 from ifsm.corpus.trees import Tree, trees_of
-from ifsm.lexicon.lexicon import Lexicon
 
+# Stored trees are reused while this stays. Raise it if a text and a model would give other trees.
+PARSE_VERSION = 1
 UNUSED_COMPONENTS = ["ner", "senter", "attribute_ruler", "lemmatizer"]
 # Small batches stay in the processor's cache, and bound the memory.
 CHARACTERS_IN_BATCH = 8_000
@@ -43,14 +43,13 @@ class Parser:
         self._strings: dict[int, str] = {}
 
     @property
-    def is_worn(self) -> bool:
+    def vocabulary_is_large(self) -> bool:
         return len(self._strings) > MOST_WORDS_REMEMBERED
 
-    def parse(self, texts: Iterable[str], lexicon: Lexicon) -> list[list[Tree]]:
+    def parse(self, texts: Sequence[str]) -> list[list[Tree]]:
         """The sentences of each text."""
-        ordinary = [recased(text, lexicon) for text in texts]
         # The parser steps through a batch together, so texts of one length waste the fewest steps.
-        by_length = sorted(dict.fromkeys(ordinary), key=len)
+        by_length = sorted(dict.fromkeys(texts), key=len)
         # One thread, so that sums round alike however many workers there are.
         with self._threads.limit(limits=1):
             sentences = {
@@ -60,7 +59,7 @@ class Parser:
                     batch, self._nlp.pipe(batch, batch_size=PARSER_SPLITS * len(batch)), strict=True
                 )
             }
-        return [sentences[text] for text in ordinary]
+        return [sentences[text] for text in texts]
 
     def _sentences(self, doc: Any) -> list[Tree]:
         if not doc.has_annotation("TAG"):
@@ -70,7 +69,7 @@ class Parser:
 
 def load_parser(folder: Path) -> Parser:
     """Loaded once in each process, and again whenever its vocabulary has grown large."""
-    if _cached_parser(folder).is_worn:
+    if _cached_parser(folder).vocabulary_is_large:
         _cached_parser.cache_clear()
     return _cached_parser(folder)
 

@@ -1,8 +1,5 @@
 """Work that parsing can be spared without a change to its results."""
 
-import gc
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -14,18 +11,6 @@ COSTLY_FLAGS = (
 )
 # How the layers of an embedding without word vectors begin.
 HASH_EMBEDDING = ("extract_features", "list2ragged", "with_array", "with_array", "ragged2list")
-OBJECTS_BETWEEN_COLLECTIONS = 200_000
-
-
-@contextmanager
-def rare_garbage_collection() -> Iterator[None]:
-    """Trees are many small lists without cycles, which the collector would scan over and over."""
-    usual = gc.get_threshold()
-    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
-    try:
-        yield
-    finally:
-        gc.set_threshold(*usual)
 
 
 def drop_unread_flags(nlp: Any) -> None:

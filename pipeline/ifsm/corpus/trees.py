@@ -40,6 +40,10 @@ class Tree:
             if head != token:
                 self.children[head].append(token)
 
+    def columns(self) -> tuple[Sequence[Any], ...]:
+        """What `Tree` is made from."""
+        return self.words, self.tags, self.deps, self.heads, list(map(bool, self.spaces))
+
     def below(self, token: int, *labels: str) -> list[int]:
         # Rules ask this very often, and a loop over so few items is quicker than a comprehension.
         found = []

@@ -10,7 +10,7 @@ from ifsm.corpus.arguments import (
     prepositional_objects,
     with_conjuncts,
 )
-from ifsm.corpus.terms import Term
+from ifsm.corpus.lemmas import Lemma
 from ifsm.corpus.trees import Tree
 
 # The relation that a label stands for, and the parts of speech of its head and its dependent.
@@ -49,24 +49,24 @@ class Findings:
     """The reason for each triple that was dropped."""
 
 
-def findings(tree: Tree, terms: list[Term | None]) -> Findings:
-    reader = _SentenceReader(tree, terms)
-    for token, term in enumerate(terms):
-        if term is None:
+def findings(tree: Tree, lemmas: list[Lemma | None]) -> Findings:
+    reader = _SentenceReader(tree, lemmas)
+    for token, lemma in enumerate(lemmas):
+        if lemma is None:
             continue
-        if term == ("be", "v"):
+        if lemma == ("be", "v"):
             reader.read_copula(token)
             continue
-        if term.pos == "v":
-            reader.read_clause(token, term.form)
+        if lemma.pos == "v":
+            reader.read_clause(token, lemma.form)
         if tree.children[token]:
-            reader.read_modifiers(token, term.pos)
+            reader.read_modifiers(token, lemma.pos)
     return reader.found
 
 
 class _SentenceReader:
-    def __init__(self, tree: Tree, terms: list[Term | None]) -> None:
-        self.tree, self.terms, self.found = tree, terms, Findings()
+    def __init__(self, tree: Tree, lemmas: list[Lemma | None]) -> None:
+        self.tree, self.lemmas, self.found = tree, lemmas, Findings()
 
     def read_clause(self, verb: int, form: str) -> None:
         subjects, objects = arguments(self.tree, verb)
@@ -102,12 +102,12 @@ class _SentenceReader:
             self._relate(preposition, head, noun, "n")
 
     def _relate(self, relation: str, head: int, dependent: int, dependent_pos: str) -> None:
-        above, below = self.terms[head], self.terms[dependent]
+        above, below = self.lemmas[head], self.lemmas[dependent]
         if above and below and below.pos in dependent_pos and above != below:
             self.found.relations.append(Relation(relation, *above, *below))
 
     def _add_triple(self, kind: str, verb: str, first: int, second: int) -> None:
-        noun1, noun2 = self.terms[first], self.terms[second]
+        noun1, noun2 = self.lemmas[first], self.lemmas[second]
         if noun1 and noun2 and noun1.pos == noun2.pos == "n":
             if first != second:
                 self.found.triples.append(Triple(kind, verb, noun1.form, noun2.form))

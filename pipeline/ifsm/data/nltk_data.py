@@ -13,7 +13,7 @@ from zipfile import BadZipFile
 from ifsm.base.errors import DataError
 from ifsm.base.notices import progress_bar
 from ifsm.data import conda
-from ifsm.data.cache import cache_folder, cached
+from ifsm.data.cache import cached
 
 PACKAGE = conda.Package(
     "nltk_data",
@@ -38,11 +38,13 @@ SYSTEM_FOLDERS = ("/usr/share", "/usr/local/share", "/usr/lib", "/usr/local/lib"
 
 def locate(name: str) -> Path:
     """The folder or zip file of the named data, which is downloaded if need be."""
-    cache = str(cache_folder() / CACHE_NAME)
-    if found := _search(name, [*search_path(), cache]):
-        return found
-    cached(CACHE_NAME, lambda folder: _fetch(name, folder))
-    if found := _search(name, [cache]):
+    return _search(name, search_path()) or fetched(name)
+
+
+def fetched(name: str) -> Path:
+    """The cache's own copy, whose edition is known."""
+    cache = cached(CACHE_NAME, lambda folder: _fetch(name, folder))
+    if found := _search(name, [str(cache)]):
         return found
     raise DataError(f"The cache has lost {name}. Delete {cache}, and it will be fetched again.")
 

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache, cached_property, lru_cache
-from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -13,15 +12,14 @@ from ifsm.base.errors import InputError
 from ifsm.base.notices import track
 from ifsm.collections.bag import Bag
 from ifsm.collections.hierarchy import Hierarchy
-from ifsm.corpus.cleaning import passages
-from ifsm.corpus.extraction import wordnet_extractor
-from ifsm.corpus.terms import TermFinder
+from ifsm.corpus.extraction import sentences_of
+from ifsm.corpus.lemmas import Lemmatizer
 from ifsm.documents.senses import Senses
 from ifsm.documents.taxonomy import load_taxonomy
 from ifsm.documents.words import NUMBER, words_of
 from ifsm.hierarchy.leaves import with_leaves
 from ifsm.lexicon.lexicon import word_key
-from ifsm.lexicon.lookup import find_words, normalized
+from ifsm.lexicon.resolver import Resolver, normalized
 from ifsm.lexicon.wordnet import load_wordnet
 
 DEFAULT_PARSER = "en_core_web_sm"
@@ -38,7 +36,7 @@ class Vocabulary:
     def __init__(self) -> None:
         self.lexicon, self._taxonomy = load_wordnet(), load_taxonomy()
         self.senses = Senses(self.lexicon)
-        self._finder = TermFinder(self.lexicon)
+        self._lemmatizer, self._resolver = Lemmatizer(self.lexicon), Resolver(self.lexicon)
         self.node_of = {name: node for node, name in enumerate(self._taxonomy.names)}
         self._key = lru_cache(maxsize=1 << 18)(self._find_key)
 
@@ -47,15 +45,12 @@ class Vocabulary:
         return list(track(self._read(texts, parser), "Reading", len(texts), "text"))
 
     def _read(self, texts: Sequence[str], parser: str) -> Iterator[Words]:
-        extractor = wordnet_extractor(parser)
         for start in range(0, len(texts), TEXTS_IN_A_BATCH):
-            batch = [_passages(text) for text in texts[start : start + TEXTS_IN_A_BATCH]]
-            parsed = iter(extractor.parse([passage for text in batch for passage in text]))
-            for text in batch:
+            batch = map(as_text, texts[start : start + TEXTS_IN_A_BATCH])
+            for trees in sentences_of(batch, self._resolver, parser):
                 words: Words = defaultdict(list)
-                for trees in islice(parsed, len(text)):
-                    for word in (word for tree in trees for word in words_of(tree, self._finder)):
-                        words[self._key(word.form, word.pos)].append(word.written)
+                for word in (word for tree in trees for word in words_of(tree, self._lemmatizer)):
+                    words[self._key(word.form, word.pos)].append(word.written)
                 yield dict(words)
 
     def _find_key(self, form: str, pos: str) -> str:
@@ -70,10 +65,8 @@ class Vocabulary:
         if lower.isdecimal():
             return lower
         # The tagger may have slipped, or WordNet spells the word another way.
-        found = find_words(self.lexicon, lower)
-        words = [found[pos][0]] if pos in found else [word for word, _ in found.values()]
-        commonest = max(words, key=self.lexicon.word_tag_counts.item, default=None)
-        return lower if commonest is None else self.lexicon.words[commonest]
+        word = self._resolver.word(lower, pos)
+        return lower if word is None else self.lexicon.words[word]
 
     def _numeral(self, number: str) -> str:
         """A number in digits, where WordNet lists them beside its name."""
@@ -131,7 +124,3 @@ def as_text(text: object) -> str:
     raise InputError(
         f"A document is a string, not {type(text).__name__}. ifsm.read_documents reads files."
     )
-
-
-def _passages(text: str) -> list[str]:
-    return [passage.text for passage in passages(as_text(text))]

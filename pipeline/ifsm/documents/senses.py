@@ -6,6 +6,7 @@ import numpy as np
 
 from ifsm.base.arrays import Ints, Ragged, offsets_of, sums_by
 from ifsm.lexicon.lexicon import Lexicon, is_name
+from ifsm.lexicon.priors import prior_shares
 
 MOST_SENSES = 6
 # Without this, "dog" and "hound" would meet as two words for a scoundrel.
@@ -57,11 +58,10 @@ class Senses:
 def _likely(lexicon: Lexicon) -> Ragged:
     """The likely concepts of each word, and then those of each word as a name."""
     senses, size = lexicon.senses, 2 * len(lexicon.words)
-    ranks = np.arange(len(senses.values)) - senses.offsets[senses.rows]
     capitalised = np.flatnonzero(lexicon.capitalised)
-    sense = np.append(np.arange(len(ranks)), capitalised)
+    sense = np.append(np.arange(len(senses.values)), capitalised)
     rows = np.append(senses.rows, senses.rows[capitalised] + len(senses))
-    likelihood = (lexicon.tag_counts + 1 / (1 + ranks))[sense]
+    likelihood = prior_shares(lexicon)[sense]
     order = np.lexsort((-likelihood, rows))
     sense, rows, likelihood = sense[order], rows[order], likelihood[order]
     kept = (np.arange(len(rows)) - np.searchsorted(rows, rows) < MOST_SENSES) & (
@@ -80,7 +80,7 @@ def _places(lexicon: Lexicon) -> Ragged:
     source, target = lexicon.links.of_kind("derivation", "pertainym")
     upward = lexicon.pos[target] < lexicon.pos[source]
     similar, head = lexicon.links.of_kind("similar")
-    is_satellite = np.array([".s." in name for name in lexicon.names])[similar]
+    is_satellite = lexicon.satellite[similar]
     sources = np.concatenate([np.arange(size), source[upward], similar[is_satellite]])
     targets = np.concatenate([np.arange(size), target[upward], head[is_satellite]])
     return Ragged.from_pairs(sources, targets, size)

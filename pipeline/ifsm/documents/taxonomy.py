@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ifsm.base import digests
+from ifsm.base import code, digests
 from ifsm.base.arrays import Floats, Ragged, Strings
 from ifsm.base.notices import notify
 from ifsm.base.storage import load_arrays, save_arrays
@@ -37,13 +37,7 @@ class Taxonomy:
 
 
 def load_taxonomy() -> Taxonomy:
-    code = digests.of_code(
-        "documents/taxonomy.py",
-        "documents/senses.py",
-        "hierarchy/leaves.py",
-        "hierarchy/information.py",
-    )
-    key = digests.of_value([wordnet.fingerprint(), code])
+    key = digests.of_value([wordnet.fingerprint(), code.digest(__name__)])
     folder = cached(f"documents-{key}", lambda to: save_arrays(_build(wordnet.load_wordnet()), to))
     return load_arrays(Taxonomy, folder)
 

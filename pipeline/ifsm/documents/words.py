@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ifsm.corpus.terms import Term, TermFinder
+from ifsm.corpus.lemmas import Lemma, Lemmatizer
 from ifsm.corpus.trees import Tree
 
 NUMBER = "#"
@@ -22,9 +22,9 @@ class Word(NamedTuple):
     """n, v, a, r or `NUMBER`."""
 
 
-def words_of(tree: Tree, finder: TermFinder) -> Iterator[Word]:
+def words_of(tree: Tree, lemmatizer: Lemmatizer) -> Iterator[Word]:
     """Nouns, verbs, adjectives, adverbs, names and numbers. A phrase of WordNet's is one word."""
-    terms = finder.terms(tree)
+    terms = lemmatizer.lemmas(tree)
     phrases = {token: _tokens_of(tree, terms, token, t) for token, t in enumerate(terms) if t}
     taken = {token for tokens in phrases.values() for token in tokens}
     for token, (written, tag) in enumerate(zip(tree.words, tree.tags, strict=True)):
@@ -49,7 +49,7 @@ def _is_other_content(written: str, tag: str) -> bool:
     return is_code or (tag in _OTHER_CONTENT_TAGS and not (tag[0] == "N" and written.isalpha()))
 
 
-def _tokens_of(tree: Tree, terms: list[Term | None], head: int, term: Term) -> list[int]:
+def _tokens_of(tree: Tree, terms: list[Lemma | None], head: int, term: Lemma) -> list[int]:
     """The head and the other tokens that spell its term, in order."""
     if term.pos == "v":
         particles = tree.below(head, "prt")

@@ -9,7 +9,7 @@ from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 
-from ifsm.base import digests
+from ifsm.base import code, digests
 from ifsm.base.errors import InputError
 from ifsm.collections.bag import Bag
 from ifsm.collections.columns import ID_NAMES, Columns
@@ -91,14 +91,14 @@ def _documents(data: CollectionData) -> Collections:
         text, id = data.text_column or None, data.id_column or None
         texts, labels = read_documents(data.documents, text_column=text, id_column=id), {}
     chosen = {id: _beginning(texts[id], data.words) for id in _sample(texts, data.sample)}
-    code = digests.of_code("documents", "corpus", "lexicon")
+    reading = code.digest(__name__)
 
     @cache
     def bags() -> tuple[Hierarchy, dict[str, Bag], dict[str, Bag]]:
         hierarchy, found = document_bags(chosen)
         return hierarchy, found, found
 
-    sources = [list(chosen.items()), code, wordnet.fingerprint(), version("spacy")]
+    sources = [list(chosen.items()), reading, wordnet.fingerprint(), version("spacy")]
     labels = _read_labels(data.labels) or labels
     return Collections(list(chosen), None, len(texts), labels, digests.of_value(sources), bags)
 

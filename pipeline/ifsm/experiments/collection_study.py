@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from ifsm.base import digests
+from ifsm.base import code, digests
 from ifsm.base.arrays import Flags, Floats, Ints
 from ifsm.base.errors import InputError
 from ifsm.base.notices import notify, track, warnings_to
@@ -55,9 +55,7 @@ class CollectionStudy:
             )
         self._top = min(self._data.top, len(found.ids) - (found.query_ids is None))
         self._relevant = self._relevance()
-        self._code = digests.of_code(
-            "collections", "measures", "hierarchy", "experiments/collection_study.py"
-        )
+        self._code = code.digest(__name__)
         self._built: set[str] = set()
         self.versions = {name: version(name) for name in ("ifsm-pipeline", "numpy", "scipy")}
         self.versions["collections"] = found.fingerprint

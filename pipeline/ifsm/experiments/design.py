@@ -14,15 +14,21 @@ from pydantic import ValidationError
 from ifsm.base.errors import InputError, did_you_mean
 from ifsm.build import config
 from ifsm.build.config import Overrides, flattened
+from ifsm.build.schema import Config
 from ifsm.experiments.schema import Experiment, Scoring
-from ifsm.settings import Config, Section
+from ifsm.settings import Section
 
 S = TypeVar("S", bound=Section)
 
 MOST_VARIANTS = 1_000
 LEVEL_KEYS = ("group.level", "group.depth")
 FILE_KEYS = ("documents", "hierarchy", "file", "queries", "labels")
-PATH_KEYS = (*config.PATH_KEYS, "evaluate.gold", *(f"collections.{key}" for key in FILE_KEYS))
+PATH_KEYS = (
+    *config.PATH_KEYS,
+    "parses",
+    "evaluate.gold",
+    *(f"collections.{key}" for key in FILE_KEYS),
+)
 
 
 @dataclass(frozen=True)

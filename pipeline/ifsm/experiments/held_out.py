@@ -6,27 +6,25 @@ filter.
 """
 
 from dataclasses import replace
-from functools import partial
 from itertools import chain
 from pathlib import Path
+from typing import Any
 from zlib import crc32
 
 import numpy as np
 import polars as pl
 
-from ifsm.base import digests
 from ifsm.base.arrays import Floats, Ints, Strings, ratio
 from ifsm.base.errors import InputError
-from ifsm.base.storage import load_arrays, save_arrays
-from ifsm.build.builders import Grouping
-from ifsm.build.job import Job
-from ifsm.build.plan import Plan, Step
-from ifsm.build.steps.expand import expand, find_candidates
-from ifsm.build.steps.merging import SLOTS
+from ifsm.build.plan import Plan
+from ifsm.build.step import Job, Step, arrays_in
+from ifsm.build.steps import expand, extract, group, senses
+from ifsm.build.steps import filter as filter_step
+from ifsm.build.steps import lexicon as lexicon_step
 from ifsm.experiments.comparison import Trial, mean_of
 from ifsm.lexicon.lexicon import Inventory, Lexicon
-from ifsm.settings import Expand
 from ifsm.store.manifest import Report
+from ifsm.store.schemas import SLOTS
 
 TASK = "held-out triples"
 MOST_TESTED = 5_000
@@ -34,36 +32,26 @@ ATTEMPTS_TO_CORRUPT = 20
 
 
 def held_out_plan(plan: Plan, share: float) -> Plan:
-    """The plan up to the filter, with the split in the place of the parse that it reads.
-
-    The steps keep their keys in `steps`, by which later steps ask for them, but not their names.
-    """
-    parse = plan.steps["extract"]
-    key = digests.of_value([parse.key, share, digests.of_code("experiments/held_out.py")])
-    build = partial(_build_split, parse=Path(parse.folder).name, share=share)
-    steps = {}
-    for step in plan.until("filter"):
-        if step is parse:
-            steps[step.name] = Step("heldout.split", step.stage, step.needs, key, build)
-        elif any(steps[need] is not plan.steps[need] for need in step.needs):
-            own_key = digests.of_value([step.key, key])
-            steps[step.name] = replace(step, name=f"heldout.{step.name}", key=own_key)
-        else:
-            steps[step.name] = step
-    return replace(plan, steps=steps)
+    """The plan up to the filter, in which the steps after `extract` read the split instead."""
+    whole = plan.providers[extract.STEP]
+    held = replace(plan, steps=plan.until(extract.STEP), providers=dict(plan.providers))
+    replaced = {whole: held.add(SPLIT, share)}
+    for planned in plan.until(filter_step.STEP)[plan.steps.index(whole) + 1 :]:
+        held.providers |= {need: replaced.get(p, p) for need, p in planned.inputs.items()}
+        prefix = "heldout." * bool(replaced.keys() & planned.inputs.values())
+        anew = held.add(planned.step, planned.settings, prefix + planned.name)
+        replaced |= {planned: anew} if prefix else {}
+    return held
 
 
-def _build_split(job: Job, parse: str, share: float) -> Report:
-    words, surface, relations = (
-        pl.read_parquet(job.folder.parent / parse / f"{table}.parquet", glob=False)
-        for table in ("words", "surface", "relations")
-    )
+def _split(job: Job[float]) -> Report:
+    words, surface, relations = (job.frame(extract.STEP, table) for table in SPLIT.tables)
     # A hash holds out the same triples whatever else is in the corpus, in any letter case.
     spelt = (" ".join(triple).lower().encode() for triple in surface.select(SLOTS).iter_rows())
     drawn = pl.Series([crc32(text) for text in spelt], dtype=pl.Int64) / 2**32
-    is_held = (drawn < share) & (surface["type"] == "SO")
+    is_held = (drawn < job.settings) & (surface["type"] == "SO")
     held = surface.filter(is_held)
-    lexicon = load_arrays(Lexicon, job.inputs["lexicon"] / "arrays")
+    lexicon = job.arrays(lexicon_step.STEP, Lexicon)
     tests = with_corruptions(_in_lexicon(held, lexicon), surface)
     if not tests:
         raise InputError(
@@ -73,8 +61,17 @@ def _build_split(job: Job, parse: str, share: float) -> Report:
     job.write("words", words)
     job.write("surface", surface.filter(~is_held))
     job.write("relations", _without(relations, held))
-    save_arrays(Strings.of(chain.from_iterable(tests)), job.folder / "arrays")
+    job.save(Strings.of(chain.from_iterable(tests)))
     return Report({"held out": len(held), "tested": len(tests)})
+
+
+SPLIT = Step(
+    "heldout.split",
+    _split,
+    (lexicon_step.STEP, extract.STEP),
+    ("words", "surface", "relations"),
+    float,
+)
 
 
 def _without(relations: pl.DataFrame, held: pl.DataFrame) -> pl.DataFrame:
@@ -117,13 +114,13 @@ def with_corruptions(held: pl.DataFrame, surface: pl.DataFrame) -> list[tuple[st
 
 def tested_triples(plan: Plan, folder: Path) -> tuple[pl.DataFrame, pl.DataFrame]:
     """The true triples and their corrupted copies, of a held-out plan that has been carried out."""
-    words = list(load_arrays(Strings, folder / plan.steps["extract"].folder / "arrays"))
+    words = list(arrays_in(folder / plan.providers[SPLIT].folder, Strings))
     both = pl.DataFrame({slot: words[place :: len(SLOTS)] for place, slot in enumerate(SLOTS)})
     return both[::2], both[1::2]
 
 
 def held_out_trials(plan: Plan, folder: Path) -> list[Trial]:
-    stages = {name: folder / step.folder for name, step in plan.steps.items()}
+    stages = {step: folder / planned.folder for step, planned in plan.providers.items()}
     held, corrupted = tested_triples(plan, folder)
     true, false = (plausibility(triples, stages) for triples in (held, corrupted))
     found, mistaken = true > 0, false > 0
@@ -149,17 +146,17 @@ def held_out_trials(plan: Plan, folder: Path) -> list[Trial]:
     ]
 
 
-def plausibility(triples: pl.DataFrame, stages: dict[str, Path]) -> Floats:
+def plausibility(triples: pl.DataFrame, stages: dict[Step[Any], Path]) -> Floats:
     """For each surface triple, the best score of a filtered triple above it, or 0."""
-    inventory = load_arrays(Inventory, stages["senses"] / "arrays")
-    group_of = load_arrays(Grouping, stages["group"] / "arrays").group_of
+    inventory = arrays_in(stages[senses.STEP], Inventory)
+    group_of = arrays_in(stages[group.STEP], group.Grouping).group_of
     keys = ["type", *SLOTS]
     filtered = pl.read_parquet(
-        stages["filter"] / "filtered.parquet", columns=[*keys, "score"], glob=False
+        stages[filter_step.STEP] / "filtered.parquet", columns=[*keys, "score"], glob=False
     )
     surface = triples.with_columns(type=pl.lit("SO"), frequency=1)
-    candidates, _ = find_candidates(surface, inventory, Expand(types=["SO"]))
-    deep = pl.DataFrame(expand(candidates, np.arange(len(group_of))))
+    candidates, _ = expand.find_candidates(surface, inventory, expand.Settings(types=["SO"]))
+    deep = pl.DataFrame(expand.expand(candidates, np.arange(len(group_of))))
     abstract = deep.with_columns(pl.Series(s, group_of[deep[s].to_numpy()]) for s in SLOTS)
     matched = abstract.join(filtered, keys).select("surface", "score").explode("surface")
     scores = np.zeros(len(triples))

@@ -9,6 +9,8 @@ from ifsm.base.arrays import Floats, Ints
 from ifsm.base.errors import InputError, choose
 from ifsm.build.plan import Plan, make_plan
 from ifsm.build.runner import carry_out
+from ifsm.build.schema import Config
+from ifsm.build.steps import filter as filter_step
 from ifsm.build.workers import Workers
 from ifsm.data import nltk_data
 from ifsm.experiments import model_chapters
@@ -21,9 +23,8 @@ from ifsm.experiments.metrics import spearman
 from ifsm.experiments.paper_tables import paper_chapter
 from ifsm.experiments.semcor import semcor_triples, sense_accuracy
 from ifsm.experiments.study import Chapter
-from ifsm.lexicon.lookup import pos_letter
+from ifsm.lexicon.resolver import pos_letter
 from ifsm.model.model import MEASURES, Model
-from ifsm.settings import Config
 from ifsm.store.manifest import Manifest
 
 SEMCOR_NOTE = (
@@ -42,7 +43,7 @@ class ModelStudy:
         if len({gold.name for gold in self._golds}) < len(self._golds):
             raise InputError("Two files in evaluate.gold have the same name. Rename one.")
         # Features take the longest, and only queries need them.
-        self._until = None if self._golds or self._asked.semcor else "filter"
+        self._until = None if self._golds or self._asked.semcor else filter_step.STEP
         self._plans = {variant.name: self._planned(variant, scratch) for variant in design.variants}
         self._semcor = cache(semcor_triples)
         if self._asked.semcor:
@@ -58,15 +59,15 @@ class ModelStudy:
         """The variant's own plan, and then that of its model without the held-out triples."""
         assert isinstance(variant.settings, Config)
         try:
-            plan = make_plan(variant.settings, scratch)
+            plan = make_plan(variant.settings, scratch, self._design.settings.parses)
         except InputError as error:
             raise InputError(f"Variant {variant.name!r}: {error}") from None
-        plan.steps = {step.name: step for step in plan.until(self._until)}
+        plan.steps = plan.until(self._until)
         return [plan, held_out_plan(plan, self._asked.held_out)] if self._asked.held_out else [plan]
 
     def stages(self, variant: Variant) -> dict[str, str]:
         plans = self._plans[variant.name]
-        return {step.name: step.folder for plan in plans for step in plan.steps.values()}
+        return {step.name: step.folder for plan in plans for step in plan.steps}
 
     def build(self, variant: Variant, folder: Path, workers: Workers) -> list[str]:
         done = [carry_out(plan, folder, workers) for plan in self._plans[variant.name]]

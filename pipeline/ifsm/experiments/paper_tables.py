@@ -11,13 +11,12 @@ from typing import Any
 import numpy as np
 import pyarrow.compute as pc
 
-from ifsm.base.storage import load_arrays
 from ifsm.experiments import plots
 from ifsm.experiments.model_chapters import funnel
 from ifsm.experiments.study import Chapter, Plot, Table
 from ifsm.lexicon.lexicon import POS_CODES, Inventory, Origin
 from ifsm.model.model import Model
-from ifsm.store.manifest import stage_folder
+from ifsm.store.migration import open_arrays
 
 NOUNS_BY_DEPTH = (
     611, 122, 966, 2949, 5745, 12293, 8384, 7408, 5191, 3068, 1417, 812, 314, 94, 36, 6,
@@ -117,8 +116,7 @@ def _level(model: Model) -> int:
 
 
 def _nouns_by_depth(model: Model) -> list[int]:
-    arrays = stage_folder(model.folder, model.manifest, "senses") / "arrays"
-    lexicon = load_arrays(Inventory, arrays).lexicon
+    lexicon = open_arrays(Inventory, model.folder, model.manifest, "senses").lexicon
     nouns = (lexicon.pos == POS_CODES["n"]) & (lexicon.origin == Origin.WORDNET)
     return list(map(int, np.bincount(lexicon.dag.depth[nouns])[1:]))
 

@@ -59,6 +59,7 @@ class Experiment(Section):
     description: str = ""
     base: str = "default"
     baseline: str = ""
+    parses: list[str] = Field(default=[])
     variants: list[dict[str, Any]] = Field(default=[])
     evaluate: Evaluate = Evaluate()
     collections: CollectionData = CollectionData()

@@ -14,20 +14,22 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ifsm.base import digests
+from ifsm.base import code, digests
 from ifsm.base.arrays import Floats, Ints, ratio
 from ifsm.base.notices import notify, track
-from ifsm.build.steps.merging import SLOTS
+from ifsm.corpus.casing import recased
+from ifsm.corpus.lemmas import Lemma, Lemmatizer
 from ifsm.corpus.nltk_corpora import untagged
 from ifsm.corpus.parser import load_parser
-from ifsm.corpus.terms import Term, TermFinder
 from ifsm.corpus.trees import Tree
 from ifsm.corpus.triples import findings
 from ifsm.data import nltk_data, spacy_models
 from ifsm.data.cache import cached
 from ifsm.lexicon import wordnet
 from ifsm.lexicon.lexicon import Lexicon, word_key
+from ifsm.lexicon.resolver import Resolver
 from ifsm.model.model import Model
+from ifsm.store.schemas import SLOTS
 
 PARSER = "en_core_web_sm"
 # The third part, brownv, has only its verbs tagged.
@@ -95,8 +97,9 @@ def _best(values: Floats) -> Ints:
 def semcor_triples() -> list[TaggedTriple]:
     """SemCor's subject-verb-object triples in which all three words are tagged."""
     parser = spacy_models.locate(PARSER)
-    code = digests.of_code("experiments/semcor.py", "corpus")
-    key = digests.of_value([wordnet.fingerprint(), spacy_models.describe(parser), code])
+    key = digests.of_value(
+        [wordnet.fingerprint(), spacy_models.describe(parser), code.digest(__name__)]
+    )
     folder = cached(f"semcor-{key}", lambda folder: _extract(parser, folder))
     stored = json.loads((folder / TRIPLES_FILE).read_bytes())
     return [[Tagged(*word) for word in triple] for triple in stored]
@@ -107,16 +110,16 @@ def _extract(parser: Path, folder: Path) -> None:
 
     notify("Parsing SemCor. This happens once.")
     lexicon = wordnet.load_wordnet()
-    finder = TermFinder(lexicon)
+    lemmatizer, resolver = Lemmatizer(lexicon), Resolver(lexicon)
     triples: list[TaggedTriple] = []
     with nltk_data.opened("semcor") as root:
         reader = XMLCorpusReader(root, rf"({'|'.join(FULLY_TAGGED)})/tagfiles/.*\.xml")
         for file in track(reader.fileids(), "semcor", len(reader.fileids()), "file"):
             tagged = (tagged_text(sentence, lexicon) for sentence in reader.xml(file).iter("s"))
             sentences = [(text, tags) for text, tags in tagged if _may_hold_triple(tags)]
-            parsed = load_parser(parser).parse((text for text, _ in sentences), lexicon)
+            parsed = load_parser(parser).parse([recased(text, resolver) for text, _ in sentences])
             for (_, tags), trees in zip(sentences, parsed, strict=True):
-                triples += tagged_triples(trees, tags, finder)
+                triples += tagged_triples(trees, tags, lemmatizer)
     (folder / TRIPLES_FILE).write_text(json.dumps(triples))
 
 
@@ -130,7 +133,7 @@ def tagged_text(sentence: Any, lexicon: Lexicon) -> tuple[str, list[Tagged | Non
 
 
 def tagged_triples(
-    trees: list[Tree], tags: list[Tagged | None], finder: TermFinder
+    trees: list[Tree], tags: list[Tagged | None], lemmatizer: Lemmatizer
 ) -> Iterator[TaggedTriple]:
     """The pipeline's own rules find the triples, with each word's place standing for its form."""
     sizes = [_letters(word) for word in chain.from_iterable(tree.words for tree in trees)]
@@ -139,8 +142,8 @@ def tagged_triples(
     starts = accumulate(sizes, initial=0)
     for tree in trees:
         places = [
-            Term(str(start), term.pos) if term and term.form != "be" else None
-            for term, start in zip(finder.terms(tree), starts, strict=False)
+            Lemma(str(start), lemma.pos) if lemma and lemma.form != "be" else None
+            for lemma, start in zip(lemmatizer.lemmas(tree), starts, strict=False)
         ]
         for kind, *slots in findings(tree, places).triples:
             words = [tag for place in slots if (tag := tags[int(place)])]

@@ -8,7 +8,7 @@ from typing import Self
 
 import numpy as np
 
-from ifsm.base.arrays import Floats, Ints, Ragged, offsets_of, ranges, run_starts, sums_by
+from ifsm.base.arrays import Floats, Ints, Ragged, Strings, offsets_of, ranges, run_starts, sums_by
 from ifsm.base.errors import InputError
 
 ROOT = 0
@@ -31,7 +31,7 @@ class Dag:
     """The edges on the longest path from the root."""
 
     @classmethod
-    def from_parents(cls, parents: Sequence[Sequence[int]], names: Sequence[str]) -> Self:
+    def from_parents(cls, parents: Sequence[Sequence[int]], names: Sequence[str] | Strings) -> Self:
         """Build from each node's parents. Nodes without any hang under the root.
 
         `names` serve only to describe a cycle.
@@ -63,7 +63,7 @@ class Dag:
         return sums_by(self.ancestors.values, amounts[self.ancestors.rows], len(self))
 
 
-def _levels(parents: list[list[int]], names: Sequence[str]) -> list[Ints]:
+def _levels(parents: list[list[int]], names: Sequence[str] | Strings) -> list[Ints]:
     """The nodes at each depth."""
     sorter = TopologicalSorter(dict(enumerate(parents)))
     try:

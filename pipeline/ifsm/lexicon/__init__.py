@@ -1,1 +1,1 @@
-"""WordNet, compiled once through NLTK into arrays."""
+"""Words and concepts: their sources, their one builder, and what a typed text means."""

@@ -55,9 +55,17 @@ class Lexicon:
     its concepts.
     """
 
+    edition: Strings
+    """One string: the version that WordNet's files state, such as 3.0."""
     dag: Dag
     names: Strings
+    lemmas: Strings
+    """The lemma that each concept is named after."""
+    ids: Strings
+    """What its source calls each concept, such as `02084071-n`."""
     pos: Ints
+    satellite: Flags
+    """Whether a concept is an adjective that hangs on a similar one."""
     origin: Ints
     supersense: Ints
     supersense_names: Strings
@@ -72,6 +80,8 @@ class Lexicon:
     spellings: Strings
     capitalised: Flags
     tag_counts: Ints
+    sense_keys: Strings
+    """WordNet's key of each sense, which is the same in its other editions."""
 
     irregular_forms: Strings
     """Sorted keys of inflected forms that no suffix rule explains."""
@@ -96,7 +106,13 @@ class Lexicon:
 
     def title(self, concept: int) -> str:
         """A concept in plain words: the lemma that names it."""
-        return self.names[concept].rsplit(".", 2)[0].replace("_", " ") or "(other)"
+        return self.lemmas[concept].replace("_", " ") or "(other)"
+
+    def numbered_title(self, concept: int) -> str:
+        """With the sense's number if it is a later one, as in "chase(3)"."""
+        word = self.word(self.lemmas[concept], POS_LETTERS[self.pos[concept]])
+        number = 1 if word is None else self.senses[word].tolist().index(concept) + 1
+        return self.title(concept) + (f"({number})" if number > 1 else "")
 
     @cached_property
     def word_pos(self) -> Ints:

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from ifsm.base.errors import InputError
 from ifsm.files.tables import Row, Table, read_table
-from ifsm.lexicon.extension import NewConcept, extend
+from ifsm.lexicon.builder import NewConcept, NewSense, extend
 from ifsm.lexicon.lexicon import Lexicon, Origin
-from ifsm.lexicon.lookup import find_concept, find_words, normalized, plain_spelling, unknown_term
+from ifsm.lexicon.resolver import Resolver, normalized, plain_spelling
 
 TERM_NAMES = ("term", "child", "word", "name")
 PARENT_NAMES = ("parent", "parents", "hypernym", "is a", "parent concept", "broader")
@@ -29,19 +29,19 @@ def with_terms(lexicon: Lexicon, path: Path) -> Lexicon:
     rows has several parents.
     """
     table = read_table(path, names=(*PARENT_NAMES, "term", "child"))
-    entries = _entries(table)
+    entries, resolver = _entries(table), Resolver(lexicon)
     ids = {term: len(lexicon.dag) + number for number, term in enumerate(entries)}
     parents = {
         ids[term]: tuple(
             ids[name]
             if (name := normalized(parent)) in ids and name != term
-            else _known_parent(lexicon, table, row, parent)
+            else _known_parent(resolver, table, row, parent)
             for row, parent in entry.parents
         )
         for term, entry in entries.items()
     }
     new = [
-        NewConcept(entry.spelling, parents[ids[term]], entry.definition)
+        NewConcept([NewSense(entry.spelling)], parents[ids[term]], entry.definition)
         for term, entry in entries.items()
     ]
     try:
@@ -79,13 +79,13 @@ def _entries(table: Table) -> dict[str, _Entry]:
     return entries
 
 
-def _known_parent(lexicon: Lexicon, table: Table, row: Row, text: str) -> int:
-    if (concept := find_concept(lexicon, text)) is not None:
+def _known_parent(resolver: Resolver, table: Table, row: Row, text: str) -> int:
+    if (concept := resolver.concept(text)) is not None:
         return concept
-    found = next(iter(find_words(lexicon, text).values()), None)
-    if found is None:
-        raise table.error(row, str(unknown_term(lexicon, text, None)))
-    concepts: list[int] = lexicon.senses[found[0]].tolist()
+    if (word := resolver.word(text, "n")) is None:
+        raise table.error(row, str(resolver.unknown(text)))
+    lexicon = resolver.lexicon
+    concepts: list[int] = lexicon.senses[word].tolist()
     if len(concepts) > 1:
         choices = "".join(f"\n  {lexicon.names[c]}: {lexicon.definitions[c]}" for c in concepts)
         raise table.error(row, f"the parent {text!r} has several senses. Write one of:{choices}")

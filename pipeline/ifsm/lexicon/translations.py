@@ -1,63 +1,61 @@
 """Each concept's names in the languages of the Open Multilingual Wordnet."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import chain
 from pathlib import Path
 
 import numpy as np
+import polars as pl
 
-from ifsm.base import digests
-from ifsm.base.arrays import Ints, Strings
-from ifsm.base.storage import load_arrays, save_arrays
+from ifsm.base import code, digests
 from ifsm.data import nltk_data
 from ifsm.data.cache import cached
-from ifsm.lexicon import wordnet
+from ifsm.lexicon.lexicon import Lexicon
 
 DATA = "omw-1.4"
-
-
-@dataclass(frozen=True, eq=False)
-class Translations:
-    """Concept `concept[i]` is called `names[name[i]]`, which reads like `fra chien`."""
-
-    concept: Ints
-    name: Ints
-    names: Strings
+# The translations name concepts by their offsets in this edition of WordNet.
+EDITION = "3.0"
+NAMES_FILE = "names.parquet"
 
 
 def fingerprint() -> str:
-    data = digests.of_path(nltk_data.locate(DATA))
-    code = digests.of_code("lexicon/translations.py")
-    return digests.of_value([data, code, wordnet.fingerprint()])
+    return digests.of_value([digests.of_path(nltk_data.locate(DATA)), code.digest(__name__)])
 
 
-def load_translations() -> Translations:
-    return load_arrays(Translations, cached(f"translations-{fingerprint()}", _compile))
+def load_translations(lexicon: Lexicon) -> pl.DataFrame:
+    """Each `name`, which reads like `fra chien`, with each `concept` that it names, sorted."""
+    names = pl.read_parquet(
+        cached(f"translations-{fingerprint()}", _compile) / NAMES_FILE, glob=False
+    )
+    return names.join(_concepts(lexicon), "id").select("name", "concept").unique().sort(pl.all())
+
+
+def _concepts(lexicon: Lexicon) -> pl.DataFrame:
+    """The `concept` for each `id`. In another edition, the one with most of its sense keys."""
+    if list(lexicon.edition) == [EDITION]:
+        return pl.DataFrame({"id": list(lexicon.ids), "concept": np.arange(len(lexicon.dag))})
+    lines = (nltk_data.fetched("wordnet") / "index.sense").read_text(encoding="utf-8").splitlines()
+    ids = {
+        key: f"{offset}-{'nvara'[int(key.partition('%')[2][0]) - 1]}"
+        for key, offset, *_ in map(str.split, lines)
+    }
+    found = [ids.get(key) for key in lexicon.sense_keys]
+    senses = pl.DataFrame(
+        {"id": pl.Series(found, dtype=pl.String), "concept": lexicon.senses.values}
+    )
+    return senses.drop_nulls().group_by("id").agg(pl.col("concept").mode().min())
 
 
 def _compile(folder: Path) -> None:
-    import polars as pl
     from nltk.corpus.reader import CorpusReader
 
-    ids = wordnet.concept_ids_by_offset()
     with nltk_data.opened(DATA) as root:
         reader = CorpusReader(root, r".*/wn-data-.*\.tab", encoding="utf8")
-        languages = (_names(reader.raw(file), file[-7:-4], ids) for file in reader.fileids())
-        names, concepts = zip(*chain.from_iterable(languages), strict=True)
-    table = pl.DataFrame({"name": names, "concept": np.array(concepts, np.int32)})
-    table = table.unique().sort("name", "concept")
-    translations = Translations(
-        table["concept"].to_numpy(),
-        table["name"].rle_id().cast(pl.Int32).to_numpy(),
-        Strings.of(table["name"].unique(maintain_order=True)),
-    )
-    save_arrays(translations, folder)
+        rows = [row for file in reader.fileids() for row in _names(reader.raw(file), file[-7:-4])]
+    pl.DataFrame(rows, ["name", "id"], orient="row").write_parquet(folder / NAMES_FILE)
 
 
-def _names(content: str, language: str, ids: dict[str, int]) -> Iterator[tuple[str, int]]:
+def _names(content: str, language: str) -> Iterator[tuple[str, str]]:
     for line in content.splitlines():
         match line.split("\t"):
             case [offset, kind, name, *_] if kind.endswith("lemma") and name.strip():
-                if concept := ids.get(offset.replace("-s", "-a")):
-                    yield f"{language} {name.strip().lower()}", concept
+                yield f"{language} {name.strip().lower()}", offset.replace("-s", "-a")

@@ -7,22 +7,18 @@ from operator import methodcaller
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
-from ifsm.base import digests
-from ifsm.base.arrays import Ragged, Strings
+from ifsm.base import code, digests
+from ifsm.base.memory import rare_garbage_collection
 from ifsm.base.notices import notify, track
 from ifsm.base.storage import load_arrays, save_arrays
 from ifsm.data import nltk_data
 from ifsm.data.cache import cached
-from ifsm.hierarchy.dag import ROOT, Dag
+from ifsm.hierarchy.dag import ROOT
+from ifsm.lexicon.builder import NewConcept, NewSense, empty_lexicon, extend
 from ifsm.lexicon.lexicon import (
-    LINK_KINDS,
-    NO_POS,
     POS_CODES,
     Lexicon,
-    Links,
-    is_name,
+    Origin,
     word_key,
 )
 
@@ -41,81 +37,64 @@ LEMMA_POINTERS = {
     "derivation": "derivationally_related_forms",
     "pertainym": "pertainyms",
 }
-OFFSETS_FILE = "offsets.npy"
 
 
 def fingerprint() -> str:
-    code = digests.of_code("lexicon/wordnet.py", "hierarchy/dag.py")
-    return digests.of_value([digests.of_path(nltk_data.locate("wordnet")), code, LINK_KINDS])
-
-
-def compiled_folder() -> Path:
-    return cached(f"wordnet-{fingerprint()}", _compile)
+    return digests.of_value([digests.of_path(nltk_data.locate("wordnet")), code.digest(__name__)])
 
 
 def load_wordnet() -> Lexicon:
-    return load_arrays(Lexicon, compiled_folder())
-
-
-def concept_ids_by_offset() -> dict[str, int]:
-    """Each concept by the id that other resources give it, such as `02084071-n`."""
-    offsets = np.load(compiled_folder() / OFFSETS_FILE)
-    return {offset.decode(): concept for concept, offset in enumerate(offsets.tolist()) if offset}
-
-
-def open_reader(root: Any) -> Any:
-    from nltk.corpus.reader import WordNetCorpusReader
-
-    class EnglishReader(WordNetCorpusReader):  # type: ignore[misc]
-        def map_wn(self) -> None:
-            """Only NLTK's own translations need this map, which takes seconds to make."""
-
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "The multilingual functions")
-        return EnglishReader(root, None)
+    return load_arrays(Lexicon, cached(f"wordnet-{fingerprint()}", _compile))
 
 
 def _compile(folder: Path) -> None:
+    from nltk.corpus.reader import WordNetCorpusReader
+
     notify("Compiling WordNet. This happens once.")
-    with nltk_data.opened("wordnet") as root:
-        reader = open_reader(root)
-        found = track(reader.all_synsets(), "wordnet", None, " synsets")
-        parents = {synset: _hypernyms(synset) for synset in found}
-        _break_cycles(parents)
-        synsets = _depth_first(parents)
-        lexicon = _lexicon(reader, synsets, parents)
+    with nltk_data.opened("wordnet") as root, rare_garbage_collection():
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "The multilingual functions")
+            reader = WordNetCorpusReader(root, None)
+        empty = empty_lexicon(str(reader.get_version()), _irregular(reader))
+        lexicon = extend(empty, _concepts(reader), Origin.WORDNET)
     save_arrays(lexicon, folder)
-    offsets = ["", *(f"{synset.offset():08d}-{_pos(synset)}" for synset in synsets)]
-    np.save(folder / OFFSETS_FILE, np.array(offsets, "S"))
 
 
-def _lexicon(reader: Any, synsets: list[Any], parents: dict[Any, list[Any]]) -> Lexicon:
-    ids = {synset: concept for concept, synset in enumerate(synsets, start=ROOT + 1)}
-    names = ["", *(synset.name() for synset in synsets)]
-    supersenses = sorted({synset.lexname() for synset in synsets})
-    words = _words(reader, synsets)
-    lemmas = [lemma for senses in words.values() for lemma in senses]
+def _concepts(reader: Any) -> list[NewConcept]:
+    found = track(reader.all_synsets(), "wordnet", None, " synsets")
+    parents = {synset: _hypernyms(synset) for synset in found}
+    _break_cycles(parents)
+    ids = {synset: concept for concept, synset in enumerate(_depth_first(parents), ROOT + 1)}
+    ranks = _ranks(reader)
     tag_counts = {key: int(count) for key, _, count in _fields(reader, "cntlist.rev")}
-    irregular = _irregular(reader)
-    links = sorted({link for synset in synsets for link in _links(synset, ids)})
-    return Lexicon(
-        dag=Dag.from_parents([[], *([ids[p] for p in parents[s]] for s in synsets)], names),
-        names=Strings.of(names),
-        pos=np.array([NO_POS, *(POS_CODES[_pos(synset)] for synset in synsets)], np.int8),
-        origin=np.zeros(len(names), np.int8),
-        supersense=np.array([0, *(supersenses.index(s.lexname()) for s in synsets)], np.int8),
-        supersense_names=Strings.of(supersenses),
-        definitions=Strings.of(["", *(synset.definition() for synset in synsets)]),
-        examples=Strings.of(["", *("; ".join(synset.examples()) for synset in synsets)]),
-        links=Links(*np.array(links, np.int32).T.copy()),
-        words=Strings.of(words),
-        senses=Ragged.from_rows([[ids[lemma.synset()] for lemma in w] for w in words.values()]),
-        spellings=Strings.of(lemma.name() for lemma in lemmas),
-        capitalised=np.array([is_name(lemma.name()) for lemma in lemmas]),
-        tag_counts=np.array([tag_counts.get(lemma.key(), 0) for lemma in lemmas], np.int32),
-        irregular_forms=Strings.of(irregular),
-        irregular_lemmas=Strings.of(map(" ".join, irregular.values())),
-    )
+
+    def senses(synset: Any) -> Iterator[NewSense]:
+        # Of "Earth" and "earth" in one synset, the capital lets a proper name take the sense.
+        lemmas = sorted(synset.lemmas(), key=methodcaller("name"), reverse=True)
+        chosen = {lemma.name().lower(): lemma for lemma in lemmas}
+        for text in dict.fromkeys(map(str.lower, synset.lemma_names())):
+            lemma, rank = chosen[text], ranks.get((text, _id(synset)), len(ranks))
+            yield NewSense(lemma.name(), rank, tag_counts.get(lemma.key(), 0), lemma.key())
+
+    return [
+        NewConcept(
+            senses=list(senses(synset)),
+            parents=[ids[parent] for parent in parents[synset]],
+            definition=synset.definition(),
+            examples="; ".join(synset.examples()),
+            pos=_pos(synset),
+            supersense=synset.lexname(),
+            satellite=synset.pos() == "s",
+            name=synset.name(),
+            id=_id(synset),
+            links=[(kind, ids[target]) for kind, target in _links(synset)],
+        )
+        for synset in ids
+    ]
+
+
+def _id(synset: Any) -> str:
+    return f"{synset.offset():08d}-{_pos(synset)}"
 
 
 def _pos(synset: Any) -> str:
@@ -145,22 +124,14 @@ def _depth_first(parents: dict[Any, list[Any]]) -> list[Any]:
     return ordered
 
 
-def _words(reader: Any, synsets: list[Any]) -> dict[str, list[Any]]:
-    """Each word's NLTK lemmas. The index files are read because `synsets()` would lemmatise."""
-    by_offset = {(_pos(synset), synset.offset()): synset for synset in synsets}
-    words = {}
-    for pos, ending in FILE_ENDINGS.items():
-        for text, _, count, *rest in _fields(reader, f"index.{ending}"):
-            senses = dict.fromkeys(by_offset[pos, int(offset)] for offset in rest[-int(count) :])
-            # Of "Earth" and "earth" in one synset, the capital lets a proper name take the sense.
-            words[word_key(text, pos)] = [
-                min(
-                    (lemma for lemma in synset.lemmas() if lemma.name().lower() == text),
-                    key=methodcaller("name"),
-                )
-                for synset in senses
-            ]
-    return dict(sorted(words.items()))
+def _ranks(reader: Any) -> dict[tuple[str, str], int]:
+    """The order of each word's senses. The files are read because `synsets()` would lemmatise."""
+    return {
+        (text, f"{offset}-{pos}"): rank
+        for pos, ending in FILE_ENDINGS.items()
+        for text, _, count, *rest in _fields(reader, f"index.{ending}")
+        for rank, offset in enumerate(rest[-int(count) :])
+    }
 
 
 def _irregular(reader: Any) -> dict[str, list[str]]:
@@ -168,17 +139,15 @@ def _irregular(reader: Any) -> dict[str, list[str]]:
     for pos, ending in FILE_ENDINGS.items():
         for form, *lemmas in _fields(reader, f"{ending}.exc"):
             lemmas_of[word_key(form, pos)] += lemmas
-    return dict(sorted(lemmas_of.items()))
+    return lemmas_of
 
 
-def _links(synset: Any, ids: dict[Any, int]) -> Iterator[tuple[int, int, int]]:
+def _links(synset: Any) -> Iterator[tuple[str, Any]]:
     for kind, pointer in SYNSET_POINTERS.items():
-        for target in getattr(synset, pointer)():
-            yield LINK_KINDS.index(kind), ids[synset], ids[target]
+        yield from ((kind, target) for target in getattr(synset, pointer)())
     for lemma in synset.lemmas():
         for kind, pointer in LEMMA_POINTERS.items():
-            for target in getattr(lemma, pointer)():
-                yield LINK_KINDS.index(kind), ids[synset], ids[target.synset()]
+            yield from ((kind, target.synset()) for target in getattr(lemma, pointer)())
 
 
 def _fields(reader: Any, file: str) -> list[list[str]]:

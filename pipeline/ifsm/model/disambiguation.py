@@ -12,11 +12,9 @@ import polars as pl
 
 from ifsm.base.arrays import Floats, Ints, largest, ratio, sums_by
 from ifsm.base.errors import InputError
-from ifsm.build.steps.group import group_of
-from ifsm.build.steps.merging import SLOTS
 from ifsm.model.explanations import Explainer
-from ifsm.model.tables import Tables
-from ifsm.settings import TRIPLE_TYPES
+from ifsm.store.schemas import SLOTS, group_of
+from ifsm.store.tables import Tables
 
 # Each set of slots that is matched with the abstract triples: its name, and its exponent.
 MATCHES: dict[tuple[str, ...], tuple[str, float]] = {
@@ -73,7 +71,7 @@ class Disambiguator:
         triples = pl.DataFrame(self._filtered.select(["type", *SLOTS, "score"])).with_row_index(
             "row"
         )
-        triples = triples.filter(pl.col("type") == TRIPLE_TYPES.index("SO"))
+        triples = triples.filter(pl.col("type") == tables.triple_types.index("SO").as_py())
         self._scores = {slots: self._summed(triples, slots) for slots in MATCHES}
 
     def readings(self, subject: str, verb: str, direct_object: str, top: int) -> list[Reading]:

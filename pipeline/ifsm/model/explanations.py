@@ -8,14 +8,14 @@ from ifsm.base.arrays import Floats, Ints, largest, ratio, run_starts
 from ifsm.hierarchy.dag import ROOT
 from ifsm.lexicon.lexicon import Origin
 from ifsm.measures.concepts import common_ancestors
-from ifsm.model.arrays import Space, Statistics
 from ifsm.model.scoring import ANTONYMY, Scorer, best_of_senses, sense_pairs, shared_between
 from ifsm.model.vocabulary import Vocabulary
+from ifsm.store.arrays import Space, Statistics
 
 DISTINCTIVE = "distinctive"
 SENSE_PAIRS_SHOWN = 3
 SUPPORTING_WORDS = 4
-SIGHTINGS_WEIGHED = 2_000
+OCCURRENCES_WEIGHED = 2_000
 # A short list leaves out features that weigh less than this part of its strongest.
 NEGLIGIBLE = 0.05
 
@@ -52,6 +52,8 @@ class Feature:
     """For a corpus feature, the words that support it."""
     example: str | None = None
     example_source: str | None = None
+    key: str = ""
+    """With `source`, it names the feature in every model."""
 
 
 @dataclass(frozen=True)
@@ -182,7 +184,8 @@ class Explainer:
         features, weights = features[::-1], weights[::-1]
         described = []
         for index in largest(weights, top).tolist():
-            feature = Feature(space.labels[features[index]], source, float(weights[index]))
+            label, key = space.labels[features[index]], space.keys[features[index]]
+            feature = Feature(label, source, float(weights[index]), key=key)
             if feature.weight:
                 described.append(self._with_evidence(feature, space, features[index], terms))
         return described
@@ -193,7 +196,7 @@ class Explainer:
         """Of the corpus words with the feature, those nearest to the terms support it."""
         evidence, vocabulary = space.evidence, self.vocabulary
         span = evidence.words.span(number)
-        seen = span.start + largest(evidence.amounts[span], SIGHTINGS_WEIGHED)
+        seen = span.start + largest(evidence.amounts[span], OCCURRENCES_WEIGHED)
         if not len(seen):
             return feature
         words = evidence.words.values[seen]

@@ -4,34 +4,31 @@ import os
 from collections.abc import Iterable, Sequence
 from functools import cached_property, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from ifsm.base.arrays import Floats, largest
 from ifsm.base.errors import InputError, RunError, UnknownTermError, choose
-from ifsm.base.storage import load_arrays
 from ifsm.lexicon.lexicon import Inventory
 from ifsm.measures.concepts import CONCEPT_MEASURES
-from ifsm.model.arrays import Space, Statistics
 from ifsm.model.explanations import DISTINCTIVE, Explainer, Explanation, Feature, Sense
 from ifsm.model.scoring import PairMeasure, Scorer, best_of_senses, distributional
 from ifsm.model.vocabulary import UNKNOWN, PartsOfSpeech, Vocabulary
+from ifsm.store.arrays import Space, Statistics
 from ifsm.store.manifest import (
     DEFAULT_FOLDER,
     Manifest,
-    damaged,
     hold_tables,
     read_manifest,
-    stage_folder,
 )
+from ifsm.store.migration import open_arrays
 
 if TYPE_CHECKING:
     from ifsm.model.disambiguation import Disambiguator, Reading
     from ifsm.model.export import FeatureMatrix
-    from ifsm.model.tables import Tables
+    from ifsm.store.tables import Tables
 
-T = TypeVar("T")
 
 MEASURES = ("ifsm", *CONCEPT_MEASURES, "distributional")
 MOST_FORMS_OF_WORD = 20
@@ -168,7 +165,7 @@ class Model:
 
     @cached_property
     def tables(self) -> "Tables":
-        from ifsm.model.tables import Tables
+        from ifsm.store.tables import Tables
 
         return Tables(self._location, self.manifest)
 
@@ -203,8 +200,11 @@ class Model:
 
     def _map_arrays(self) -> Parts:
         config, weights = self.manifest.config, self._source_weights
-        statistics = self._load(Statistics, "features")
-        spaces = {name: self._load(Space, f"features.{name}") for name in weights}
+        statistics = open_arrays(Statistics, self.folder, self.manifest, "features")
+        spaces = {
+            name: open_arrays(Space, self.folder, self.manifest, f"features.{name}")
+            for name in weights
+        }
         scorer = Scorer(
             distinctive=spaces.pop(DISTINCTIVE),
             distinctive_weight=weights.pop(DISTINCTIVE),
@@ -214,15 +214,10 @@ class Model:
             mixes_senses=config["features"]["words"] == "mixture",
             **config["similarity"],
         )
-        vocabulary = Vocabulary(self._load(Inventory, "senses"), statistics.word_frequency)
+        vocabulary = Vocabulary(
+            open_arrays(Inventory, self.folder, self.manifest, "senses"), statistics.word_frequency
+        )
         return Parts(vocabulary, scorer, statistics)
-
-    def _load(self, kind: type[T], stage: str) -> T:
-        path = stage_folder(self.folder, self.manifest, stage)
-        try:
-            return load_arrays(kind, path / "arrays")
-        except (OSError, ValueError, EOFError) as error:
-            raise damaged(self.folder, f"an array of {path.name} cannot be read") from error
 
 
 def _require_positive(name: str, count: int | None) -> None:

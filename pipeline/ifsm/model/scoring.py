@@ -12,7 +12,7 @@ import numpy as np
 
 from ifsm.base.arrays import Flags, Floats, Ints, Ragged, run_starts
 from ifsm.measures.features import shared_weight, shared_with_all, weighted_jaccard
-from ifsm.model.arrays import Opposites, Space
+from ifsm.store.arrays import Opposites, Space
 
 ANTONYMY = "antonymy"
 SENSE_PAIRS_AT_ONCE = 1_000_000

@@ -10,15 +10,13 @@ import numpy as np
 from ifsm.base.arrays import Flags, Floats, Ints, Ragged
 from ifsm.base.errors import InputError
 from ifsm.lexicon.lexicon import POS_CODES, POS_LETTERS, Inventory, Origin
-from ifsm.lexicon.lookup import find_concept, find_words, pos_letter, unknown_term
 from ifsm.lexicon.morphology import lemmas_of
+from ifsm.lexicon.resolver import Resolver, pos_letter
 
 UNKNOWN = -1
 # From this many texts on, building dictionaries is quicker than searching for each.
 MANY_TEXTS = 300
 TEXTS_THAT_REPAY_ARROW = 10_000
-# "Building" is likelier the noun that it spells than a form of the commoner verb "build".
-INFLECTED_PLAUSIBILITY = 0.05
 FAMILIAR_FREQUENCY = 2
 
 PartsOfSpeech = str | Sequence[str | None] | None
@@ -29,6 +27,7 @@ class Vocabulary:
         self.lexicon, self.shares = inventory.lexicon, inventory.shares
         self.concepts = len(self.lexicon.dag)
         self._frequency = word_frequency
+        self.resolver = Resolver(self.lexicon, word_frequency)
 
     def term(self, text: str, pos: str | None) -> int:
         """One text's term, in its commonest part of speech if none is given."""
@@ -41,7 +40,7 @@ class Vocabulary:
         terms = [int(term[0]) for term in self.pairs([(a, b)], pos)]
         for text, term in zip((a, b), terms, strict=True):
             if term == UNKNOWN:
-                raise unknown_term(self.lexicon, text, pos_letter(pos))
+                raise self.resolver.unknown(text, pos_letter(pos))
         return terms[0], terms[1]
 
     def pairs(self, pairs: Iterable[Sequence[str]], pos: PartsOfSpeech) -> tuple[Ints, Ints]:
@@ -135,18 +134,13 @@ class Vocabulary:
         terms = np.full((len(texts), len(POS_CODES)), UNKNOWN)
         plausibility = np.zeros(terms.shape)
         for row, text in enumerate(texts):
-            if (concept := find_concept(lexicon, text)) is not None:
-                terms[row, lexicon.pos[concept]], plausibility[row, lexicon.pos[concept]] = (
-                    concept,
-                    1,
-                )
+            if (concept := self.resolver.concept(text)) is not None:
+                cell = row, lexicon.pos[concept]
+                terms[cell], plausibility[cell] = concept, 1
                 continue
-            for pos, (word, inflected) in find_words(lexicon, text).items():
-                uses = 1 + lexicon.word_tag_counts[word] + self._frequency[word]
-                terms[row, POS_CODES[pos]] = self.concepts + word
-                plausibility[row, POS_CODES[pos]] = uses * (
-                    INFLECTED_PLAUSIBILITY if inflected else 1
-                )
+            for pos, reading in self.resolver.readings(text).items():
+                cell = row, POS_CODES[pos]
+                terms[cell], plausibility[cell] = self.concepts + reading.word, reading.plausibility
         return terms, plausibility
 
 

@@ -17,8 +17,7 @@ import pyarrow.parquet as pq
 from ifsm.base.errors import InputError
 from ifsm.base.locks import exclusive, remove_unless_held
 from ifsm.base.notices import notify
-from ifsm.base.storage import UNFINISHED_SUFFIX, write_json
-from ifsm.model.tables import STAGE_OF_TABLE
+from ifsm.base.storage import UNFINISHED_SUFFIX, replacing, write_json
 from ifsm.store.integrity import CHECKED_FILE, damaged_files, describe_files
 from ifsm.store.manifest import (
     LOCK_FILE,
@@ -32,10 +31,8 @@ from ifsm.store.manifest import (
 
 STAGES_FOLDER = "stages"
 STAGE_FOLDER_NAME = re.compile(r"[a-z.]+-[0-9a-f]{16}")
-# Whatever else a stage's folder holds is the user's.
-WRITTEN_NAME = re.compile(
-    rf"arrays/[\w.]+\.npy|(shards/\d+|({'|'.join(STAGE_OF_TABLE)})(/part-\d+)?)\.parquet"
-)
+TABLES_FILE = "tables.txt"
+ARRAY_OR_PART = re.compile(r"arrays/[\w.]+\.npy|\w+/part-\d+\.parquet")
 UNFINISHED_FILES = f".*.{'[0-9a-f]' * 8}{UNFINISHED_SUFFIX}"
 
 
@@ -59,24 +56,31 @@ def claimed(folder: Path) -> Iterator[None]:
         yield
 
 
+def begin(stage: Path, tables: Collection[str]) -> None:
+    """Note a stage's tables first, so that they are told from the user's even if it never ends."""
+    with replacing(stage / TABLES_FILE) as stream:
+        stream.write("".join(f"{table}.parquet\n" for table in tables).encode())
+
+
 def finished_record(stage: Path) -> StageRecord | None:
     """The record of a stage that is whole. Damaged files are removed, so that they are remade."""
-    try:
-        record = StageRecord.from_json(json.loads((stage / RECORD_FILE).read_bytes()))
-    except FileNotFoundError:
-        broken = [path for path in _written_files(stage) if _is_cut_short(path)]
-    except MALFORMED:
-        notify(f"Damaged: {stage / RECORD_FILE} cannot be read.")
-        broken = _written_files(stage)
-    else:
-        if not (faults := damaged_files(stage, record.files)):
-            return record
-        for name, fault in faults.items():
-            notify(f"Damaged: {stage / name} {fault}.")
-        broken = [stage / name for name in faults if WRITTEN_NAME.fullmatch(name)]
-    for path in (*broken, stage / RECORD_FILE):
+    record, faults = _examined(stage)
+    if record and not faults:
+        return record
+    for path, fault in faults.items():
+        notify(f"Damaged: {path} {fault}.")
+    for path in (*faults.keys() & _written_files(stage), stage / RECORD_FILE):
         path.unlink(missing_ok=True)
     return None
+
+
+def sound_parts(folder: Path, table: str) -> list[Path]:
+    """A table's undamaged parts in all stages of a run folder, finished or not."""
+    parts = []
+    for place in sorted(folder.glob(f"{STAGES_FOLDER}/*/{table}/")):
+        faults = _examined(place.parent)[1]
+        parts += [path for path in sorted(place.glob("part-*.parquet")) if path not in faults]
+    return parts
 
 
 def finish(stage: Path, report: Report, seconds: float) -> StageRecord:
@@ -99,9 +103,11 @@ def remove_unused(folder: Path, used: Collection[str]) -> None:
         if not STAGE_FOLDER_NAME.fullmatch(stage.name) or stage.is_symlink():
             continue
         leftovers += stage.rglob(UNFINISHED_FILES)
-        if f"{STAGES_FOLDER}/{stage.name}" not in used and remove_unless_held(stage / RECORD_FILE):
-            leftovers += [*_written_files(stage), stage / CHECKED_FILE]
-            unused += [*stage.glob("*/"), stage]
+        if f"{STAGES_FOLDER}/{stage.name}" not in used:
+            files = _written_files(stage)
+            if remove_unless_held(stage / RECORD_FILE):
+                leftovers += [*files, stage / CHECKED_FILE, stage / TABLES_FILE]
+                unused += [*stage.glob("*/"), stage]
     # Windows keeps a file that a query has open, and a folder stays if the user has put files in.
     for path in leftovers:
         with suppress(OSError):
@@ -111,9 +117,33 @@ def remove_unused(folder: Path, used: Collection[str]) -> None:
             path.rmdir()
 
 
+def _examined(stage: Path) -> tuple[StageRecord | None, dict[Path, str]]:
+    """A stage's record if it has one, and what is wrong with each file that cannot be trusted."""
+    try:
+        record = _record(stage)
+    except FileNotFoundError:
+        return None, dict.fromkeys(filter(_is_cut_short, _written_files(stage)), "is cut short")
+    except MALFORMED:
+        return None, dict.fromkeys(
+            _written_files(stage), f"is in a stage whose {RECORD_FILE} cannot be read"
+        )
+    faults = damaged_files(stage, record.files)
+    return record, {stage / name: fault for name, fault in faults.items()}
+
+
+def _record(stage: Path) -> StageRecord:
+    return StageRecord.from_json(json.loads((stage / RECORD_FILE).read_bytes()))
+
+
 def _written_files(stage: Path) -> list[Path]:
-    paths = sorted(stage.rglob("*"))
-    return [path for path in paths if WRITTEN_NAME.fullmatch(path.relative_to(stage).as_posix())]
+    """Whatever else a stage's folder holds is the user's."""
+    ours: set[str] = set()
+    with suppress(OSError, *MALFORMED):
+        ours.update((stage / TABLES_FILE).read_text(encoding="utf-8").split())
+    with suppress(OSError, *MALFORMED):
+        ours.update(_record(stage).files)
+    names = sorted(path.relative_to(stage).as_posix() for path in stage.rglob("*"))
+    return [stage / name for name in names if name in ours or ARRAY_OR_PART.fullmatch(name)]
 
 
 def _is_cut_short(path: Path) -> bool:

@@ -1,6 +1,7 @@
 """The manifest, which says what a run folder holds and how it was made."""
 
 import json
+import re
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -9,7 +10,7 @@ from ifsm.base.errors import RunError
 from ifsm.base.locks import hold
 from ifsm.store.integrity import damaged_files, numbered_digests
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 DEFAULT_FOLDER = Path("runs/default")
 MANIFEST_FILE = "manifest.json"
 # The manifest of a run that --until stopped, in a folder that keeps its earlier model.
@@ -17,6 +18,7 @@ PREVIEW_FILE = "preview.json"
 RECORD_FILE = "stage.json"
 # Written before anything else, so it marks the folder as ifsm's even if the first run fails.
 LOCK_FILE = "ifsm.lock"
+TABLE_FILE = re.compile(r"(\w+)(/part-\d+)?\.parquet")
 MALFORMED = (ValueError, TypeError, KeyError, AttributeError)
 SECTIONS_FOR_QUERIES = {"corpus": list, "features": dict, "similarity": dict}
 
@@ -56,6 +58,8 @@ class Manifest:
     inputs: dict[str, str]
     left_out: list[str]
     stages: dict[str, StageRecord]
+    constants: dict[str, dict[str, Any]] = field(default_factory=dict)
+    """The named numbers in the code that built the model, by module."""
 
 
 def is_run_folder(folder: Path) -> bool:
@@ -103,7 +107,7 @@ def read_manifest(folder: Path, name: str = MANIFEST_FILE) -> Manifest:
         fields = json.loads((folder / name).read_bytes())
         stages = {step: StageRecord.from_json(record) for step, record in fields["stages"].items()}
         manifest = Manifest(**fields | {"stages": stages})
-        if manifest.format_version == FORMAT_VERSION and all(
+        if manifest.format_version in range(1, FORMAT_VERSION + 1) and all(
             isinstance(manifest.config[key], kind) for key, kind in SECTIONS_FOR_QUERIES.items()
         ):
             return manifest

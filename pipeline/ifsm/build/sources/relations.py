@@ -4,6 +4,8 @@ Whole triples are too rare in a small corpus, so these relate just two words. Co
 up the hierarchy before they are weighted, so that a class learns from all its members.
 """
 
+from typing import Any
+
 import numpy as np
 
 from ifsm.base.sparse import (
@@ -16,11 +18,16 @@ from ifsm.base.sparse import (
     unit_rows,
     with_data,
 )
-from ifsm.build.sources.base import Material, OwnFeatures, Sightings, ancestors, labelled
-from ifsm.build.steps.contexts import find_contexts, positive_pmi
-from ifsm.build.steps.credit import split_credit
-from ifsm.build.steps.usage import NO_WORD, lexicon_words
-from ifsm.settings import Features
+from ifsm.build.credit import split_credit
+from ifsm.build.graphs import ancestors
+from ifsm.build.inheritance import Occurrences, OwnFeatures, labelled
+from ifsm.build.source import Source
+from ifsm.build.step import Job
+from ifsm.build.steps import contexts as contexts_step
+from ifsm.build.steps import extract
+from ifsm.build.steps.contexts import Contexts, positive_pmi
+from ifsm.build.usage import NO_WORD, lexicon_words
+from ifsm.lexicon.lexicon import Inventory
 
 POOLING_DECAY = 0.25
 CONTEXTS_OF_CLASS = 400
@@ -34,10 +41,10 @@ HALF_TRUSTED_CLASS = 10
 LEAST_WEIGHT = 0.05
 
 
-def relations(material: Material, settings: Features) -> OwnFeatures:
-    lexicon, words = material.lexicon, material.frame("words")
-    contexts = find_contexts(words, material.frame("relations"))
-    credit = split_credit(material.inventory, words)
+def relations(job: Job[Any], inventory: Inventory) -> OwnFeatures:
+    lexicon, words = inventory.lexicon, job.frame(extract.STEP, "words")
+    contexts = job.arrays(contexts_step.STEP, Contexts)
+    credit = split_credit(inventory, words)
     own = from_ragged(credit.concepts, credit.shares, len(lexicon.dag)).T.tocsr() @ contexts.counts
     pooled = ancestors(lexicon, POOLING_DECAY).T.tocsr() @ own
     trust = with_data(pooled, np.sqrt(pooled.data / (pooled.data + HALF_TRUSTED_CONTEXT)))
@@ -50,11 +57,14 @@ def relations(material: Material, settings: Features) -> OwnFeatures:
     counts = contexts.counts
     word = lexicon_words(lexicon, words)[row_of_entries(counts)]
     known = word != NO_WORD
-    sightings = Sightings(
+    occurrences = Occurrences(
         counts.indices[known], word[known], counts.data[known], contexts.sentences[known]
     )
-    return OwnFeatures(weights, labelled(contexts.labels), sightings, _without_faint_rows)
+    return OwnFeatures(weights, labelled(contexts.labels), occurrences, _without_faint_rows)
 
 
 def _without_faint_rows(inherited: Matrix) -> Matrix:
     return scale_rows(inherited, inherited.sum(axis=1) >= LEAST_WEIGHT)
+
+
+SOURCE = Source("relations", relations, (extract.STEP, contexts_step.STEP))

@@ -4,13 +4,17 @@ A concept's features are the concepts that it shares names with in the Open Mult
 and more weakly those that they share names with.
 """
 
+from typing import Any
+
 import numpy as np
 from scipy.sparse import diags_array, vstack
 
 from ifsm.base.sparse import matrix_of, product_in_blocks, scale_columns, strongest, unit_rows
-from ifsm.build.sources.base import Material, OwnFeatures, naming, rarity
-from ifsm.lexicon.translations import load_translations
-from ifsm.settings import Features
+from ifsm.build.inheritance import OwnFeatures
+from ifsm.build.source import Source, naming, rarity
+from ifsm.build.step import Job
+from ifsm.lexicon.lexicon import Inventory
+from ifsm.lexicon.translations import fingerprint, load_translations
 
 # A name that only one concept has says little that the taxonomy does not.
 UNSHARED_WEIGHT = 0.3
@@ -22,13 +26,13 @@ CONCEPTS_FOLLOWED = 40
 CONCEPTS_KEPT = 200
 
 
-def translations(material: Material, settings: Features) -> OwnFeatures:
-    found, size = load_translations(), len(material.lexicon.dag)
+def translations(job: Job[Any], inventory: Inventory) -> OwnFeatures:
+    found, size = load_translations(inventory.lexicon), len(inventory.lexicon.dag)
     # A concept without translations gets a name of its own, or it would equal its parent.
-    nameless = np.setdiff1d(np.arange(1, size), found.concept)
-    concept = np.append(found.concept, nameless)
-    name = np.append(found.name, len(found.names) + np.arange(len(nameless)))
-    names = matrix_of(concept, name, 1.0, (size, len(found.names) + len(nameless)))
+    nameless, known = np.setdiff1d(np.arange(1, size), found["concept"]), found["name"].n_unique()
+    concept = np.append(found["concept"], nameless)
+    name = np.append(found["name"].rle_id(), known + np.arange(len(nameless)))
+    names = matrix_of(concept, name, 1.0, (size, known + len(nameless)))
     worth = rarity(names) ** 2 * np.where(np.bincount(name) > 1, 1, UNSHARED_WEIGHT)
 
     sharing = unit_rows(scale_columns(names, worth)) @ unit_rows(names.T.tocsr())
@@ -37,4 +41,7 @@ def translations(material: Material, settings: Features) -> OwnFeatures:
     followed = strongest(sharing, CONCEPTS_FOLLOWED)
     second_step = [strongest(b, CONCEPTS_KEPT) for b in product_in_blocks(followed, followed)]
     weights = strongest(sharing + SECOND_STEP_WEIGHT * vstack(second_step, "csr"), CONCEPTS_KEPT)
-    return naming(material, "translated like", unit_rows(weights))
+    return naming(inventory.lexicon, "translated like", unit_rows(weights))
+
+
+SOURCE = Source("translations", translations, data=fingerprint)

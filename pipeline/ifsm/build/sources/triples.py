@@ -3,15 +3,25 @@
 A subject gets `ov` (the verb and object groups), an object `sv`, and a verb `so`.
 """
 
+from collections.abc import Callable
+from functools import partial
+from typing import Literal
+
 import numpy as np
 import polars as pl
 
 from ifsm.base.arrays import Floats, Ints, sums_by
 from ifsm.base.sparse import Matrix, matrix_of, with_data
-from ifsm.build.sources.base import Material, OwnFeatures, Sightings, exact_title, rarity
-from ifsm.build.steps.merging import SLOTS, as_ragged, merge_rows
-from ifsm.build.steps.usage import lexicon_words
-from ifsm.settings import TRIPLE_TYPES, Features
+from ifsm.base.tables import as_ragged
+from ifsm.build.inheritance import Occurrences, OwnFeatures, SourceSettings
+from ifsm.build.merging import merge_rows
+from ifsm.build.source import Source, rarity
+from ifsm.build.step import Job
+from ifsm.build.steps import expand, extract
+from ifsm.build.steps import filter as filter_step
+from ifsm.build.usage import lexicon_words
+from ifsm.lexicon.lexicon import Inventory
+from ifsm.store.schemas import SLOTS
 
 # How the feature reads for the holder of each slot, by the first letter of a triple's type.
 READINGS = {
@@ -21,12 +31,14 @@ READINGS = {
 }
 
 
-def triples(material: Material, settings: Features) -> OwnFeatures:
-    lexicon, filtered, surface = (
-        material.lexicon,
-        material.read("filtered"),
-        material.frame("surface"),
-    )
+class Settings(SourceSettings):
+    weighting: Literal["entropy", "idf"] = "idf"
+
+
+def triples(job: Job[Settings], inventory: Inventory) -> OwnFeatures:
+    lexicon, surface = inventory.lexicon, job.frame(extract.STEP, "surface")
+    filtered = job.table(filter_step.STEP, "filtered")
+    types = job.frame(expand.STEP, "types")["name"].to_list()
     size, frequency = len(filtered), filtered["frequency"].to_numpy()
     # One candidate feature for each triple and slot: the triple with that slot left open.
     slot = np.repeat(np.arange(len(SLOTS)), size)
@@ -37,30 +49,31 @@ def triples(material: Material, settings: Features) -> OwnFeatures:
     feature, first = merge_rows([slot, kind, *groups])
 
     of_triple = as_ragged(filtered["surface"])
-    holders, sightings = [], []
+    holders, occurrences = [], []
     for name, features in zip(SLOTS, np.split(feature, len(SLOTS)), strict=True):
         senses = as_ragged(filtered[f"{name}_senses"])
         holders.append((senses.values, features[senses.rows], frequency[senses.rows]))
         forms = surface.select(form=name, pos=pl.lit("v" if name == "verb" else "n"))
         shown = (lexicon_words(lexicon, forms), surface["frequency"], surface["sentence"])
-        sightings.append(
+        occurrences.append(
             (features[of_triple.rows], *(np.asarray(c)[of_triple.values] for c in shown))
         )
     concept, column, amount = map(np.concatenate, zip(*holders, strict=True))
     counts = matrix_of(concept, column, amount, (len(lexicon.dag), len(first)))
-    worth = entropy_weights(counts) if settings.triples.weighting == "entropy" else rarity(counts)
+    worth = entropy_weights(counts) if job.settings.weighting == "entropy" else rarity(counts)
 
     def finish(inherited: Matrix) -> Matrix:
         return with_data(inherited, np.log1p(inherited.data) * worth[inherited.indices])
 
-    def label(features: Ints) -> list[str]:
+    def describe(name: Callable[[int], str], features: Ints) -> list[str]:
         rows = first[features]
-        titles = {top: exact_title(lexicon, top) for top in np.unique(groups).tolist()}
+        names = {top: name(top) for top in np.unique(groups).tolist()}
         described = zip(*(column[rows].tolist() for column in (slot, kind, *groups)), strict=True)
-        return [_label(s, TRIPLE_TYPES[k], [titles[t] for t in tops]) for s, k, *tops in described]
+        return [_label(s, types[k], [names[t] for t in tops]) for s, k, *tops in described]
 
-    seen = Sightings(*map(np.concatenate, zip(*sightings, strict=True)))
-    return OwnFeatures(counts, label, seen, finish)
+    seen = Occurrences(*map(np.concatenate, zip(*occurrences, strict=True)))
+    label = partial(describe, lexicon.numbered_title)
+    return OwnFeatures(counts, label, seen, finish, partial(describe, lexicon.names.__getitem__))
 
 
 def entropy_weights(counts: Matrix) -> Floats:
@@ -75,3 +88,6 @@ def entropy_weights(counts: Matrix) -> Floats:
 def _label(slot: int, kind: str, titles: list[str]) -> str:
     role, _, preposition = kind.partition("-")
     return READINGS[role][slot].format(*titles, p=preposition)
+
+
+SOURCE = Source("triples", triples, (extract.STEP, expand.STEP, filter_step.STEP), Settings)

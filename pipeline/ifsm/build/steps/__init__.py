@@ -1,1 +1,1 @@
-"""The stages: functions from tables and settings to tables."""
+"""The steps of a run. Each file declares one: its needs, settings, tables and function."""

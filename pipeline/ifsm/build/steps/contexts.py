@@ -1,13 +1,16 @@
 """The contexts in which a corpus uses each of its words, such as "object of: chase"."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import polars as pl
-from scipy.sparse import csr_array
 
-from ifsm.base.arrays import Ints
-from ifsm.base.sparse import Matrix, row_of_entries, with_data
+from ifsm.base.arrays import Floats, Ints, Ragged, Strings
+from ifsm.base.sparse import Matrix, from_ragged, row_of_entries, with_data
+from ifsm.build.step import Job, Step
+from ifsm.build.steps import extract
+from ifsm.store.manifest import Report
 
 # How a relation reads from its head, and from its dependent.
 READINGS = {
@@ -25,11 +28,22 @@ CONTEXT_SMOOTHING = 0.75
 
 @dataclass(frozen=True, eq=False)
 class Contexts:
-    counts: Matrix
-    """A row for each row of the `words` table, and a column for each label."""
+    of_word: Ragged
+    """The contexts of each row of the `words` table, as numbers of labels."""
+    frequency: Floats
     sentences: Ints
-    """An example for each entry of `counts`."""
-    labels: list[str]
+    """An example for each value of `of_word`."""
+    labels: Strings
+
+    @cached_property
+    def counts(self) -> Matrix:
+        return from_ragged(self.of_word, self.frequency, len(self.labels))
+
+
+def build(job: Job[None]) -> Report:
+    contexts = find_contexts(*(job.frame(extract.STEP, table) for table in ("words", "relations")))
+    job.save(contexts)
+    return Report({"contexts": len(contexts.labels)})
 
 
 def find_contexts(words: pl.DataFrame, relations: pl.DataFrame) -> Contexts:
@@ -52,14 +66,12 @@ def find_contexts(words: pl.DataFrame, relations: pl.DataFrame) -> Contexts:
     )
     labels = entries.select("label").unique().sort("label").with_row_index("column")
     entries = entries.join(labels, on="label").sort("row", "column")
-    cells = (
-        entries["row"].to_numpy().astype(np.int32),
-        entries["column"].to_numpy().astype(np.int32),
+    return Contexts(
+        Ragged.from_pairs(entries["row"].to_numpy(), entries["column"].to_numpy(), len(words)),
+        entries["frequency"].to_numpy().astype(np.float32),
+        entries["sentence"].to_numpy(),
+        Strings.of(labels["label"]),
     )
-    counts = csr_array(
-        (entries["frequency"].to_numpy().astype(np.float32), cells), shape=(len(words), len(labels))
-    )
-    return Contexts(counts, entries["sentence"].to_numpy(), labels["label"].to_list())
 
 
 def positive_pmi(counts: Matrix, background: Matrix | None = None) -> Matrix:
@@ -67,3 +79,6 @@ def positive_pmi(counts: Matrix, background: Matrix | None = None) -> Matrix:
     smoothed = (counts if background is None else background).sum(axis=0) ** CONTEXT_SMOOTHING
     expected = counts.sum(axis=1)[row_of_entries(counts)] * smoothed[counts.indices]
     return with_data(counts, np.log(counts.data * smoothed.sum() / expected).clip(min=0))
+
+
+STEP = Step("contexts", build, (extract.STEP,))

@@ -1,16 +1,29 @@
 """Section 4.2: surface triples become deep triples, which share their frequency."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 import polars as pl
 import pyarrow as pa
 
-from ifsm.base.arrays import Flags, Floats, Ints, Ragged, sums_by
-from ifsm.build.steps.credit import Credit, split_credit
-from ifsm.build.steps.merging import SLOTS, as_lists, merge_rows
+from ifsm.base.arrays import Flags, Floats, Ints, Ragged, partitions, sums_by
+from ifsm.base.tables import as_lists
+from ifsm.build.credit import Credit, split_credit
+from ifsm.build.merging import merge_rows
+from ifsm.build.step import Job, Step, arrays_in
+from ifsm.build.steps import extract
+from ifsm.build.steps import senses as senses_step
 from ifsm.lexicon.lexicon import Inventory
-from ifsm.settings import TRIPLE_TYPES, Expand
+from ifsm.settings import TRIPLE_TYPES, Section, TripleTypes
+from ifsm.store.manifest import Report
+from ifsm.store.schemas import SLOTS
+
+ROWS_IN_PARTITION = 1_000_000
+
+
+class Settings(Section):
+    types: TripleTypes
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,8 +45,27 @@ class Candidates:
         return sums_by(senses.values, rows_of_word[senses.rows], concepts)
 
 
+def build(job: Job[Settings]) -> Report:
+    inventory = job.arrays(senses_step.STEP, Inventory)
+    candidates, drops = find_candidates(job.frame(extract.STEP, "surface"), inventory, job.settings)
+    job.save(candidates)
+    job.write("types", pl.DataFrame({"name": TRIPLE_TYPES}).with_row_index("type"))
+    parts = partitions(candidates.rows_of_verb(len(inventory.lexicon.dag)), ROWS_IN_PARTITION)
+    _, rows = job.write_parts("deep", _partition, ((job.folder, part) for part in parts))
+    counts = {
+        "surface triples": int(candidates.expanded.sum()),
+        "frequency": int(candidates.frequency[candidates.expanded].sum()),
+        "deep triples": rows,
+    }
+    return Report(counts, drops)
+
+
+def _partition(folder: Path, verbs: Ints) -> pa.Table:
+    return expand(arrays_in(folder, Candidates), verbs)
+
+
 def find_candidates(
-    surface: pl.DataFrame, inventory: Inventory, settings: Expand
+    surface: pl.DataFrame, inventory: Inventory, settings: Settings
 ) -> tuple[Candidates, dict[str, int]]:
     """The candidates, and how many surface triples are left out for each reason."""
     slots = pl.concat(
@@ -85,3 +117,6 @@ def expand(candidates: Candidates, verbs: Ints) -> pa.Table:
             "surface": as_lists(Ragged.from_pairs(merged, surface, len(first))),
         }
     )
+
+
+STEP = Step("expand", build, (extract.STEP, senses_step.STEP), ("deep", "types"))

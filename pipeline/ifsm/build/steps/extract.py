@@ -1,99 +1,66 @@
 """Section 4.1: the corpus's surface triples, with its words, relations and example sentences."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from itertools import islice
+from collections.abc import Iterator
+from functools import lru_cache
+from pathlib import Path
 
-import numpy as np
 import polars as pl
 import pyarrow as pa
 
-from ifsm.base.arrays import Ints
-from ifsm.corpus.terms import Term
-from ifsm.corpus.triples import Relation, Triple
+from ifsm.base.memory import rare_garbage_collection
+from ifsm.base.tables import write_tables
+from ifsm.build.step import Job, Step, arrays_in
+from ifsm.build.steps import lexicon, parse, read
+from ifsm.build.tallies import TALLY, cited_sentences, merge_tallies
+from ifsm.corpus.lemmas import Lemmatizer
+from ifsm.corpus.tally import Tally
+from ifsm.corpus.trees import Tree
+from ifsm.corpus.triples import Triple
+from ifsm.lexicon.lexicon import Lexicon
+from ifsm.store.manifest import Report
 
-KEYS = {"words": Term._fields, "surface": Triple._fields, "relations": Relation._fields}
-SHARDS_MERGED_AT_ONCE = 32
 
+def build(job: Job[None]) -> Report:
+    parts = zip(job.parts(read.STEP, "passages"), job.parts(parse.STEP, "trees"), strict=True)
+    tasks = ((*part, job.inputs[lexicon.STEP]) for part in parts)
+    checkpoints, _ = job.write_parts("tallies", _tally, tasks)
 
-def _rows(text_columns: Iterable[str], *number_columns: str) -> pa.DataType:
-    text = [(name, pa.string()) for name in text_columns]
-    return pa.list_(pa.struct([*text, *((name, pa.int64()) for name in number_columns)]))
+    def tallies() -> Iterator[pl.DataFrame]:
+        return (pl.read_parquet(path, glob=False) for path in checkpoints)
 
-
-# A shard has one row for each piece of the corpus. Its sentences are numbered within the piece.
-SHARD_SCHEMA = pa.schema(
-    {
-        "piece": pa.string(),
-        "totals": _rows(["name"], "count"),
-        "drops": _rows(["name"], "count"),
-        "words": _rows(KEYS["words"], "frequency"),
-        "surface": _rows(KEYS["surface"], "frequency", "sentence"),
-        "relations": _rows(KEYS["relations"], "frequency", "sentence"),
-        "sentences": _rows(["text", "source"]),
+    extracted = merge_tallies(tallies())
+    for name, table in extracted.tables.items():
+        job.write(name, table)
+    write_tables(cited_sentences(tallies(), extracted.cited), job.folder / "sentences.parquet")
+    for path in checkpoints:
+        path.unlink()
+    counts = {
+        **extracted.totals,
+        "surface triples": len(extracted.tables["surface"]),
+        "relations": len(extracted.tables["relations"]),
     }
-)
+    return Report(counts, dict(extracted.drops))
 
 
-@dataclass(frozen=True)
-class Extracted:
-    tables: dict[str, pl.DataFrame]
-    """`words`, `surface` and `relations`."""
-    cited: Ints
-    """Which of all the shards' sentences the tables' `sentence` columns count through."""
-    totals: Counter[str]
-    drops: Counter[str]
+@rare_garbage_collection()
+def _tally(passages: Path, trees: Path, lexicon_folder: Path) -> pa.Table:
+    lemmatizer, tally = _lemmatizer(lexicon_folder), Tally()
+    parsed = iter(pl.read_parquet(trees, glob=False)["sentences"].to_list())
+    for source, place, _, sentences, counted in pl.read_parquet(passages, glob=False).iter_rows():
+        if counted:
+            *triple, count = counted.values()
+            tally.add_triple(Triple(*triple), count, source)
+            continue
+        for columns in sentences or next(parsed):
+            tree = Tree(**columns)
+            tally.add_sentence(tree, lemmatizer.lemmas(tree), f"{source}, {place}")
+    return pa.Table.from_pylist([tally.as_row()], TALLY)
 
 
-def merge_shards(shards: Iterable[pl.DataFrame]) -> Extracted:
-    """Sum the counts, and keep the first example of each triple and relation."""
-    merged: dict[str, list[pl.DataFrame]] = {name: [] for name in KEYS}
-    counters: dict[str, Counter[str]] = {"totals": Counter(), "drops": Counter()}
-    sentences_before = 0
-    remaining = iter(shards)
-    while batch := list(islice(remaining, SHARDS_MERGED_AT_ONCE)):
-        pieces = pl.concat(batch)
-        sizes = pieces["sentences"].list.len().cast(pl.Int64)
-        pieces = pieces.with_columns(first=sentences_before + sizes.cum_sum() - sizes)
-        sentences_before += int(sizes.sum())
-        for name, parts in merged.items():
-            parts.append(_summed(_unpacked(pieces, name), name))
-            # Merging only once the newer parts outweigh the first keeps the work near linear.
-            if sum(map(len, parts[1:])) > len(parts[0]):
-                parts[:] = [_summed(pl.concat(parts), name)]
-        for name, counter in counters.items():
-            for what, count in _unpacked(pieces, name).iter_rows():
-                counter[what] += count
-
-    tables = {
-        name: _summed(pl.concat(parts), name).sort(KEYS[name]) for name, parts in merged.items()
-    }
-    citing = ("surface", "relations")
-    cited = np.unique(np.concatenate([tables[name]["sentence"].to_numpy() for name in citing]))
-    for name in citing:
-        numbers = np.searchsorted(cited, tables[name]["sentence"].to_numpy()).astype(np.int32)
-        tables[name] = tables[name].with_columns(sentence=numbers)
-    return Extracted(tables, cited, counters["totals"], counters["drops"])
+@lru_cache(maxsize=1)
+def _lemmatizer(folder: Path) -> Lemmatizer:
+    return Lemmatizer(arrays_in(folder, Lexicon))
 
 
-def cited_sentences(shards: Iterable[pl.DataFrame], cited: Ints) -> Iterator[pl.DataFrame]:
-    before = 0
-    for shard in shards:
-        sentences = _unpacked(shard.with_columns(first=0), "sentences")
-        start, end = np.searchsorted(cited, [before, before + len(sentences)])
-        yield sentences[cited[start:end] - before]
-        before += len(sentences)
-
-
-def _unpacked(pieces: pl.DataFrame, name: str) -> pl.DataFrame:
-    rows = pieces.select(name, "first").filter(pl.col(name).list.len() > 0)
-    rows = rows.explode(name).unnest(name)
-    if "sentence" in rows.columns:
-        rows = rows.with_columns(pl.col("sentence") + pl.col("first"))
-    return rows.drop("first")
-
-
-def _summed(rows: pl.DataFrame, name: str) -> pl.DataFrame:
-    first_example = [pl.col("sentence").min()] if "sentence" in rows.columns else []
-    return rows.group_by(KEYS[name]).agg(pl.col("frequency").sum(), *first_example)
+TABLES = ("words", "surface", "relations", "sentences")
+STEP = Step("extract", build, (lexicon.STEP, read.STEP, parse.STEP), TABLES)

@@ -4,14 +4,32 @@ from collections import Counter
 from collections.abc import Iterable
 
 import pyarrow as pa
+import pyarrow.parquet as pq
 
 from ifsm.base.arrays import ratio
-from ifsm.build.steps.merging import SLOTS
-from ifsm.settings import Filter
+from ifsm.base.notices import track
+from ifsm.build.step import Job, Step
+from ifsm.build.steps import abstract
+from ifsm.settings import Amount, Count, Section
+from ifsm.store.manifest import Report
+from ifsm.store.schemas import SLOTS
+
+
+class Settings(Section):
+    support: Count
+    frequency: Amount
+
+
+def build(job: Job[Settings]) -> Report:
+    files = job.parts(abstract.STEP, "abstract")
+    tables = (pq.ParquetFile(file).read() for file in track(files, "filter", len(files)))
+    filtered, drops = filter_triples(tables, job.settings)
+    job.write("filtered", filtered)
+    return Report({"filtered triples": len(filtered)}, dict(drops))
 
 
 def filter_triples(
-    partitions: Iterable[pa.Table], settings: Filter
+    partitions: Iterable[pa.Table], settings: Settings
 ) -> tuple[pa.Table, Counter[str]]:
     """The triples that pass, the best first, and how many fail for each reason."""
     passed = []
@@ -27,3 +45,6 @@ def filter_triples(
     score = ratio(support, support.max(initial=0)) + ratio(frequency, frequency.max(initial=0))
     order = [("score", "descending"), *((name, "ascending") for name in ("type", *SLOTS))]
     return kept.append_column("score", pa.array(score)).sort_by(order), drops
+
+
+STEP = Step("filter", build, (abstract.STEP,), ("filtered",))

@@ -4,20 +4,50 @@ A concept with several parents follows its deepest one, so it is in exactly one 
 """
 
 import heapq
+from collections import Counter
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 import pyarrow as pa
 
 from ifsm.base.arrays import Flags, Floats, Ints, Ragged, sums_by
-from ifsm.build.steps.merging import as_lists, as_ragged
+from ifsm.base.tables import as_lists
+from ifsm.build.credit import concept_frequencies
+from ifsm.build.step import Job, Step
+from ifsm.build.steps import extract, senses
 from ifsm.hierarchy.dag import ROOT, Dag
-from ifsm.lexicon.lexicon import POS_CODES, Lexicon
-from ifsm.settings import Group
+from ifsm.lexicon.lexicon import POS_CODES, Inventory, Lexicon
+from ifsm.settings import Section, Size
+from ifsm.store.manifest import Report
+from ifsm.store.schemas import NO_GROUP, group_of
 
 GROUPED_POS = ("n", "v")
-NO_GROUP = -1
 BISECTIONS = 60
+
+
+class Settings(Section):
+    method: Literal["flat-probability", "flat-depth", "flat-size"]
+    direction: Literal["top-down", "bottom-up"]
+    level: Size
+    depth: Size
+    corpus: list[str]
+    """If given, the plan puts this corpus's tables in the place of `extract`."""
+
+
+@dataclass(frozen=True, eq=False)
+class Grouping:
+    group_of: Ints
+
+
+def build(job: Job[Settings]) -> Report:
+    inventory = job.arrays(senses.STEP, Inventory)
+    frequency = concept_frequencies(inventory, job.frame(extract.STEP, "words"))
+    groups = groups_table(inventory.lexicon, frequency, job.settings)
+    job.write("groups", groups)
+    job.save(Grouping(group_of(groups, len(frequency))))
+    sizes = Counter(groups["pos"].to_pylist())
+    return Report({"noun groups": sizes["n"], "verb groups": sizes["v"]})
 
 
 @dataclass(frozen=True)
@@ -51,7 +81,7 @@ class Forest:
         return group
 
 
-def group_concepts(dag: Dag, members: Flags, frequency: Floats, settings: Group) -> Ints:
+def group_concepts(dag: Dag, members: Flags, frequency: Floats, settings: Settings) -> Ints:
     """The group of each of `members`, and `NO_GROUP` for other concepts."""
     forest = Forest.of(dag, members)
     if settings.method == "flat-depth":
@@ -96,7 +126,7 @@ def close_bottom_up(forest: Forest, mass: Floats, level: int) -> Flags:
     return forest.gather(mass, high * slope)[1]
 
 
-def groups_table(lexicon: Lexicon, frequency: Floats, settings: Group) -> pa.Table:
+def groups_table(lexicon: Lexicon, frequency: Floats, settings: Settings) -> pa.Table:
     """One row for each group of nouns and of verbs, the most frequent first."""
     dag, tables = lexicon.dag, []
     for pos in GROUPED_POS:
@@ -117,9 +147,10 @@ def groups_table(lexicon: Lexicon, frequency: Floats, settings: Group) -> pa.Tab
     return pa.concat_tables(tables).sort_by([("pos", "ascending"), ("frequency", "descending")])
 
 
-def group_of(groups: pa.Table, concepts: int) -> Ints:
-    """The top of each concept's group."""
-    members = as_ragged(groups["members"])
-    group = np.full(concepts, NO_GROUP, np.int32)
-    group[members.values] = groups["concept"].to_numpy()[members.rows]
-    return group
+STEP = Step(
+    "group",
+    build,
+    (extract.STEP, senses.STEP),
+    ("groups",),
+    lambda settings: settings.model_dump(exclude={"corpus"}),
+)

@@ -6,23 +6,28 @@ as a security.
 """
 
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 import polars as pl
+import pyarrow as pa
 
 from ifsm.base.arrays import Floats, Ints, Ragged, ratio, run_starts, sums_by
 from ifsm.base.sparse import row_of_entries
-from ifsm.build.steps.contexts import find_contexts
-from ifsm.build.steps.placement import Placement, place_unknown_words
-from ifsm.build.steps.usage import Usage, lexicon_words
+from ifsm.build.placement import Placement, place_unknown_words
+from ifsm.build.step import Job, Step
+from ifsm.build.steps import contexts, extract
+from ifsm.build.steps import lexicon as lexicon_step
+from ifsm.build.steps.contexts import Contexts
+from ifsm.build.usage import Usage, lexicon_words
 from ifsm.hierarchy.information import information_content
-from ifsm.lexicon.extension import NewConcept, extend
+from ifsm.lexicon.builder import NewConcept, NewSense, extend
 from ifsm.lexicon.lexicon import POS_CODES, POS_LETTERS, Inventory, Lexicon, Origin
+from ifsm.lexicon.priors import prior_shares
 from ifsm.measures.concepts import lin
-from ifsm.settings import Senses
+from ifsm.settings import Amount, Section, Size
+from ifsm.store.manifest import Report
 
-# "Cat" seldom means the make of tractor.
-NAME_WEIGHT = 0.1
 ROUNDS = 3
 # Only close senses should count, and two nouns picked at random have a Lin similarity near 0.2.
 CLOSENESS_POWER = 4
@@ -33,6 +38,7 @@ LEAST_SHARE = 0.05
 # However large the corpus, a sense that it never shows keeps a little of its prior.
 MOST_TRUST = 20
 EVIDENCE_WORDS = 5
+LEAST_SHOWN_VOTE = 0.1
 INFERRED_COLUMNS = pl.Schema(
     {
         "word": pl.String(),
@@ -45,6 +51,13 @@ INFERRED_COLUMNS = pl.Schema(
 )
 
 
+class Settings(Section):
+    prior: Literal["tagged", "uniform"]
+    adapt: Amount
+    infer: bool
+    min_count: Size
+
+
 @dataclass(frozen=True)
 class Estimate:
     inventory: Inventory
@@ -54,12 +67,28 @@ class Estimate:
     """The words that the lexicon lacked, with their places."""
 
 
+def build(job: Job[Settings]) -> Report:
+    estimate = estimate_senses(
+        job.arrays(lexicon_step.STEP, Lexicon),
+        job.frame(extract.STEP, "words"),
+        job.arrays(contexts.STEP, Contexts),
+        job.settings,
+    )
+    lexicon = estimate.inventory.lexicon
+    job.save(estimate.inventory)
+    job.write("senses", estimate.senses)
+    job.write("inferred", estimate.inferred)
+    concepts = {"concept": np.arange(len(lexicon.dag), dtype=np.int32), "name": list(lexicon.names)}
+    job.write("concepts", pa.table({**concepts, "definition": list(lexicon.definitions)}))
+    return Report({"senses": len(estimate.senses), "inferred words": len(estimate.inferred)})
+
+
 def estimate_senses(
-    lexicon: Lexicon, words: pl.DataFrame, relations: pl.DataFrame, settings: Senses
+    lexicon: Lexicon, words: pl.DataFrame, contexts: Contexts, settings: Settings
 ) -> Estimate:
-    contexts = find_contexts(words, relations)
     usage = Usage.of(lexicon_words(lexicon, words), len(lexicon.words), words, contexts)
-    prior = prior_shares(lexicon, settings)
+    uniform = lexicon.senses.normalised(np.ones(len(lexicon.senses.values)))
+    prior = prior_shares(lexicon) if settings.prior == "tagged" else uniform
     shares, voters = _reestimated(lexicon, prior, usage, settings)
     inventory = Inventory(lexicon, shares)
     placed = (
@@ -76,23 +105,8 @@ def estimate_senses(
     )
 
 
-def prior_shares(lexicon: Lexicon, settings: Senses) -> Floats:
-    """`uniform` is the paper's split. `tagged` follows WordNet's tag counts and order of senses."""
-    words = lexicon.senses.rows
-    weights: Floats = np.ones(len(words))
-    if settings.prior == "tagged":
-        first = lexicon.senses.offsets[words]
-        rank = 1 + np.arange(len(words)) - first
-        name_of_common_word = lexicon.capitalised & ~lexicon.capitalised[first]
-        weights = np.where(name_of_common_word, NAME_WEIGHT, 1) / rank + lexicon.tag_counts
-        # A user who defines a word means that sense as often as all the others together.
-        defined = lexicon.origin[lexicon.senses.values] == Origin.USER
-        weights = np.where(defined, sums_by(words, weights, len(lexicon.words))[words], weights)
-    return _normalised(lexicon.senses, weights)
-
-
 def _reestimated(
-    lexicon: Lexicon, prior: Floats, usage: Usage, settings: Senses
+    lexicon: Lexicon, prior: Floats, usage: Usage, settings: Settings
 ) -> tuple[Floats, pl.DataFrame]:
     """The shares, and a row for each of the strongest `voter`s for each `sense`."""
     senses = lexicon.senses
@@ -116,12 +130,12 @@ def _reestimated(
         won = sums_by(sense, votes, len(prior))
         turnout = sums_by(senses.rows, won, len(senses))
         # Squared, because every sense picks up a few stray votes.
-        voted = _normalised(senses, won**2)
-        shares = _normalised(senses, prior + (trust * turnout)[senses.rows] * voted)
+        voted = senses.normalised(won**2)
+        shares = senses.normalised(prior + (trust * turnout)[senses.rows] * voted)
 
     ballots = pl.DataFrame({"sense": sense, "voter": voter[vote], "votes": votes})
     evidence = (
-        ballots.filter(pl.col("votes") > 0.1 * pl.col("votes").max().over("sense"))
+        ballots.filter(pl.col("votes") > LEAST_SHOWN_VOTE * pl.col("votes").max().over("sense"))
         .sort("sense", "votes", "voter", descending=[False, True, False])
         .group_by("sense", maintain_order=True)
         .head(EVIDENCE_WORDS)
@@ -144,12 +158,8 @@ def _closeness(
     return np.maximum.reduceat(closeness, run_starts(pair)) if len(pair) else closeness
 
 
-def _normalised(senses: Ragged, weights: Floats) -> Floats:
-    return ratio(weights, sums_by(senses.rows, weights, len(senses))[senses.rows])
-
-
 def _with_placed_words(inventory: Inventory, placed: list[Placement]) -> Inventory:
-    new = [NewConcept(place.word, (place.parent,)) for place in placed]
+    new = [NewConcept([NewSense(place.word)], (place.parent,)) for place in placed]
     lexicon = extend(inventory.lexicon, new, Origin.INFERRED)
     shares = np.ones(len(lexicon.senses.values))
     shares[lexicon.origin[lexicon.senses.values] != Origin.INFERRED] = inventory.shares
@@ -184,3 +194,7 @@ def _senses_table(
         .sort("frequency", "sense", descending=[True, False])
         .drop("sense")
     )
+
+
+NEEDS = (lexicon_step.STEP, extract.STEP, contexts.STEP)
+STEP = Step("senses", build, NEEDS, ("senses", "inferred", "concepts"))

@@ -5,30 +5,32 @@ import polars as pl
 
 from ifsm.base.arrays import Floats, Strings, ratio, sums_by
 from ifsm.base.sparse import unit_rows
-from ifsm.build.sources.antonyms import find_opposites
-from ifsm.build.sources.base import OwnFeatures, labelled
-from ifsm.build.steps.contexts import find_contexts
-from ifsm.build.steps.credit import concept_frequencies
-from ifsm.build.steps.features import pack_space
-from ifsm.build.steps.usage import Usage, lexicon_words
+from ifsm.build.antonyms import find_opposites
+from ifsm.build.credit import concept_frequencies
+from ifsm.build.inheritance import OwnFeatures, labelled, pack_space
+from ifsm.build.step import Job, Step
+from ifsm.build.steps import contexts as contexts_step
+from ifsm.build.steps import extract, senses
+from ifsm.build.usage import Usage, lexicon_words
 from ifsm.hierarchy.dag import ROOT
 from ifsm.lexicon.lexicon import Inventory
-from ifsm.model.arrays import Statistics
+from ifsm.store.arrays import Statistics
+from ifsm.store.manifest import Report
 
 # The frequency that every concept gets beside the corpus's, so that an unseen one is finite.
 SMOOTHING = 0.1
 
 
-def corpus_statistics(
-    inventory: Inventory, words: pl.DataFrame, relations: pl.DataFrame, sentences: pl.DataFrame
-) -> Statistics:
-    lexicon, contexts = inventory.lexicon, find_contexts(words, relations)
+def build(job: Job[None]) -> Report:
+    inventory = job.arrays(senses.STEP, Inventory)
+    lexicon, contexts = inventory.lexicon, job.arrays(contexts_step.STEP, contexts_step.Contexts)
+    words, sentences = (job.frame(extract.STEP, table) for table in ("words", "sentences"))
     concepts, size = len(lexicon.dag), len(lexicon.words)
     # The row after the words' is empty, and stands for every concept.
     usage = Usage.of(lexicon_words(lexicon, words), size + 1, words, contexts)
     own = OwnFeatures(unit_rows(usage.weights), labelled(contexts.labels))
     row_of = np.append(np.full(concepts, size), np.arange(size))
-    return Statistics(
+    statistics = Statistics(
         information=class_information(inventory, words),
         word_frequency=usage.frequency[:size],
         distributional=pack_space(own.weights, row_of, own),
@@ -36,6 +38,8 @@ def corpus_statistics(
         sentences=Strings.of(sentences["text"]),
         sentence_sources=Strings.of(sentences["source"]),
     )
+    job.save(statistics)
+    return Report({"words in the corpus": int(np.count_nonzero(statistics.word_frequency))})
 
 
 def class_information(inventory: Inventory, words: pl.DataFrame) -> Floats:
@@ -45,3 +49,6 @@ def class_information(inventory: Inventory, words: pl.DataFrame) -> Floats:
     kind = lexicon.pos - lexicon.pos[ROOT]
     of_pos = sums_by(kind, frequency, 0)[kind]
     return np.log(ratio(of_pos, lexicon.dag.totals(frequency))).clip(min=0)
+
+
+STEP = Step("features", build, (extract.STEP, contexts_step.STEP, senses.STEP))

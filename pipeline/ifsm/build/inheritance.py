@@ -1,11 +1,14 @@
 """Inheritance (section 2): from the features that concepts have of their own to all they have."""
 
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from itertools import pairwise
+from typing import Literal
 
 import numpy as np
 from scipy.sparse import vstack
 
-from ifsm.base.arrays import Ints, Ragged, Strings, offsets_of
+from ifsm.base.arrays import Floats, Ints, Ragged, Strings, offsets_of, sums_by
 from ifsm.base.sparse import (
     Matrix,
     from_ragged,
@@ -14,23 +17,65 @@ from ifsm.base.sparse import (
     strongest,
     unit_rows,
 )
-from ifsm.build.sources.base import (
-    NEAR_LINKS,
-    OwnFeatures,
-    Sightings,
-    ancestors,
-    linked,
-    parents,
-)
+from ifsm.build.graphs import NEAR_LINKS, ancestors, linked, parents
 from ifsm.lexicon.lexicon import Inventory, Lexicon
-from ifsm.model.arrays import Evidence, Space, mixture_weights
-from ifsm.settings import Features, Source
+from ifsm.settings import Amount, Count, Fraction, Section
+from ifsm.store.arrays import Evidence, Space
 
 LARGEST_STORED_WEIGHT = np.iinfo(np.uint16).max
+# A word's rarer senses count for more in its meaning than their frequency suggests.
+SENSE_SHARE_POWER = 0.6
+# A sense counts for less if its concept mostly goes by other names, as the sausage in "dog" does.
+USUAL_NAME_POWER = 0.25
+UNTAGGED_USES = 0.5
+
+
+class SourceSettings(Section):
+    """A source is off until a config gives it weight."""
+
+    weight: Amount = 0
+    inherit: Fraction = 0
+    linked: Amount = 0
+    children: Amount = 0
+    keep: Count = 0
+
+
+class SharedSettings(Section):
+    normalize: bool
+    words: Literal["mixture", "best"]
+
+
+@dataclass(frozen=True, eq=False)
+class Occurrences:
+    """Where the corpus shows features: `word[i]` has `feature[i]`, for one in `sentence[i]`."""
+
+    feature: Ints
+    word: Ints
+    amount: Floats
+    sentence: Ints
+
+
+@dataclass(frozen=True, eq=False)
+class OwnFeatures:
+    """The features that each concept has before it inherits any."""
+
+    weights: Matrix
+    """A row for each concept, and a column for each feature."""
+    label: Callable[[Ints], Sequence[str]]
+    """Plain words for some of the features, as in "object of: chase"."""
+    occurrences: Occurrences | None = None
+    finish: Callable[[Matrix], Matrix] | None = None
+    """Turns rows of inherited `weights` into final weights, if they are not that already."""
+    key: Callable[[Ints], Sequence[str]] | None = None
+    """Tells those features apart in every model, if their labels do not."""
+
+
+def labelled(labels: Sequence[str] | Strings) -> Callable[[Ints], Sequence[str]]:
+    return lambda features: [labels[feature] for feature in features.tolist()]
 
 
 def build_space(
-    own: OwnFeatures, inventory: Inventory, source: Source, settings: Features
+    own: OwnFeatures, inventory: Inventory, source: SourceSettings, settings: SharedSettings
 ) -> Space:
     """A row of features for each concept and, if words are mixtures, for each word."""
     lexicon = inventory.lexicon
@@ -56,6 +101,13 @@ def build_space(
     return pack_space(rows, row_of, own)
 
 
+def mixture_weights(lexicon: Lexicon, shares: Floats) -> Floats:
+    """Each sense's part in its word's features."""
+    concepts, uses = lexicon.senses.values, lexicon.tag_counts + UNTAGGED_USES
+    usual_name = uses / sums_by(concepts, uses, len(lexicon.dag))[concepts]
+    return lexicon.senses.normalised(shares**SENSE_SHARE_POWER * usual_name**USUAL_NAME_POWER)
+
+
 def pack_space(rows: Matrix, row_of: Ints, own: OwnFeatures) -> Space:
     """Store weights as 16-bit whole numbers, whose sums are exact in any order."""
     unit = float(rows.data.max(initial=0) or 1) / LARGEST_STORED_WEIGHT
@@ -77,7 +129,8 @@ def pack_space(rows: Matrix, row_of: Ints, own: OwnFeatures) -> Space:
         holder_weights=holders.data,
         unit=np.array([unit]),
         labels=Strings.of(own.label(used)),
-        evidence=_evidence(own.sightings, np.where(held, number, -1), len(used)),
+        keys=Strings.of((own.key or own.label)(used)),
+        evidence=_evidence(own.occurrences, np.where(held, number, -1), len(used)),
     )
 
 
@@ -88,7 +141,7 @@ def _row_sums(rows: Matrix) -> Ints:
     return sums
 
 
-def _donors(lexicon: Lexicon, source: Source) -> Matrix:
+def _donors(lexicon: Lexicon, source: SourceSettings) -> Matrix:
     """How much of each concept's own features each concept takes."""
     return (
         ancestors(lexicon, source.inherit)
@@ -111,9 +164,9 @@ def _distinct_rows(matrix: Matrix) -> tuple[Ints, Ints]:
     return row_of, np.unique(row_of, return_index=True)[1]
 
 
-def _evidence(sightings: Sightings | None, number: Ints, features: int) -> Evidence:
+def _evidence(occurrences: Occurrences | None, number: Ints, features: int) -> Evidence:
     none = np.zeros(0, np.int32)
-    seen = sightings or Sightings(none, none, np.zeros(0), none)
+    seen = occurrences or Occurrences(none, none, np.zeros(0), none)
     feature = number[seen.feature]
     order = np.flatnonzero(feature >= 0)
     order = order[np.argsort(feature[order], kind="stable")]

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from ifsm.corpus.trees import Tree
 from ifsm.lexicon.lexicon import Lexicon, word_key
-from ifsm.lexicon.lookup import unaccented
 from ifsm.lexicon.morphology import base_form
+from ifsm.lexicon.resolver import unaccented
 
 POS_OF_TAG = {
     **dict.fromkeys(["NN", "NNS", "NNP", "NNPS"], "n"),
@@ -26,68 +26,68 @@ MOST_TOKENS_BESIDE_HEAD = 4
 LONGEST_WORD = 60
 
 
-class Term(NamedTuple):
+class Lemma(NamedTuple):
     form: str
     """The base form. Only a proper name has capitals."""
     pos: str
 
 
-class TermFinder:
+class Lemmatizer:
     def __init__(self, lexicon: Lexicon) -> None:
         self._lexicon = lexicon
         self._known = lexicon.word_ids
         self._single = lru_cache(maxsize=1 << 18)(self._single_word)
 
-    def terms(self, tree: Tree) -> list[Term | None]:
-        """The term that each token heads, if any. The other tokens of a compound head none."""
-        terms = [
+    def lemmas(self, tree: Tree) -> list[Lemma | None]:
+        """The lemma that each token heads, if any. The other tokens of a compound head none."""
+        lemmas = [
             None if dep in FUNCTION_LABELS else self._single(word, tag)
             for word, tag, dep in zip(tree.words, tree.tags, tree.deps, strict=True)
         ]
-        for token in reversed(range(len(terms))):
-            if (term := terms[token]) is None:
+        for token in reversed(range(len(lemmas))):
+            if (lemma := lemmas[token]) is None:
                 continue
-            if term.pos == "v":
-                terms[token] = self._phrasal(tree, token, term)
-            elif tree.children[token] and (found := self._compound(tree, token, term)):
+            if lemma.pos == "v":
+                lemmas[token] = self._phrasal(tree, token, lemma)
+            elif tree.children[token] and (found := self._compound(tree, token, lemma)):
                 start, end, compound = found
-                terms[start:end] = [None] * (end - start)
-                terms[token] = compound
-        return terms
+                lemmas[start:end] = [None] * (end - start)
+                lemmas[token] = compound
+        return lemmas
 
-    def _single_word(self, word: str, tag: str) -> Term | None:
+    def _single_word(self, word: str, tag: str) -> Lemma | None:
         pos = POS_OF_TAG.get(tag)
         # WordNet writes "cafe" and "fiancee".
         if pos and not (word.isascii() or self._is_known(word, pos)):
             word = plain if self._is_known(plain := unaccented(word), pos) else word
         lower = word.lower()
         if pos == "v" and lower in CONTRACTIONS:
-            return Term(CONTRACTIONS[lower], pos)
+            return Lemma(CONTRACTIONS[lower], pos)
         if pos is None or lower in INDEFINITE_PRONOUNS or not _is_wordlike(word):
             return None
         if tag not in NAME_TAGS or word == lower:
-            return Term(base_form(self._lexicon, lower, pos, tag in INFLECTED_TAGS), pos)
+            return Lemma(base_form(self._lexicon, lower, pos, tag in INFLECTED_TAGS), pos)
         if tag == "NNPS" and lower.startswith(base := base_form(self._lexicon, lower, pos, True)):
-            return Term(word[: len(base)], pos)
-        return Term(word, pos)
+            return Lemma(word[: len(base)], pos)
+        return Lemma(word, pos)
 
     def _is_known(self, word: str, pos: str) -> bool:
         return word_key(base_form(self._lexicon, word.lower(), pos, True), pos) in self._known
 
-    def _phrasal(self, tree: Tree, verb: int, term: Term) -> Term:
+    def _phrasal(self, tree: Tree, verb: int, lemma: Lemma) -> Lemma:
         for particle in tree.below(verb, "prt"):
-            if word_key(form := f"{term.form}_{tree.words[particle].lower()}", "v") in self._known:
-                return Term(form, "v")
-        return term
+            if word_key(form := f"{lemma.form}_{tree.words[particle].lower()}", "v") in self._known:
+                return Lemma(form, "v")
+        return lemma
 
-    def _compound(self, tree: Tree, head: int, term: Term) -> tuple[int, int, Term] | None:
+    def _compound(self, tree: Tree, head: int, lemma: Lemma) -> tuple[int, int, Lemma] | None:
         """The longest entry of the lexicon around `head` that its own modifiers spell."""
         starts = _reach(tree, head, step=-1)
         ends = _reach(tree, head, step=1)
         if len(starts) == len(ends) == 1:
             return None
         spans = [(start, end + 1) for start in starts for end in ends if start != end]
-        forms = dict.fromkeys((term.form, tree.words[head]))
+        forms = dict.fromkeys((lemma.form, tree.words[head]))
         for start, end in sorted(spans, key=lambda span: span[0] - span[1]):
             for form in forms:
                 words = [*tree.words[start:head], form, *tree.words[head + 1 : end]]
@@ -97,11 +97,11 @@ class TermFinder:
                 ).rstrip("_")
                 unhyphenated = [joined.replace("-", by) for by in ("_", "") if "-" in joined]
                 for spelling in (joined, *unhyphenated):
-                    if compound := self._entry(spelling, term.pos, tree.tags[head] in NAME_TAGS):
+                    if compound := self._entry(spelling, lemma.pos, tree.tags[head] in NAME_TAGS):
                         return start, end, compound
         return None
 
-    def _entry(self, spelling: str, pos: str, named: bool) -> Term | None:
+    def _entry(self, spelling: str, pos: str, named: bool) -> Lemma | None:
         word = self._known.get(word_key(spelling.lower(), pos))
         if word is None:
             return None
@@ -109,7 +109,7 @@ class TermFinder:
         # "A white house" is not the White House, but "the Grand Jury" is a grand jury.
         if capitalised.all() and spelling.islower():
             return None
-        return Term(spelling if named and capitalised.any() else spelling.lower(), pos)
+        return Lemma(spelling if named and capitalised.any() else spelling.lower(), pos)
 
 
 def _is_wordlike(word: str) -> bool:

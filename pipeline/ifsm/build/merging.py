@@ -3,11 +3,8 @@
 from collections.abc import Sequence
 
 import numpy as np
-import pyarrow as pa
 
-from ifsm.base.arrays import Ints, Ragged, run_starts
-
-SLOTS = ("verb", "noun1", "noun2")
+from ifsm.base.arrays import Ints, run_starts
 
 
 def merge_rows(columns: Sequence[Ints]) -> tuple[Ints, Ints]:
@@ -25,13 +22,3 @@ def merge_rows(columns: Sequence[Ints]) -> tuple[Ints, Ints]:
     merged = np.empty(len(key), np.int64)
     merged[order] = np.repeat(np.arange(len(starts)), np.diff(starts, append=len(key)))
     return merged, order[starts]
-
-
-def as_lists(ragged: Ragged) -> pa.Array:
-    return pa.ListArray.from_arrays(ragged.offsets.astype(np.int32), ragged.values)
-
-
-def as_ragged(column: pa.ChunkedArray) -> Ragged:
-    lists = column.combine_chunks()
-    offsets = lists.offsets.to_numpy().astype(np.int64)
-    return Ragged(offsets - offsets[0], lists.flatten().to_numpy())

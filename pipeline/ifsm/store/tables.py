@@ -10,25 +10,11 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from ifsm.base.arrays import largest
-from ifsm.base.errors import choose
-from ifsm.build.steps.merging import SLOTS
-from ifsm.settings import TRIPLE_TYPES
-from ifsm.store.manifest import Manifest, damaged, hold_tables, stage_folder
+from ifsm.base.errors import RunError, choose
+from ifsm.store.manifest import TABLE_FILE, Manifest, damaged, hold_tables, stage_folder
+from ifsm.store.migration import TYPES_OF_FORMAT_1
+from ifsm.store.schemas import CONCEPT_COLUMNS, SLOTS
 
-STAGE_OF_TABLE = {
-    "surface": "extract",
-    "words": "extract",
-    "relations": "extract",
-    "sentences": "extract",
-    "senses": "senses",
-    "inferred": "senses",
-    "concepts": "senses",
-    "deep": "expand",
-    "groups": "group",
-    "abstract": "abstract",
-    "filtered": "filter",
-}
-CONCEPT_COLUMNS = (*SLOTS, *(f"{slot}_senses" for slot in SLOTS), "concept", "parent", "members")
 ROOT_NAME = "(other)"
 ROWS_AT_ONCE = 20_000
 
@@ -37,16 +23,26 @@ class Tables:
     def __init__(self, folder: Path, manifest: Manifest) -> None:
         self._folder, self._manifest = folder, manifest
         hold_tables(folder, manifest, self)
+        # The step and the files of each table. The first step wins, as `extract` does over `count`.
+        self._files: dict[str, tuple[str, list[str]]] = {}
+        for step, record in manifest.stages.items():
+            for file in record.files:
+                if match := TABLE_FILE.fullmatch(file):
+                    owner, files = self._files.setdefault(match[1], (step, []))
+                    files += [file] if owner == step else []
 
     def whole(self, name: str) -> pa.Table:
         return self.named(name, pa.concat_tables(self.parts(name)))
 
     def parts(self, name: str) -> Iterator[pa.Table]:
         """The table as it is stored, one partition at a time."""
-        stage = choose("table", name, STAGE_OF_TABLE)
-        path = stage_folder(self._folder, self._manifest, stage) / name.strip().lower()
-        files = sorted(path.glob("*.parquet")) or [path.with_suffix(".parquet")]
-        for file in files:
+        if name.strip().lower() not in self._files and "features" not in self._manifest.stages:
+            raise RunError(
+                f"The run in {self._folder} stopped early, and has only these tables: "
+                f"{', '.join(self._files)}. For the others, repeat its `ifsm run` without --until."
+            )
+        stage, names = choose("table", name, self._files)
+        for file in map(stage_folder(self._folder, self._manifest, stage).joinpath, names):
             try:
                 table = pq.ParquetFile(file).read()
             except (OSError, pa.ArrowException) as error:
@@ -90,17 +86,23 @@ class Tables:
 
     def named(self, name: str, table: pa.Table) -> pa.Table:
         for index, field in enumerate(table.schema):
-            if name == "concepts" or pa.types.is_large_string(field.type):
+            if name in ("concepts", "types") or "string" in str(field.type):
                 continue
             if field.name == "type":
                 table = table.set_column(
-                    index, field.name, _decoded(table[index], pa.array(TRIPLE_TYPES))
+                    index, field.name, _decoded(table[index], self.triple_types)
                 )
             elif field.name in CONCEPT_COLUMNS:
                 table = table.set_column(
                     index, field.name, _decoded(table[index], self._concept_names)
                 )
         return table
+
+    @cached_property
+    def triple_types(self) -> pa.Array:
+        if self._manifest.format_version == 1:
+            return pa.array(TYPES_OF_FORMAT_1)
+        return next(self.parts("types"))["name"].combine_chunks()
 
     @cached_property
     def _concept_names(self) -> pa.Array:

@@ -4,9 +4,9 @@ import numpy as np
 import polars as pl
 from scipy.sparse import eye_array
 
-from ifsm.build.sources.base import linked, parents
+from ifsm.build.graphs import linked, parents
 from ifsm.lexicon.lexicon import Inventory
-from ifsm.model.arrays import Opposites
+from ifsm.store.arrays import Opposites
 
 # How fast the opposition of two words fades as the opposite senses get rarer.
 RARITY_POWER = 0.25

@@ -8,13 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from ifsm.base.arrays import Floats, Ints, Ragged, Strings, ratio, sums_by
-from ifsm.lexicon.lexicon import Lexicon
-
-# A word's rarer senses count for more in its meaning than their frequency suggests.
-SENSE_SHARE_POWER = 0.6
-# A sense counts for less if its concept mostly goes by other names, as the sausage in "dog" does.
-USUAL_NAME_POWER = 0.25
+from ifsm.base.arrays import Floats, Ints, Ragged, Strings
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +34,8 @@ class Space:
     unit: Floats
     """One number: what a stored weight of 1 is worth."""
     labels: Strings
+    keys: Strings
+    """What each feature is called in every model. Labels may repeat, and may be reworded."""
     evidence: Evidence
 
     def row(self, term: int) -> tuple[Ints, NDArray[np.uint16]]:
@@ -70,12 +66,3 @@ class Statistics:
     opposites: Opposites
     sentences: Strings
     sentence_sources: Strings
-
-
-def mixture_weights(lexicon: Lexicon, shares: Floats) -> Floats:
-    """Each sense's part in its word's features."""
-    concepts, words = lexicon.senses.values, lexicon.senses.rows
-    uses = lexicon.tag_counts + 0.5
-    usual_name = uses / sums_by(concepts, uses, len(lexicon.dag))[concepts]
-    weights = shares**SENSE_SHARE_POWER * usual_name**USUAL_NAME_POWER
-    return ratio(weights, sums_by(words, weights, len(lexicon.words))[words])

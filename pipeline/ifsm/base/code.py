@@ -1,0 +1,79 @@
+"""The code that a module can run: itself, and all that it imports from this package."""
+
+import ast
+import importlib.util
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ifsm.base import digests
+
+PACKAGE = Path(__file__).parents[1]
+
+
+class _Module(NamedTuple):
+    digest: str
+    imports: set[str]
+    constants: dict[str, Any]
+
+
+def digest(*modules: str) -> str:
+    return digests.of_value({name: _read(name).digest for name in reachable(*modules)})
+
+
+def constants(*modules: str) -> dict[str, dict[str, Any]]:
+    """The named numbers in that code, by module."""
+    return {name: found for name in reachable(*modules) if (found := _read(name).constants)}
+
+
+def reachable(*modules: str) -> list[str]:
+    """Imports inside functions count too."""
+    found = list(dict.fromkeys(modules))
+    for name in found:
+        found += _read(name).imports.difference(found)
+    return sorted(found)
+
+
+@cache
+def _read(module: str) -> _Module:
+    """Once in a process, which goes on running the code that it loaded whatever is edited."""
+    source = (
+        _file(module) or Path(getattr(importlib.util.find_spec(module), "origin", ""))
+    ).read_bytes()
+    tree = ast.parse(source)
+    imports = {module.rpartition(".")[0], *_imported_names(tree)}
+    return _Module(digests.of_bytes(source), set(filter(_file, imports)), dict(_numbers(tree)))
+
+
+@cache
+def _file(module: str) -> Path | None:
+    top, *inside = module.split(".")
+    files = (PACKAGE.joinpath(*inside, "__init__.py"), PACKAGE / f"{'/'.join(inside)}.py")
+    return next(filter(Path.is_file, files), None) if top == PACKAGE.name else None
+
+
+def _imported_names(node: ast.AST) -> Iterator[str]:
+    """The linter allows no relative import."""
+    if isinstance(node, ast.Import):
+        yield from (alias.name for alias in node.names)
+    elif isinstance(node, ast.ImportFrom):
+        yield str(node.module)
+        yield from (f"{node.module}.{alias.name}" for alias in node.names)
+    for child in ast.iter_child_nodes(node):
+        if not isinstance(child, ast.expr):
+            yield from _imported_names(child)
+
+
+def _numbers(tree: ast.Module) -> Iterator[tuple[str, Any]]:
+    for statement in tree.body:
+        if isinstance(statement, ast.Assign):
+            with suppress(ValueError):  # It is no literal.
+                value = ast.literal_eval(statement.value)
+                items = value.values() if isinstance(value, dict) else value
+                if all(
+                    isinstance(item, int | float)
+                    for item in (items if isinstance(value, dict | tuple) and value else [value])
+                ):
+                    yield ast.unparse(statement.targets[0]), value

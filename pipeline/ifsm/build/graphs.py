@@ -1,0 +1,34 @@
+"""The lexicon's hierarchy and links as sparse matrices between concepts."""
+
+import numpy as np
+
+from ifsm.base.sparse import Matrix, from_ragged, matrix_of, with_data
+from ifsm.hierarchy.dag import ROOT
+from ifsm.lexicon.lexicon import LINK_KINDS, Lexicon
+
+# The links between concepts whose meanings overlap.
+NEAR_LINKS = tuple(kind for kind in LINK_KINDS if kind != "antonym")
+
+
+def ancestors(lexicon: Lexicon, decay: float) -> Matrix:
+    """1 for a concept itself, times `decay` for each step up. The root is no concept."""
+    dag = lexicon.dag
+    strength = decay ** dag.hops.astype(float) * (dag.ancestors.values != ROOT)
+    matrix = from_ragged(dag.ancestors, strength, len(dag))
+    matrix.eliminate_zeros()
+    return matrix
+
+
+def parents(lexicon: Lexicon) -> Matrix:
+    edges = lexicon.dag.parents
+    matrix = from_ragged(edges, (edges.values != ROOT).astype(float), len(edges))
+    matrix.eliminate_zeros()
+    return matrix
+
+
+def linked(lexicon: Lexicon, *kinds: str) -> Matrix:
+    """1 for each two concepts that such a link joins, in either direction."""
+    size = len(lexicon.dag)
+    one_way = matrix_of(*lexicon.links.of_kind(*kinds), 1.0, (size, size))
+    both_ways = (one_way + one_way.T).tocsr()
+    return with_data(both_ways, np.ones(both_ways.nnz))

@@ -1,0 +1,21 @@
+"""The closed classes of English, which WordNet leaves out."""
+
+FUNCTION_WORDS = frozenset(
+    """
+    a an the this that these those each every either neither another any some no all both several
+    such much many more most less least few other others own same enough
+    i me my mine myself we us our ours ourselves you your yours yourself yourselves he him his
+    himself she her hers herself it its itself they them their theirs themselves
+    anybody anyone anything everybody everyone everything nobody none noone nothing somebody someone
+    something who whom whose which what whoever whichever whatever
+    when whence whenever where whereas whereby wherein whereupon whereafter wherever whither why how
+    there therein thereby thereupon thereafter here herein hereby hereupon hereafter
+    about above across after against along among amongst around as at before behind below beneath
+    beside besides between beyond by despite down during except for from in inside into near of off
+    on onto out outside over per since than through throughout thru till to toward towards under
+    until unto up upon via with within without
+    and or but nor so yet if unless because although though while whether lest else not
+    be am is are was were been being have has had having do does did doing done
+    can cannot could may might must shall should will would ought
+    """.split()  # noqa: SIM905
+)

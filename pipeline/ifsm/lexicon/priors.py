@@ -1,0 +1,22 @@
+"""How often each sense is meant, before any corpus is read."""
+
+import numpy as np
+
+from ifsm.base.arrays import Floats, sums_by
+from ifsm.lexicon.lexicon import Lexicon, Origin
+
+# "Cat" seldom means the make of tractor.
+NAME_WEIGHT = 0.1
+
+
+def prior_shares(lexicon: Lexicon) -> Floats:
+    """Each sense's share of its word, by WordNet's tag counts and its order of senses."""
+    words = lexicon.senses.rows
+    first = lexicon.senses.offsets[words]
+    rank = 1 + np.arange(len(words)) - first
+    name_of_common_word = lexicon.capitalised & ~lexicon.capitalised[first]
+    weights = np.where(name_of_common_word, NAME_WEIGHT, 1) / rank + lexicon.tag_counts
+    # A user who defines a word means that sense as often as all the others together.
+    defined = lexicon.origin[lexicon.senses.values] == Origin.USER
+    weights = np.where(defined, sums_by(words, weights, len(lexicon.words))[words], weights)
+    return lexicon.senses.normalised(weights)
