@@ -9,7 +9,7 @@ import pytest
 from typer.testing import CliRunner
 
 from ifsm import InputError
-from ifsm.cli.collections import app
+from ifsm.cli.main import app
 
 EXAMPLE = Path(__file__).parents[2] / "docs" / "examples" / "music"
 TREE = ("--hierarchy", EXAMPLE / "genres.txt")
@@ -17,7 +17,7 @@ FILES = (*TREE, "--collections", EXAMPLE / "purchases.csv")
 
 
 def run(*arguments):
-    return CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
+    return CliRunner().invoke(app, ["collections", *map(str, arguments)], catch_exceptions=False)
 
 
 def rows(*arguments):

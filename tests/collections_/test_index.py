@@ -156,6 +156,6 @@ def test_a_count_of_a_million_has_no_row_for_each_copy():
 
 
 def test_too_many_equal_matches_are_refused(monkeypatch):
-    monkeypatch.setattr("ifsm.measures.bgm.MAX_LINKS", 3)
+    monkeypatch.setattr("ifsm.measures.bgm.MAX_EDGES", 3)
     with pytest.raises(InputError, match="limit of 3 equally good"):
         TREE.similarity(["x", "a"], ["y", "z"])

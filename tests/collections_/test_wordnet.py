@@ -4,7 +4,7 @@ import pytest
 from typer.testing import CliRunner
 
 import ifsm
-from ifsm.cli.collections import app
+from ifsm.cli.main import app
 
 
 @pytest.fixture(scope="module")
@@ -47,5 +47,7 @@ def test_ids_and_headers_that_are_words_are_announced(wordnet, tmp_path):
 
 def test_command():
     arguments = ["compare", "policeman", "chef.n.01", "--hierarchy", "wordnet", "--explain"]
-    (explanation,) = json.loads(CliRunner().invoke(app, [*arguments, "--json"]).stdout)
+    (explanation,) = json.loads(
+        CliRunner().invoke(app, ["collections", *arguments, "--json"]).stdout
+    )
     assert explanation["forward"]["matches"][0]["ancestor"] == "person.n.01"

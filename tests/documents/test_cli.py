@@ -5,13 +5,13 @@ import pytest
 from typer.testing import CliRunner
 
 from ifsm import InputError
-from ifsm.cli.documents import app
+from ifsm.cli.main import app
 
 NOTES = Path(__file__).parents[2] / "docs" / "examples" / "notes.csv"
 
 
 def run(*arguments):
-    return CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
+    return CliRunner().invoke(app, ["documents", *map(str, arguments)], catch_exceptions=False)
 
 
 def rows(*arguments):

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 import ifsm
-from ifsm.experiments import rankings
+from ifsm.collections import agreement
+from ifsm.experiments import metrics
 
 ITEMS = [
     f"{top}/{top}{group}/{top}{group}{item}" for top in "ab" for group in "123" for item in "xyz"
@@ -33,16 +34,16 @@ def values(results, metric):
 def test_curves_are_the_papers_distances_at_every_rank():
     chance = random.Random(0)
     first, second = ([chance.sample(range(9), 9) for _ in range(4)] for _ in range(2))
-    moves = rankings.displacements(np.array(first), np.array(second))
+    moves = agreement.displacements(np.array(first), np.array(second))
     pairs = list(zip(first, second, strict=True))
     tops = [np.mean([ifsm.top_k_distance(*pair, k) for pair in pairs]) for k in range(1, 10)]
     windows = [np.mean([ifsm.window_distance(*p, at, 3) for p in pairs]) for at in range(1, 8)]
-    assert rankings.top_k_curve(moves) == pytest.approx(tops)
-    assert rankings.window_curve(moves, 3) == pytest.approx(windows)
+    assert agreement.top_k_curve(moves) == pytest.approx(tops)
+    assert agreement.window_curve(moves, 3) == pytest.approx(windows)
 
 
 def test_retrieval_by_hand():
-    found = rankings.retrieval(np.array([[False, True, False, True]]), 2)
+    found = metrics.retrieval(np.array([[False, True, False, True]]), 2)
     assert {name: value[0] for name, value in found.items()} == {
         "mean average precision": (1 / 2 + 2 / 4) / 2,
         "mean reciprocal rank": 1 / 2,

@@ -45,7 +45,12 @@ def test_each_measure_is_judged_on_the_pairs_that_it_covers(tiny_model, tmp_path
         assert result.uncovered == [row[:2] for row in rows if row not in known]
         assert result.spearman == pytest.approx(stats.spearmanr(ours, theirs).statistic)
         assert result.pearson == pytest.approx(stats.pearsonr(ours, theirs).statistic)
-        assert result.low <= result.spearman <= result.high
+        assert (result.low, result.high) == (-1, 1)
+
+
+def test_ten_pairs_or_more_get_a_bootstrap_interval(tiny_model, tmp_path):
+    result = ifsm.evaluate(tiny_model, write_gold(tmp_path / "gold.csv", RATED * 2))[0]
+    assert 0 < result.low < result.spearman < result.high <= 1
 
 
 @pytest.mark.filterwarnings("error")
@@ -68,9 +73,18 @@ def test_correlations_with_ties_agree_with_scipy(pairs):
 
 def test_the_interval_of_a_mean_is_about_two_standard_errors_and_repeats():
     values = np.random.default_rng(1).normal(size=400)
-    first, again = (metrics.with_interval(lambda i: values[i].mean(axis=1), 400) for _ in "12")
-    assert first == again and first.value == pytest.approx(values.mean())
-    assert first.high - first.low == pytest.approx(2 * 1.96 * stats.sem(values), rel=0.1)
+    first, again = (metrics.bootstrap(metrics.mean_of(values), np.arange(400)) for _ in "12")
+    value, low, high = metrics.interval(first)
+    assert first.tolist() == again.tolist() and value == pytest.approx(values.mean())
+    assert high - low == pytest.approx(2 * 1.96 * stats.sem(values), rel=0.1)
+
+
+def test_the_samples_do_not_depend_on_how_many_are_drawn_at_once(monkeypatch):
+    mean = metrics.mean_of(np.arange(15.0))
+    whole = metrics.bootstrap(mean, np.arange(15))
+    monkeypatch.setattr(metrics, "CELLS_AT_ONCE", 15 * 7)
+    assert len(whole) == 1 + 1_000
+    assert metrics.bootstrap(mean, np.arange(15)).tolist() == whole.tolist()
 
 
 def test_simlex_gets_its_parts_of_speech_from_its_order(tmp_path, monkeypatch):

@@ -1,6 +1,7 @@
 """A real scheduler and real workers, each a process on the loopback interface."""
 
 import json
+import logging
 import os
 import signal
 import socket
@@ -33,7 +34,9 @@ class Cluster:
         )
 
     def _start(self, program, *options):
-        settings = {"PYTHONPATH": str(TESTS)}
+        settings = {
+            "PYTHONPATH": os.pathsep.join([str(TESTS), str(Path(ifsm.__file__).parents[1])])
+        }
         command = [sys.executable, "-m", f"distributed.cli.dask_{program}", "--host", "127.0.0.1"]
         command += ["--no-dashboard", "--scheduler-file", self.folder / "scheduler.json", *options]
         with (self.folder / "log").open("ab") as log:
@@ -92,6 +95,7 @@ def test_a_cluster_gives_the_files_of_a_local_run(cluster, run, tiny_world, tmp_
     corpus = [tiny_world.text, tiny_world.triples]
     local = run(tmp_path / "local", corpus=corpus)
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(logging, "disable", lambda *_: pytest.fail("logging was switched off"))
     address = cluster.with_workers(2)
     with (
         distributed.Client(address, set_as_default=False) as client,

@@ -9,7 +9,6 @@ import warnings
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from functools import partial
 from typing import Any, TypeVar
 
 from ifsm.base.errors import InputWarning
@@ -19,14 +18,15 @@ T = TypeVar("T")
 SECONDS_BEFORE_SHOWING = 1.0
 SECONDS_BETWEEN_LOG_UPDATES = 15.0
 
-_as_python_warning = partial(warnings.warn, category=InputWarning)
-_receiver: ContextVar[Callable[[str], None]] = ContextVar("receiver", default=_as_python_warning)
-
 
 class _Presenter(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
-        show = _receiver.get() if record.levelno >= logging.WARNING else to_stderr
-        show(record.getMessage())
+        if record.levelno >= logging.WARNING:
+            warnings.warn(record.getMessage(), InputWarning, stacklevel=1)
+        else:
+            from tqdm import tqdm
+
+            tqdm.write(record.getMessage(), file=sys.stderr)
 
 
 _logger = logging.getLogger("ifsm")
@@ -35,6 +35,7 @@ _logger.setLevel(_logger.level or logging.INFO)
 if not _logger.handlers:
     _logger.addHandler(_Presenter())
     _logger.propagate = False
+_receiver: ContextVar[Callable[[str], None]] = ContextVar("receiver", default=_logger.warning)
 
 
 def notify(message: str) -> None:
@@ -43,23 +44,17 @@ def notify(message: str) -> None:
 
 def warn(message: str) -> None:
     """Say that part of the input was left out, is empty or looks like a slip."""
-    _logger.warning(message)
+    _receiver.get()(message)
 
 
 @contextmanager
 def warnings_to(receiver: Callable[[str], None]) -> Iterator[None]:
-    """Within the block, this thread's warnings go to `receiver` and are no `InputWarning`."""
+    """Within the block, this thread's warnings go to `receiver`, whatever the logger's level."""
     token = _receiver.set(receiver)
     try:
         yield
     finally:
         _receiver.reset(token)
-
-
-def to_stderr(message: str) -> None:
-    from tqdm import tqdm
-
-    tqdm.write(message, file=sys.stderr)
 
 
 def progress_bar(label: str, total: int | None, unit: str) -> Any:

@@ -1,11 +1,9 @@
 """A Dask cluster as a run's workers, through joblib's dask backend.
 
 That backend waits for ever on a task that Dask has given up, or once the scheduler or the last
-worker has gone. So the cluster is watched while tasks are out.
+worker has gone. So a daemon thread waits for joblib, while the run's own watches the cluster.
 """
 
-import logging
-import multiprocessing
 import os
 import socket
 import threading
@@ -13,11 +11,13 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
+from contextvars import copy_context
 from dataclasses import dataclass
 from functools import cache, partial
 from importlib.metadata import version
-from itertools import chain
+from itertools import chain, takewhile
 from pathlib import Path
+from queue import Empty, SimpleQueue
 from typing import Any, TypeVar
 
 import dask.config
@@ -81,18 +81,8 @@ def connected(address: str, folder: Path) -> Iterator["Cluster"]:
             notify("Each Dask worker runs one task at a time, so --nthreads 1 suits them best.")
         yield cluster
     finally:
-        _close_quietly(client, patience)
-
-
-def _close_quietly(client: Any, patience: float) -> None:
-    """Closing with tasks out or no scheduler logs tracebacks, which would bury the run's error."""
-    usual = logging.root.manager.disable
-    logging.disable(logging.ERROR)
-    try:
         with suppress(OSError):
             client.close(timeout=patience)
-    finally:
-        logging.disable(usual)
 
 
 class Cluster(Workers):
@@ -109,11 +99,41 @@ class Cluster(Workers):
             notify("The cluster has only one thread, so joblib runs its tasks on this machine.")
         with parallel_config(backend="dask", client=self._client):
             parallel = Parallel(-1, return_as="generator_unordered", batch_size=1)
-        with _terms(self._folder) as terms, self._watching(parallel):
+        with _requirements(self._folder) as required:
             # Bound arguments travel with their task. joblib would scatter large ones, and those
             # are lost with a worker.
-            calls = (partial(_work, terms, function, task) for task in chain([first], tasks))
-            yield from parallel(delayed(call)() for call in calls)
+            calls = (partial(_work, required, function, task) for task in chain([first], tasks))
+            yield from self._results(parallel, (delayed(call)() for call in calls))
+
+    def _results(self, parallel: Any, calls: Iterable[Any]) -> Iterator[Any]:
+        arrivals: SimpleQueue[tuple[Any, BaseException | None]] = SimpleQueue()
+        abandoned = threading.Event()
+
+        def collect() -> None:
+            try:
+                for result in parallel(takewhile(lambda _: not abandoned.is_set(), calls)):
+                    arrivals.put((result, None))
+                arrivals.put((None, StopIteration()))
+            except BaseException as error:
+                arrivals.put((None, error))
+
+        threading.Thread(target=copy_context().run, args=[collect], daemon=True).start()
+        try:
+            while True:
+                try:
+                    result, error = arrivals.get(timeout=SECONDS_BETWEEN_CHECKS)
+                except Empty:
+                    self._check(self._client.failure)
+                    continue
+                if isinstance(error, StopIteration):
+                    return
+                if isinstance(error, CancelledError):
+                    self._check(error)
+                if error is not None:
+                    raise error
+                yield result
+        finally:
+            abandoned.set()
 
     def wait_for_workers(self) -> list[int]:
         """How many threads each worker has, once there is a worker."""
@@ -154,32 +174,9 @@ class Cluster(Workers):
                 f"the workers are up, and have the same ifsm and Dask as this machine. {RESUME}"
             )
 
-    @contextmanager
-    def _watching(self, parallel: Any) -> Iterator[None]:
-        faults: list[RunError] = []
-        done = threading.Event()
-
-        def watch() -> None:
-            try:
-                while not done.wait(SECONDS_BETWEEN_CHECKS):
-                    self._check(self._client.failure)
-            except RunError as fault:
-                faults.append(fault)
-                parallel.timeout = 0  # the one thing that ends joblib's wait
-
-        threading.Thread(target=watch, daemon=True).start()
-        try:
-            yield
-        except multiprocessing.TimeoutError:
-            raise faults[0] from None
-        except CancelledError as error:
-            self._check(error)
-        finally:
-            done.set()
-
 
 @dataclass(frozen=True)
-class _Terms:
+class _Requirements:
     """What a worker must have in common with the run. One may join late, so each task checks."""
 
     marker: Path
@@ -187,11 +184,11 @@ class _Terms:
 
 
 @contextmanager
-def _terms(folder: Path) -> Iterator[_Terms]:
+def _requirements(folder: Path) -> Iterator[_Requirements]:
     marker = folder / f".cluster.{os.urandom(4).hex()}{UNFINISHED_SUFFIX}"
     marker.touch()
     try:
-        yield _Terms(marker, _software())
+        yield _Requirements(marker, _software())
     finally:
         marker.unlink(missing_ok=True)
 
@@ -202,17 +199,17 @@ def _software() -> str:
     return f"spaCy {version('spacy')} and ifsm code {code.digest('ifsm.build.runner')}"
 
 
-def _work(terms: _Terms, function: Callable[..., T], task: tuple[Any, ...]) -> T:
+def _work(required: _Requirements, function: Callable[..., T], task: tuple[Any, ...]) -> T:
     worker = f"A Dask worker on {socket.gethostname()}"
-    if not terms.marker.exists():
+    if not required.marker.exists():
         raise RunError(
-            f"{worker} does not see the run folder {terms.marker.parent}. Give --out a folder on "
-            "shared storage that has the same path on every machine."
+            f"{worker} does not see the run folder {required.marker.parent}. Give --out a folder "
+            "on shared storage that has the same path on every machine."
         )
-    if _software() != terms.software:
+    if _software() != required.software:
         raise RunError(
-            f"{worker} has {_software()}, but this machine has {terms.software}. Install the same "
-            f"versions everywhere, and restart the workers. {RESUME}"
+            f"{worker} has {_software()}, but this machine has {required.software}. Install "
+            f"the same versions everywhere, and restart the workers. {RESUME}"
         )
     try:
         with _ONE_TASK_AT_A_TIME:

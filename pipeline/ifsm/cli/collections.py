@@ -1,34 +1,27 @@
 """`ifsm collections`: compare and search collections over a hierarchy."""
 
-import sys
 from collections.abc import Callable, Iterator
 from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
+import ifsm
 from ifsm.base.errors import InputError, UnknownTermError, did_you_mean
-from ifsm.base.notices import notify, track
+from ifsm.base.notices import track, warn
 from ifsm.cli.collections_options import (
     MEASURES_HELP,
     CollectionSource,
-    ExplainOption,
     HierarchySource,
     MeasureOption,
     Scoring,
-    TopOption,
-    option,
     with_option_groups,
 )
-from ifsm.cli.collections_output import SCORE_COLUMNS, print_explanations, with_label
-from ifsm.cli.output import JsonOption, print_json, print_rows
-
-if TYPE_CHECKING:
-    from ifsm.collections.bag import Bag, BagLike
-    from ifsm.collections.hierarchy import Hierarchy
-    from ifsm.collections.index import CollectionIndex, Hits
+from ifsm.cli.explanations import SCORE_COLUMNS, print_matches
+from ifsm.cli.options import ExplainOption, JsonOption, TopOption, flag, option
+from ifsm.cli.output import Row, on_terminal, print_json, print_rows
 
 WIDEST_MATRIX_ON_A_TERMINAL = 20
 BAG_HELP = "A collection's id, or elements with commas between them."
@@ -51,7 +44,6 @@ def compare(
     measure: Annotated[
         list[str] | None,
         option(
-            "--measure",
             "NAME",
             f"{MEASURES_HELP} Between two nodes: path, lch, wup, msca, resnik, lin or jcn. "
             "May be repeated. [default: bgm]",
@@ -68,12 +60,13 @@ def compare(
         raise InputError("--explain needs a measure between collections, such as --measure ogm.")
     hierarchy = tree.load()
     bags = source.read(hierarchy) if source.collections else {}
-    comparer = source.index(hierarchy, bags) if bags else source.comparer(hierarchy)
+    build = partial(ifsm.CollectionIndex, collections=bags) if bags else ifsm.Comparer
+    comparer = build(hierarchy, **source.settings(hierarchy))
     if not all(measures.values()):
         pair = _bag(first, bags, hierarchy), _bag(second, bags, hierarchy)
     if explain:
         explanations = [comparer.explain(*pair, name, **scoring.options) for name in measures]
-        print_explanations(explanations, as_json, partial(with_label, hierarchy))
+        print_matches(explanations, as_json, partial(_with_labels, hierarchy))
         return
     directed = replace(scoring, symmetry=None).options
     rows = []
@@ -94,13 +87,11 @@ def search(
     scoring: Scoring,
     query: Annotated[list[str] | None, typer.Argument(help=BAG_HELP)] = None,
     queries: Annotated[
-        Path | None, option("--queries", "FILE", "Queries, in any format of collections.")
+        Path | None, option("FILE", "Queries, in any format of collections.")
     ] = None,
-    query_id_column: Annotated[
-        str | None, option("--query-id-column", "COLUMN", "The ids in --queries.")
-    ] = None,
+    query_id_column: Annotated[str | None, option("COLUMN", "The ids in --queries.")] = None,
     query_element_column: Annotated[
-        list[str] | None, option("--query-element-column", "COLUMN", "The elements in --queries.")
+        list[str] | None, option("COLUMN", "The elements in --queries.")
     ] = None,
     measure: MeasureOption = "bgm",
     top: TopOption = 10,
@@ -108,11 +99,10 @@ def search(
 ) -> None:
     """List the most similar collections for each query; with none, for every collection."""
     from ifsm.collections.bag import listed
-    from ifsm.collections.readers import read_collections
 
     hierarchy, bags, index = _load(tree, source, scoring, measure)
     settings: dict[str, Any] = {"measure": measure, "topn": top, **scoring.options}
-    searches: list[tuple[str, Callable[[], Hits]]] = []
+    searches: list[tuple[str, Callable[[], Any]]] = []
     empty = set(index.empty)
     for text in query or ([] if queries else [name for name in bags if name not in empty]):
         if text in bags:
@@ -122,11 +112,11 @@ def search(
     if queries:
         columns = source.columns.as_hints()
         if query_id_column or query_element_column:
-            columns = type(columns)(query_id_column, query_element_column or ())
-        given = read_collections(queries, hierarchy, unknown=source.unknown, columns=columns)
+            columns = ifsm.Columns(query_id_column, query_element_column or ())
+        given = ifsm.read_collections(queries, hierarchy, unknown=source.unknown, columns=columns)
         usable, left_out = index.usable(given)
         if left_out:
-            notify(f"Note: {len(left_out):,} empty queries have no results: {listed(left_out)}.")
+            warn(f"{len(left_out):,} empty queries have no results: {listed(left_out)}.")
         searches += [(name, partial(index.search, bag, **settings)) for name, bag in usable.items()]
 
     def rows() -> Iterator[dict[str, Any]]:
@@ -144,9 +134,9 @@ def matrix(
     source: CollectionSource,
     scoring: Scoring,
     measure: MeasureOption = "bgm",
-    distance: Annotated[bool, typer.Option("--distance", help="Give 1 - similarity.")] = False,
+    distance: Annotated[bool, flag("--distance", "Give 1 - similarity.")] = False,
     out: Annotated[
-        Path | None, option("--out", "FILE.npy", "Write a NumPy array, and print only the ids.")
+        Path | None, option("FILE.npy", "Write a NumPy array, and print only the ids.")
     ] = None,
     as_json: JsonOption = False,
 ) -> None:
@@ -167,7 +157,7 @@ def matrix(
     values = (row.tolist() for chunk in chunks for row in chunk)
     if as_json:
         print_json({"ids": index.ids, "matrix": list(values)})
-    elif sys.stdout.isatty() and len(index) > WIDEST_MATRIX_ON_A_TERMINAL:
+    elif on_terminal() and len(index) > WIDEST_MATRIX_ON_A_TERMINAL:
         raise InputError(
             f"{len(index):,} columns do not fit a terminal. Add > matrix.tsv or --out matrix.npy."
         )
@@ -186,16 +176,13 @@ def agreement(
     measure: Annotated[
         list[str] | None,
         option(
-            "--measure",
             "NAME",
             "Give two or more; bgm:0.8 has its own beta. [default: jaccard, gcsm, ogm, bgm, rgm]",
         ),
     ] = None,
     top: TopOption = 10,
-    start: Annotated[int, option("--start", "RANK", "Where the window of --top ranks starts.")] = 1,
-    sample: Annotated[
-        int | None, option("--sample", "N", "Rank for only N evenly spaced collections.")
-    ] = None,
+    start: Annotated[int, option("RANK", "Where the window of --top ranks starts.")] = 1,
+    sample: Annotated[int | None, option("N", "Rank for only N evenly spaced collections.")] = None,
     as_json: JsonOption = False,
 ) -> None:
     """Say how many ranks one measure's results move under another."""
@@ -207,16 +194,16 @@ def agreement(
 
 def _load(
     tree: HierarchySource, source: CollectionSource, scoring: Scoring, measure: str
-) -> tuple["Hierarchy", "dict[str, Bag]", "CollectionIndex"]:
-    from ifsm.measures.collections import Measure
-
-    Measure.of(measure, **scoring.options)  # A slip is reported before the files are read.
+) -> tuple["ifsm.Hierarchy", "dict[str, ifsm.Bag]", "ifsm.CollectionIndex"]:
+    scoring.checked(measure)
     hierarchy = tree.load()
     bags = source.read(hierarchy)
-    return hierarchy, bags, source.index(hierarchy, bags)
+    return hierarchy, bags, ifsm.CollectionIndex(hierarchy, bags, **source.settings(hierarchy))
 
 
-def _bag(text: str, bags: "dict[str, Bag]", hierarchy: "Hierarchy") -> "BagLike":
+def _bag(
+    text: str, bags: "dict[str, ifsm.Bag]", hierarchy: "ifsm.Hierarchy"
+) -> "ifsm.Bag | list[str]":
     from ifsm.collections.columns import split_elements
 
     if text in bags:
@@ -226,3 +213,13 @@ def _bag(text: str, bags: "dict[str, Bag]", hierarchy: "Hierarchy") -> "BagLike"
         near = did_you_mean(text, bags) or hierarchy.lookup.suggestion(text)
         raise UnknownTermError(f"{text!r} is neither a collection's id nor an element.{near}")
     return elements
+
+
+def _with_labels(hierarchy: "ifsm.Hierarchy", match: Row) -> Row:
+    """A node whose name is only an id also shows its label."""
+    row = {column: match[column] for column in ("element", "count", "match", "ancestor")}
+    for column in ("element", "match", "ancestor"):
+        if name := row[column]:
+            label = hierarchy.labels[hierarchy.node(name)]
+            row[column] = name if name.endswith(label) else f"{name} {label}"
+    return row

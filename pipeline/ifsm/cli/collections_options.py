@@ -7,17 +7,11 @@ from functools import wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
-import typer
-
+import ifsm
 from ifsm.base.errors import InputError
+from ifsm.cli.options import flag, option
 
 if TYPE_CHECKING:
-    from ifsm.collections.bag import Bag
-    from ifsm.collections.columns import Columns
-    from ifsm.collections.comparer import Comparer
-    from ifsm.collections.hierarchy import Hierarchy
-    from ifsm.collections.index import CollectionIndex
-    from ifsm.collections.weights import NodeValues
     from ifsm.measures.collections import MeasureOptions
 
 MEASURES_HELP = (
@@ -26,15 +20,7 @@ MEASURES_HELP = (
 )
 
 
-def option(name: str, metavar: str, help: str) -> Any:
-    return typer.Option(name, metavar=metavar, help=help)
-
-
-MeasureOption = Annotated[str, option("--measure", "NAME", MEASURES_HELP)]
-TopOption = Annotated[int, typer.Option("--top", min=1, metavar="N", help="How many ranks.")]
-ExplainOption = Annotated[
-    bool, typer.Option("--explain", help="Show each element's match, common ancestor and share.")
-]
+MeasureOption = Annotated[str, option("NAME", MEASURES_HELP)]
 
 
 def with_option_groups(command: Callable[..., None]) -> Callable[..., None]:
@@ -62,23 +48,18 @@ def with_option_groups(command: Callable[..., None]) -> Callable[..., None]:
 @dataclass(frozen=True)
 class Scoring:
     beta: Annotated[
-        float,
-        option("--beta", "B", "For bgm: what each reuse of a match is multiplied by, 0 to 1."),
+        float, option("B", "For bgm: what each reuse of a match is multiplied by, 0 to 1.")
     ] = 0.5
     symmetry: Annotated[
         str | None,
         option(
-            "--symmetry",
-            "NAME",
-            "none, mean, min or max. [default: none; mean for a matrix and for documents]",
+            "NAME", "none, mean, min or max. [default: none; mean for a matrix and for documents]"
         ),
     ] = None
     skew: Annotated[
-        bool, typer.Option("--skew", help="Lower the leafsim of an element with a lighter match.")
+        bool, flag("--skew", "Lower the leafsim of an element with a lighter match.")
     ] = False
-    combine: Annotated[
-        str, option("--combine", "NAME", "For rgm: min, harmonic, geometric, mean or max.")
-    ] = "min"
+    combine: Annotated[str, option("NAME", "For rgm: min, harmonic, geometric, mean, max.")] = "min"
 
     @property
     def options(self) -> "MeasureOptions":
@@ -87,49 +68,45 @@ class Scoring:
             options["symmetry"] = self.symmetry
         return options
 
+    def checked(self, measure: str) -> str:
+        """The measure's canonical name. Call it early, to report a mistake before reading files."""
+        from ifsm.measures.collections import Measure
+
+        return Measure.of(measure, **self.options).name
+
 
 @dataclass(frozen=True)
 class HierarchySource:
     hierarchy: Annotated[
-        str,
-        option("--hierarchy", "FILE", "Edges, levels or paths in a table; JSON; OBO; or wordnet."),
+        str, option("FILE", "Edges, levels or paths in a table; JSON; OBO; or wordnet.")
     ]
     hierarchy_format: Annotated[
-        str | None,
-        option("--hierarchy-format", "NAME", "edges, levels, paths, json or obo, if not detected."),
+        str | None, option("NAME", "edges, levels, paths, json or obo, if not detected.")
     ] = None
     child_column: Annotated[
-        str | None, option("--child-column", "COLUMN", "An edge's child, or the item under a path.")
+        str | None, option("COLUMN", "An edge's child, or the item under a path.")
     ] = None
-    parent_column: Annotated[
-        str | None, option("--parent-column", "COLUMN", "An edge's parent.")
-    ] = None
-    edge_weight_column: Annotated[
-        str | None, option("--edge-weight-column", "COLUMN", "An edge's length.")
-    ] = None
+    parent_column: Annotated[str | None, option("COLUMN", "An edge's parent.")] = None
+    edge_weight_column: Annotated[str | None, option("COLUMN", "An edge's length.")] = None
     level_column: Annotated[
-        list[str] | None, option("--level-column", "COLUMN", "A level; repeat from the top down.")
+        list[str] | None, option("COLUMN", "A level; repeat from the top down.")
     ] = None
-    path_column: Annotated[str | None, option("--path-column", "COLUMN", "The paths.")] = None
+    path_column: Annotated[str | None, option("COLUMN", "The paths.")] = None
     path_separator: Annotated[
-        str | None, option("--path-separator", "TEXT", "Between a path's steps. [default: > or /]")
+        str | None, option("TEXT", "Between a path's steps. [default: > or /]")
     ] = None
     hierarchy_header: Annotated[
         bool | None,
-        typer.Option(
+        flag(
             "--hierarchy-header/--no-hierarchy-header",
-            help="Whether the hierarchy's table has a header, if not detected.",
+            "Whether the hierarchy's table has a header, if not detected.",
         ),
     ] = None
 
-    def load(self) -> "Hierarchy":
-        from ifsm.collections.hierarchy import Hierarchy
-
+    def load(self) -> "ifsm.Hierarchy":
         if self.hierarchy.lower() == "wordnet":
-            from ifsm.collections.wordnet import wordnet_hierarchy
-
-            return wordnet_hierarchy()
-        return Hierarchy.read(
+            return ifsm.wordnet_hierarchy()
+        return ifsm.Hierarchy.read(
             self.hierarchy,
             self.hierarchy_format,
             child=self.child_column,
@@ -145,71 +122,44 @@ class HierarchySource:
 @dataclass(frozen=True)
 class CollectionSource:
     collections: Annotated[
-        Path | None,
-        option("--collections", "FILE", "A long table, a row for each collection, or JSON Lines."),
+        Path | None, option("FILE", "A long table, a row for each collection, or JSON Lines.")
     ] = None
-    id_column: Annotated[str | None, option("--id-column", "COLUMN", "The collections' ids.")] = (
-        None
-    )
+    id_column: Annotated[str | None, option("COLUMN", "The collections' ids.")] = None
     element_column: Annotated[
-        list[str] | None, option("--element-column", "COLUMN", "The elements; may be repeated.")
+        list[str] | None, option("COLUMN", "The elements; may be repeated.")
     ] = None
-    count_column: Annotated[
-        str | None, option("--count-column", "COLUMN", "Whole numbers of copies.")
-    ] = None
+    count_column: Annotated[str | None, option("COLUMN", "Whole numbers of copies.")] = None
     amount_column: Annotated[
-        str | None, option("--amount-column", "COLUMN", "Amounts, such as kilograms or spend.")
+        str | None, option("COLUMN", "Amounts, such as kilograms or spend.")
     ] = None
     header: Annotated[
         bool | None,
-        typer.Option(
-            "--header/--no-header", help="Whether the collections have a header, if not detected."
-        ),
+        flag("--header/--no-header", "Whether the collections have a header, if not detected."),
     ] = None
     weights: Annotated[
-        str, option("--weights", "NAME|FILE", "uniform, idf, ic, or a table of element and weight.")
+        str, option("NAME|FILE", "uniform, idf, ic, or a table of element and weight.")
     ] = "uniform"
-    depth: Annotated[
-        str, option("--depth", "NAME", "edges (with their weights), levels, or ic.")
-    ] = "edges"
-    unknown: Annotated[
-        str, option("--unknown", "NAME", "error, or skip elements that the hierarchy lacks.")
-    ] = "error"
+    depth: Annotated[str, option("NAME", "edges (with their weights), levels, or ic.")] = "edges"
+    unknown: Annotated[str, option("NAME", "error, or skip what the hierarchy lacks.")] = "error"
 
     @property
-    def columns(self) -> "Columns":
-        from ifsm.collections.columns import Columns
-
+    def columns(self) -> "ifsm.Columns":
         elements = self.element_column or ()
-        return Columns(self.id_column, elements, self.count_column, self.amount_column, self.header)
+        return ifsm.Columns(
+            self.id_column, elements, self.count_column, self.amount_column, self.header
+        )
 
-    def read(self, hierarchy: "Hierarchy") -> "dict[str, Bag]":
-        from ifsm.collections.readers import read_collections
-
+    def read(self, hierarchy: "ifsm.Hierarchy") -> "dict[str, ifsm.Bag]":
         if self.collections is None:
             raise InputError("This command needs collections. Give --collections FILE.")
-        return read_collections(
+        return ifsm.read_collections(
             self.collections, hierarchy, unknown=self.unknown, columns=self.columns
         )
 
-    def index(self, hierarchy: "Hierarchy", bags: "dict[str, Bag]") -> "CollectionIndex":
-        from ifsm.collections.index import CollectionIndex
-
-        weights = self._weights(hierarchy)
-        return CollectionIndex(
-            hierarchy, bags, weights=weights, depth=self.depth, unknown=self.unknown
-        )
-
-    def comparer(self, hierarchy: "Hierarchy") -> "Comparer":
-        from ifsm.collections.comparer import Comparer
-
-        weights = self._weights(hierarchy)
-        return Comparer(hierarchy, weights=weights, depth=self.depth, unknown=self.unknown)
-
-    def _weights(self, hierarchy: "Hierarchy") -> "NodeValues":
-        from ifsm.collections.readers import read_weights
-
-        is_scheme = self.weights.lower() in ("uniform", "idf", "ic")
-        if is_scheme or (self.weights.isalpha() and not Path(self.weights).exists()):
-            return self.weights
-        return read_weights(self.weights, hierarchy, unknown=self.unknown)
+    def settings(self, hierarchy: "ifsm.Hierarchy") -> dict[str, Any]:
+        """The keyword arguments of a `Comparer` or a `CollectionIndex`."""
+        weights: Any = self.weights
+        is_scheme = weights.lower() in ("uniform", "idf", "ic")
+        if not is_scheme and (not weights.isalpha() or Path(weights).exists()):
+            weights = ifsm.read_weights(weights, hierarchy, unknown=self.unknown)
+        return {"weights": weights, "depth": self.depth, "unknown": self.unknown}

@@ -5,39 +5,26 @@
 
 import os
 import re
-from collections.abc import Iterator
 from dataclasses import asdict, dataclass
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
+import ifsm
 from ifsm.base.errors import InputError
-from ifsm.cli.collections_options import (
-    MEASURES_HELP,
-    MeasureOption,
-    Scoring,
-    TopOption,
-    option,
-    with_option_groups,
-)
-from ifsm.cli.collections_output import SCORE_COLUMNS, match_rows, score_row
-from ifsm.cli.output import JsonOption, print_json, print_rows, print_sections
-
-if TYPE_CHECKING:
-    from ifsm.collections.explanation import Explanation
+from ifsm.cli.collections_options import MEASURES_HELP, MeasureOption, Scoring, with_option_groups
+from ifsm.cli.explanations import SCORE_COLUMNS, match_rows, print_matches, score_row
+from ifsm.cli.options import ExplainOption, FormatOption, JsonOption, TopOption, flag, option
+from ifsm.cli.output import Row, print_json, print_rows, print_sections
 
 TEXT_HELP = "A text, a file, or - for standard input."
 HIT_COLUMNS = ("rank", "id", "score", "text")
-MATCH_COLUMNS = ("direction", "words", "match", "concepts", "leafsim", "share")
 LONGEST_OPENING = 70
 _LIKE_A_PATH = re.compile(
     r"(\.{0,2}|~)/\S*|\S+\.(txt|md|html?|csv|tsv|jsonl?|xlsx|parquet|conllu|pdf|docx?|gz)", re.I
 )
 
-ExplainOption = Annotated[
-    bool, typer.Option("--explain", help="Show each word's concept, match and share.")
-]
-ParserOption = Annotated[str, option("--parser", "NAME", "A spaCy model's name or folder.")]
+ParserOption = Annotated[str, option("NAME", "A spaCy model's name or folder.")]
 
 app = typer.Typer(
     help="Compare and search texts as bags of WordNet concepts.",
@@ -50,29 +37,25 @@ app = typer.Typer(
 class TextSource:
     literal: Annotated[
         bool | None,
-        typer.Option(
+        flag(
             "--text/--file",
-            help="Take A and B, or QUERY, as they stand, or as files. [default: by their form]",
+            "Take A and B, or QUERY, as they stand, or as files. [default: by their form]",
         ),
     ] = None
     text_column: Annotated[
-        str | None, option("--text-column", "COLUMN", "The text in a table or JSON: title,body.")
+        str | None, option("COLUMN", "The text in a table or JSON: title,body.")
     ] = None
-    file_format: Annotated[
-        str | None, option("--format", "NAME", "Read all files as this format.")
-    ] = None
+    file_format: FormatOption = None
 
     def text(self, argument: str) -> str:
         """The argument itself, or all the text in the file that it names."""
-        from ifsm.documents.readers import read_documents
-
         if not (_names_a_file(argument) if self.literal is None else not self.literal):
             return argument
         if os.path.isdir(os.path.expanduser(argument)):
             raise InputError(f"{argument} is a folder. Give one file, or --text for the text.")
         if argument != "-" and not os.path.exists(os.path.expanduser(argument)):
             raise InputError(f"There is no file {argument}. If that is the text, give --text.")
-        found = read_documents(argument, text_column=self.text_column, format=self.file_format)
+        found = ifsm.read_documents(argument, text_column=self.text_column, format=self.file_format)
         return "\n\n".join(found.values())
 
 
@@ -84,32 +67,21 @@ def compare(
     source: TextSource,
     scoring: Scoring,
     measure: Annotated[
-        list[str] | None,
-        option("--measure", "NAME", f"{MEASURES_HELP} May be repeated. [default: bgm]"),
+        list[str] | None, option("NAME", f"{MEASURES_HELP} May be repeated. [default: bgm]")
     ] = None,
     explain: ExplainOption = False,
     parser: ParserOption = "en_core_web_sm",
     as_json: JsonOption = False,
 ) -> None:
     """Score A against B (forward), B against A (backward), and both together."""
-    from ifsm.documents.comparer import DocumentComparer
-    from ifsm.measures.collections import Measure
-
-    measures = dict.fromkeys(
-        Measure.of(name, **scoring.options).name for name in measure or ["bgm"]
-    )
+    measures = dict.fromkeys(map(scoring.checked, measure or ["bgm"]))
     texts = source.text(first), source.text(second)
-    comparer = DocumentComparer(parser=parser)
+    comparer = ifsm.DocumentComparer(parser=parser)
     explanations = [comparer.explain(*texts, name, **scoring.options) for name in measures]
-    scores = list(map(score_row, explanations))
-    if not explain:
-        print_rows(SCORE_COLUMNS, scores, as_json)
-    elif as_json:
-        print_json(list(map(asdict, explanations)))
+    if explain:
+        print_matches(explanations, as_json, _with_words)
     else:
-        columns = ("measure", *MATCH_COLUMNS) if len(measures) > 1 else MATCH_COLUMNS
-        rows = [row for explanation in explanations for row in _word_rows(explanation)]
-        print_sections([(SCORE_COLUMNS, scores), (columns, rows)])
+        print_rows(SCORE_COLUMNS, map(score_row, explanations), as_json)
 
 
 @app.command()
@@ -122,15 +94,13 @@ def search(
     ],
     source: TextSource,
     scoring: Scoring,
-    id_column: Annotated[
-        str | None, option("--id-column", "COLUMN", "The ids in a table or JSON.")
-    ] = None,
+    id_column: Annotated[str | None, option("COLUMN", "The ids in a table or JSON.")] = None,
     lines: Annotated[
-        bool, typer.Option("--lines", help="Each line of a plain text file is a document.")
+        bool, flag("--lines", "Each line of a plain text file is a document.")
     ] = False,
     measure: MeasureOption = "bgm",
     weights: Annotated[
-        str, option("--weights", "NAME", "rarity in English, or idf: that times the IDF here.")
+        str, option("NAME", "rarity in English, or idf: that times the IDF here.")
     ] = "idf",
     top: TopOption = 10,
     explain: ExplainOption = False,
@@ -138,21 +108,17 @@ def search(
     as_json: JsonOption = False,
 ) -> None:
     """List the documents most similar to QUERY. Each file, row or JSON record is one."""
-    from ifsm.documents.comparer import DocumentComparer, DocumentIndex
-    from ifsm.documents.readers import read_documents
-    from ifsm.measures.collections import Measure
-
-    Measure.of(measure, **scoring.options)  # A slip is reported before the documents are parsed.
+    scoring.checked(measure)
     text = source.text(query)
-    documents = read_documents(
+    documents = ifsm.read_documents(
         paths,
         text_column=source.text_column,
         id_column=id_column,
         format=source.file_format,
         lines=lines,
     )
-    DocumentComparer(parser=parser).check(text)
-    index = DocumentIndex(documents, weights=weights, parser=parser)
+    ifsm.DocumentComparer(parser=parser).check(text)
+    index = ifsm.DocumentIndex(documents, weights=weights, parser=parser)
     hits: list[dict[str, Any]] = [
         {"rank": rank, "id": id, "score": score, "text": _opening(documents[id])}
         for rank, (id, score) in enumerate(index.search(text, measure, top, **scoring.options), 1)
@@ -163,20 +129,20 @@ def search(
     usable = (hit["id"] for hit in hits if hit["id"] not in index.empty)
     reasons = {id: index.explain(text, documents[id], measure, **scoring.options) for id in usable}
     if as_json:
-        told = {id: asdict(explanation) for id, explanation in reasons.items()}
-        print_json([hit | {"explanation": told.get(hit["id"])} for hit in hits])
+        as_dicts = {id: asdict(explanation) for id, explanation in reasons.items()}
+        print_json([hit | {"explanation": as_dicts.get(hit["id"])} for hit in hits])
     else:
-        rows = [row | {"id": id} for id, reason in reasons.items() for row in _word_rows(reason)]
-        print_sections([(HIT_COLUMNS, hits), (("id", *MATCH_COLUMNS), rows)])
+        rows = [{"id": id, **row} for id in reasons for row in match_rows(reasons[id], _with_words)]
+        print_sections(hits, rows)
 
 
-def _word_rows(explanation: "Explanation") -> Iterator[dict[str, Any]]:
+def _with_words(row: Row) -> Row:
     """The concepts share one column, so that the table fits a terminal."""
-    for row in match_rows(explanation):
-        element, ancestor, match = row["element"], row["ancestor"], row["match"]
-        up = f"{element} < " if ancestor not in (element, None) else ""
-        down = f" > {match}" if match != ancestor else ""
-        yield row | {"match": row["match_words"], "concepts": f"{up}{ancestor or element}{down}"}
+    element, ancestor, match = row["element"], row["ancestor"], row["match"]
+    up = f"{element} < " if ancestor not in (element, None) else ""
+    down = f" > {match}" if match != ancestor else ""
+    concepts = f"{up}{ancestor or element}{down}"
+    return {"words": row["words"], "match": row["match_words"], "concepts": concepts}
 
 
 def _names_a_file(argument: str) -> bool:

@@ -13,8 +13,9 @@ import typer
 import ifsm
 from ifsm.base.cells import without_nan
 from ifsm.base.errors import RunError
-from ifsm.cli.options import JobsOption
-from ifsm.cli.output import JsonOption, print_rows
+from ifsm.base.notices import notify
+from ifsm.cli.options import JobsOption, JsonOption, flag, option
+from ifsm.cli.output import on_terminal, print_rows
 
 NUMBERS = ("value", "low", "high", "difference", "p_adjusted")
 
@@ -27,22 +28,20 @@ def experiment(
             "collection-agreement."
         ),
     ],
-    out: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="The folder. [default: runs/CONFIG]")
-    ] = None,
+    out: Annotated[Path | None, option("DIR", "The folder. [default: runs/CONFIG]")] = None,
     overrides: Annotated[
         list[str] | None,
-        typer.Option(
+        option(
+            "KEY=VALUE",
+            "Change a key of the experiment, or of every variant. Can be repeated.",
             "--set",
-            metavar="KEY=VALUE",
-            help="Change a key of the experiment, or of every variant. Can be repeated.",
         ),
     ] = None,
     parses: Annotated[
         Path | None, typer.Option(metavar="DIR", help="A run folder, whose parses are reused.")
     ] = None,
     dry_run: Annotated[
-        bool, typer.Option("--dry-run", help="List the variants and the stages that each will run.")
+        bool, flag("--dry-run", "List the variants and the stages that each will run.")
     ] = False,
     jobs: JobsOption = None,
     as_json: JsonOption = False,
@@ -58,7 +57,7 @@ def experiment(
         print_rows(list(rows[0]), rows, as_json)
         return
     figures = list(map(asdict, results.figures))
-    if figures and sys.stdout.isatty() and not as_json:
+    if figures and on_terminal() and not as_json:
         # A terminal is too narrow for the whole table.
         main = [row for row in figures if row["subset"] == "all"]
         for (task, metric), group in groupby(without_nan(main), itemgetter("task", "metric")):
@@ -69,9 +68,7 @@ def experiment(
     elif figures or as_json:
         print_rows(list(figures[0]) if figures else [], figures, as_json)
     sys.stdout.flush()
-    print(
-        f"\nThe report is {results.report}, beside results.csv and results.json.", file=sys.stderr
-    )
+    notify(f"\nThe report is {results.report}, beside results.csv and results.json.")
     if results.failed:
         causes = (f"  {variant.name}: {variant.error}" for variant in results.failed)
         count = f"{len(results.failed)} of {len(results.variants)} variants failed:"

@@ -1,22 +1,24 @@
 """Explanations, features and readings as tables."""
 
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict
 from typing import TYPE_CHECKING
 
 from ifsm.cli.output import Row, print_json, print_sections
 
 if TYPE_CHECKING:
+    from ifsm.collections.explanation import Explanation as CollectionExplanation
     from ifsm.model.explanations import Explanation, Feature, Sense
     from ifsm.model.model import Model
 
 EXAMPLES_SHOWN = 3
+SCORE_COLUMNS = ("measure", "score", "forward", "backward")
 
 
 def print_explanation(explanation: "Explanation", as_json: bool) -> None:
     if as_json:
         print_json(asdict(explanation))
         return
-    head = {"a": explanation.a, "b": explanation.b, "score": explanation.score}
     shares = sorted(explanation.shares.items(), key=lambda share: -share[1])
     senses = [
         {"sense of a": _sense(pair.a), "sense of b": _sense(pair.b), "score": pair.score}
@@ -24,30 +26,28 @@ def print_explanation(explanation: "Explanation", as_json: bool) -> None:
     ]
     strongest: dict[tuple[str | None, str], Feature] = {}
     for feature in explanation.distinctive:
-        # That a car is a car tells nothing.
+        # Leave out a feature that only names its holder, such as "is: car" for car.
         if feature.label.partition(": ")[2] != str(feature.holder).replace("_", " "):
             strongest.setdefault((feature.holder, feature.source), feature)
-    sections: list[list[Row]] = [
-        [head],
+    print_sections(
+        [{"a": explanation.a, "b": explanation.b, "score": explanation.score}],
         [{"source": source, "share": share} for source, share in shares],
-        [*senses],
+        senses,
         [_feature_row("shared feature", feature) for feature in explanation.shared],
         [{"only": f.holder, **_feature_row("distinctive feature", f)} for f in strongest.values()],
         _examples(explanation.shared),
-    ]
-    print_sections((list(rows[0]), rows) for rows in sections if rows)
+    )
 
 
 def print_features(senses: list["Sense"], features: list["Feature"], as_json: bool) -> None:
     if as_json:
         print_json({"senses": list(map(asdict, senses)), "features": list(map(asdict, features))})
         return
-    sections: list[list[Row]] = [
+    print_sections(
         [{"sense": s.name, "share": s.share, "definition": _definition(s)} for s in senses],
         [{"of": feature.holder, **_feature_row("feature", feature)} for feature in features],
         _examples(features),
-    ]
-    print_sections((list(rows[0]), rows) for rows in sections if rows)
+    )
 
 
 def print_readings(
@@ -57,7 +57,7 @@ def print_readings(
     if as_json:
         print_json(list(map(asdict, readings)))
         return
-    ranked: list[Row] = [
+    ranked = [
         {column: getattr(r, column) for column in ("subject", "verb", "object", "probability")}
         for r in readings
     ]
@@ -67,22 +67,22 @@ def print_readings(
         (verb, "v", best.verb),
         (direct_object, "n", best.object),
     ]
-    senses: list[Row] = [
+    senses = [
         {"best sense": name, "share": sense.share, "definition": _definition(sense)}
         for word, pos, name in chosen
         for sense in model.senses(word, pos)
         if sense.name == name
     ]
-    evidence: list[Row] = [
+    evidence = [
         {"reading": number, **asdict(match)}
         for number, reading in enumerate(readings, start=1)
         for match in reading.evidence
     ]
-    cues: list[Row] = [
+    cues = [
         {"sense": cue.sense, "is like": cue.word, "score": cue.score, "feature": cue.feature}
         for cue in best.cues
     ]
-    print_sections((list(rows[0]), rows) for rows in (ranked, senses, cues, evidence) if rows)
+    print_sections(ranked, senses, cues, evidence)
 
 
 def _feature_row(heading: str, feature: "Feature") -> Row:
@@ -107,3 +107,32 @@ def _sense(sense: "Sense") -> str:
 def _definition(sense: "Sense") -> str:
     place = f"a kind of {' and '.join(sense.parents)}"
     return f"(inferred) {place}" if sense.inferred else sense.definition or place
+
+
+def print_matches(
+    explanations: Sequence["CollectionExplanation"], as_json: bool, describe: Callable[[Row], Row]
+) -> None:
+    """The scores, then each element's match. `describe` turns a match into a row of the table."""
+    if as_json:
+        print_json([asdict(explanation) for explanation in explanations])
+        return
+    matches = [
+        {"measure": explanation.measure, **row} if len(explanations) > 1 else row
+        for explanation in explanations
+        for row in match_rows(explanation, describe)
+    ]
+    print_sections(list(map(score_row, explanations)), matches)
+
+
+def score_row(explanation: "CollectionExplanation") -> Row:
+    scores = explanation.score, explanation.forward.score, explanation.backward.score
+    return dict(zip(SCORE_COLUMNS, (explanation.measure, *scores), strict=True))
+
+
+def match_rows(
+    explanation: "CollectionExplanation", describe: Callable[[Row], Row]
+) -> Iterator[Row]:
+    for direction, side in (("forward", explanation.forward), ("backward", explanation.backward)):
+        for match in side.matches:
+            numbers = {"leafsim": match.leafsim, "share": match.share}
+            yield {"direction": direction, **describe(asdict(match)), **numbers}

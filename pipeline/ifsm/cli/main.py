@@ -7,7 +7,7 @@ import sys
 import typer
 
 from ifsm.base.errors import IfsmError, cause_and_fix
-from ifsm.base.notices import to_stderr, warnings_to
+from ifsm.base.notices import notify, warnings_to
 from ifsm.cli import collections, documents, experiment, queries, run
 
 app = typer.Typer(
@@ -35,7 +35,7 @@ app.add_typer(documents.app, name="documents")
 
 @app.callback()
 def _before_any_command(context: typer.Context) -> None:
-    context.with_resource(warnings_to(lambda message: to_stderr(f"Note: {message}")))
+    context.with_resource(warnings_to(lambda message: notify(f"Note: {message}")))
 
 
 def main() -> None:

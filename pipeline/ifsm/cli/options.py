@@ -1,20 +1,27 @@
 """Options that several commands share."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
-ModelOption = Annotated[Path, typer.Option("--model", metavar="DIR", help="The run folder.")]
-PosOption = Annotated[
-    str | None,
-    typer.Option("--pos", metavar="n|v|a|r", help="The part of speech. [default: the likeliest]"),
-]
+
+def option(metavar: str, help: str, *names: str) -> Any:
+    """An option that takes a value. Without `names`, it is named after its parameter."""
+    return typer.Option(*names, metavar=metavar, help=help)
+
+
+def flag(name: str, help: str) -> Any:
+    return typer.Option(name, help=help)
+
+
+ModelOption = Annotated[Path, option("DIR", "The run folder.")]
+PosOption = Annotated[str | None, option("n|v|a|r", "The part of speech. [default: the likeliest]")]
 TopOption = Annotated[int, typer.Option("--top", metavar="N", min=1, help="How many to show.")]
 WordArgument = Annotated[
     str, typer.Argument(metavar="WORD", help="A word, a phrase or a synset such as dog.n.01.")
 ]
-JobsOption = Annotated[
-    int | None,
-    typer.Option("--jobs", metavar="N", help="Worker processes. [default: the cores, up to 4]"),
-]
+JobsOption = Annotated[int | None, option("N", "Worker processes. [default: the cores, up to 4]")]
+JsonOption = Annotated[bool, flag("--json", "Print JSON.")]
+ExplainOption = Annotated[bool, flag("--explain", "Show where the score comes from.")]
+FormatOption = Annotated[str | None, option("NAME", "Read all files as this format.", "--format")]

@@ -4,13 +4,10 @@ import csv
 import json
 import sys
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Annotated, Any
-
-import typer
+from typing import Any
 
 from ifsm.base.cells import as_text_cell, without_nan
 
-JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Row = Mapping[str, Any]
 
 COLUMN_GAP = 3
@@ -32,12 +29,12 @@ def print_rows(columns: Sequence[str], rows: Iterable[Row], as_json: bool = Fals
         writer.writerows([_tsv_cell(row[column]) for column in columns] for row in rows)
 
 
-def print_sections(sections: Iterable[tuple[Sequence[str], Sequence[Row]]]) -> None:
+def print_sections(*sections: Sequence[Row]) -> None:
     """Print several tables with an empty line between them, leaving out those without rows."""
-    for number, (columns, rows) in enumerate(section for section in sections if section[1]):
+    for number, rows in enumerate(filter(None, sections)):
         if number:
             print()
-        print_rows(columns, rows)
+        print_rows(list(rows[0]), rows)
 
 
 def print_json(value: Any) -> None:

@@ -1,22 +1,28 @@
 """The commands that ask a model about words and concepts."""
 
 import math
-import sys
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 import ifsm
 from ifsm.base.errors import InputError
+from ifsm.base.notices import notify
 from ifsm.cli.explanations import print_explanation, print_features, print_readings
-from ifsm.cli.options import ModelOption, PosOption, TopOption, WordArgument
-from ifsm.cli.output import JsonOption, print_json, print_rows
+from ifsm.cli.options import (
+    ExplainOption,
+    JsonOption,
+    ModelOption,
+    PosOption,
+    TopOption,
+    WordArgument,
+    flag,
+    option,
+)
+from ifsm.cli.output import print_json, print_rows
 from ifsm.store.manifest import DEFAULT_FOLDER
-
-if TYPE_CHECKING:
-    from ifsm.model.model import Model
 
 MEASURE_HELP = "ifsm, path, lch, wup, msca, resnik, lin, jcn or distributional."
 UNCOVERED_LISTED = 10
@@ -26,13 +32,9 @@ def similarity(
     a: Annotated[str | None, typer.Argument(help="A word, phrase or synset.")] = None,
     b: Annotated[str | None, typer.Argument(help="Another.")] = None,
     pos: PosOption = None,
-    measure: Annotated[str, typer.Option(metavar="NAME", help=MEASURE_HELP)] = "ifsm",
-    explain: Annotated[
-        bool, typer.Option("--explain", help="Say where the score comes from.")
-    ] = False,
-    pairs: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Score each pair in a table.")
-    ] = None,
+    measure: Annotated[str, option("NAME", MEASURE_HELP)] = "ifsm",
+    explain: ExplainOption = False,
+    pairs: Annotated[Path | None, option("FILE", "Score each pair in a table.")] = None,
     model: ModelOption = DEFAULT_FOLDER,
     as_json: JsonOption = False,
 ) -> None:
@@ -60,9 +62,7 @@ def neighbors(
     word: WordArgument,
     top: TopOption = 10,
     pos: PosOption = None,
-    all_words: Annotated[
-        bool, typer.Option("--all", help="Include rare words, names and inflections.")
-    ] = False,
+    all_words: Annotated[bool, flag("--all", "Include rare words, names and inflections.")] = False,
     model: ModelOption = DEFAULT_FOLDER,
     as_json: JsonOption = False,
 ) -> None:
@@ -108,9 +108,7 @@ def evaluate(
     gold: Annotated[
         list[str], typer.Argument(help="Files of rated pairs, simlex999 or wordsim353.")
     ],
-    measure: Annotated[
-        list[str] | None, typer.Option(metavar="NAME", help=f"{MEASURE_HELP} Can be repeated.")
-    ] = None,
+    measure: Annotated[list[str] | None, option("NAME", f"{MEASURE_HELP} Can be repeated.")] = None,
     pos: PosOption = None,
     model: ModelOption = DEFAULT_FOLDER,
     as_json: JsonOption = False,
@@ -127,7 +125,9 @@ def evaluate(
             _note_uncovered(f"{result.gold}, {result.measure}: ", result.uncovered, result.pairs)
 
 
-def _score_file(model: "Model", path: Path, pos: str | None, measure: str, as_json: bool) -> None:
+def _score_file(
+    model: "ifsm.Model", path: Path, pos: str | None, measure: str, as_json: bool
+) -> None:
     from ifsm.files.pairs import read_pairs
 
     pairs = read_pairs(path, rated=False)
@@ -146,17 +146,16 @@ def _note_uncovered(prefix: str, missed: list[tuple[str, str]], total: int) -> N
     if missed:
         listed = ", ".join(f"{a!r}/{b!r}" for a, b in missed[:UNCOVERED_LISTED])
         more = " and more (--json has all)" if len(missed) > UNCOVERED_LISTED else ""
-        print(
+        notify(
             f"{prefix}{len(missed)} of {total} pairs have an unknown word, and so no score: "
-            f"{listed}{more}.",
-            file=sys.stderr,
+            f"{listed}{more}."
         )
 
 
-def _note_inferred(model: "Model", words: list[str], pos: str | None) -> list[str]:
+def _note_inferred(model: "ifsm.Model", words: list[str], pos: str | None) -> list[str]:
     senses = {word: model.senses(word, pos)[0] for word in words}
     for word, sense in senses.items():
         if sense.inferred:
             place = " and ".join(sense.parents)
-            print(f"WordNet lacks {word!r}. Its place under {place} is inferred.", file=sys.stderr)
+            notify(f"WordNet lacks {word!r}. Its place under {place} is inferred.")
     return [word for word, sense in senses.items() if sense.inferred]

@@ -6,17 +6,15 @@ import sys
 from collections.abc import Mapping
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 import ifsm
-from ifsm.cli.options import JobsOption, ModelOption
-from ifsm.cli.output import JsonOption, print_json, print_rows, print_sections
+from ifsm.base.notices import notify
+from ifsm.cli.options import FormatOption, JobsOption, JsonOption, ModelOption, option
+from ifsm.cli.output import print_json, print_rows, print_sections
 from ifsm.store.manifest import DEFAULT_FOLDER, PREVIEW_FILE, read_manifest
-
-if TYPE_CHECKING:
-    from ifsm.model.model import Model
 
 SAMPLE_PAIRS = [("car", "automobile"), ("car", "truck"), ("dog", "cat"), ("dog", "theory")]
 
@@ -27,39 +25,31 @@ def run(
     ] = "default",
     corpus: Annotated[
         list[str] | None,
-        typer.Option(
-            metavar="PATH", help="A file, folder, glob, nltk:NAME or - for stdin. Can be repeated."
-        ),
+        option("PATH", "A file, folder, glob, nltk:NAME or - for stdin. Can be repeated."),
     ] = None,
-    out: Annotated[Path, typer.Option(metavar="DIR", help="The run folder.")] = DEFAULT_FOLDER,
+    out: Annotated[Path, option("DIR", "The run folder.")] = DEFAULT_FOLDER,
     overrides: Annotated[
-        list[str] | None,
-        typer.Option("--set", metavar="KEY=VALUE", help="Change a config key. Can be repeated."),
+        list[str] | None, option("KEY=VALUE", "Change a config key. Can be repeated.", "--set")
     ] = None,
     until: Annotated[
         str | None,
-        typer.Option(
-            metavar="STAGE",
-            help="Stop after parse, extract, senses, expand, group, abstract, filter or features.",
+        option(
+            "STAGE",
+            "Stop after parse, extract, senses, expand, group, abstract, filter or features.",
         ),
     ] = None,
     jobs: JobsOption = None,
     scheduler: Annotated[
-        str | None,
-        typer.Option(
-            metavar="ADDRESS", help="Use this Dask cluster, with shared storage, and not --jobs."
-        ),
+        str | None, option("ADDRESS", "Use this Dask cluster, with shared storage, and not --jobs.")
     ] = None,
     parses: Annotated[
         list[Path] | None,
-        typer.Option(metavar="DIR", help="Another run folder, whose parses are reused."),
+        option("DIR", "Another run folder, whose parses are reused."),
     ] = None,
     text_column: Annotated[
-        str | None, typer.Option(metavar="NAME", help="The column or field that holds the text.")
+        str | None, option("NAME", "The column or field that holds the text.")
     ] = None,
-    file_format: Annotated[
-        str | None, typer.Option("--format", metavar="NAME", help="Read all files as this format.")
-    ] = None,
+    file_format: FormatOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Build a model from a corpus. Finished work in the run folder is reused."""
@@ -77,7 +67,7 @@ def run(
             parses=parses or (),
         )
     except KeyboardInterrupt:
-        print("\nStopped. Repeat the command to resume.", file=sys.stderr)
+        notify("\nStopped. Repeat the command to resume.")
         raise
     if as_json:
         print_json({**asdict(model.manifest), "built": model.built})
@@ -92,8 +82,7 @@ def run(
         }
         for name, record in model.manifest.stages.items()
     ]
-    samples = _samples(model) if model.is_complete else []
-    print_sections([(list(stages[0]), stages), (["a", "b", "ifsm"], samples)])
+    print_sections(stages, _samples(model) if model.is_complete else [])
     sys.stdout.flush()
     _suggest_commands(model)
 
@@ -118,7 +107,7 @@ def show(
     folder = model.expanduser()
     if (folder / PREVIEW_FILE).is_file():
         manifest = read_manifest(folder, PREVIEW_FILE)
-        print("This is from the run that --until stopped, not from the model.", file=sys.stderr)
+        notify("This is from the run that --until stopped, not from the model.")
     else:
         manifest = read_manifest(folder)
     tables = Tables(folder, manifest)
@@ -129,12 +118,12 @@ def _listed(counts: Mapping[str, int]) -> str:
     return "; ".join(f"{name} {count:,}" for name, count in counts.items())
 
 
-def _samples(model: "Model") -> list[dict[str, str | float]]:
+def _samples(model: "ifsm.Model") -> list[dict[str, str | float]]:
     scores = model.similarities(SAMPLE_PAIRS).tolist()
     return [{"a": a, "b": b, "ifsm": x} for (a, b), x in zip(SAMPLE_PAIRS, scores, strict=True)]
 
 
-def _suggest_commands(model: "Model") -> None:
+def _suggest_commands(model: "ifsm.Model") -> None:
     program = os.environ.get("IFSM_PROGRAM", "ifsm")
     folder = "" if model.folder == DEFAULT_FOLDER else f" --model {shlex.quote(str(model.folder))}"
     commands = ["show surface"]
@@ -147,5 +136,5 @@ def _suggest_commands(model: "Model") -> None:
         ]
     lines = [f"  {program} {command}{folder}" for command in commands]
     if left_out := len(model.manifest.left_out):
-        print(f"\nPart of the input was left out: see the {left_out} notes above.", file=sys.stderr)
-    print(f"\nThe run is in {model.folder}. Try:", *lines, sep="\n", file=sys.stderr)
+        notify(f"\nPart of the input was left out: see the {left_out} notes above.")
+    notify("\n".join([f"\nThe run is in {model.folder}. Try:", *lines]))

@@ -10,10 +10,8 @@ import numpy as np
 from ifsm.base.arrays import Floats, Ints, Ragged
 from ifsm.base.errors import InputError, choose
 from ifsm.base.notices import warn
-from ifsm.collections.hierarchy import Hierarchy
+from ifsm.hierarchy.names import MOST_NAMES_SHOWN, NamedDag
 from ifsm.hierarchy.values import as_count, as_name, as_weight
-
-MOST_NAMES_SHOWN = 5
 
 
 @dataclass(frozen=True)
@@ -49,7 +47,7 @@ def skips_unknown(unknown: str) -> bool:
 
 
 def resolve(
-    hierarchy: Hierarchy, bags: Iterable[BagLike], unknown: str, ids: Sequence[Any] | None = None
+    hierarchy: NamedDag, bags: Iterable[BagLike], unknown: str, ids: Sequence[Any] | None = None
 ) -> Entries:
     """Look up every element. Spellings of one node are merged; `ids` name the bags in errors."""
     skip = skips_unknown(unknown)

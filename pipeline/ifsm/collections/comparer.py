@@ -8,8 +8,8 @@ import numpy as np
 from ifsm.base.errors import InputError, choose
 from ifsm.collections.bag import BagLike, Entries, is_single, resolve, skips_unknown
 from ifsm.collections.explanation import Explanation, explain
-from ifsm.collections.hierarchy import Hierarchy
-from ifsm.collections.weights import NodeValues, Usage, element_weights, node_depths
+from ifsm.collections.weights import NodeStatistics, NodeValues, element_weights, node_depths
+from ifsm.hierarchy.names import NamedDag
 from ifsm.measures.bags import Bags
 from ifsm.measures.collections import COLLECTION_MEASURES, Measure, MeasureOptions
 from ifsm.measures.concepts import CONCEPT_MEASURES
@@ -30,7 +30,7 @@ class Comparer:
 
     def __init__(
         self,
-        hierarchy: Hierarchy,
+        hierarchy: NamedDag,
         *,
         weights: NodeValues = None,
         depth: NodeValues = None,
@@ -44,9 +44,9 @@ class Comparer:
         stored: the collections that "idf" and "ic" count. Without them "ic" uses structure alone.
         """
         self.hierarchy, self.unknown = hierarchy, unknown
-        self._usage = Usage(hierarchy, stored)
-        self._weights_of = element_weights(weights, self._usage, skips_unknown(unknown))
-        self._depths = node_depths(depth, self._usage, skips_unknown(unknown))
+        self._statistics = NodeStatistics(hierarchy, stored)
+        self._weights_of = element_weights(weights, self._statistics, skips_unknown(unknown))
+        self._depths = node_depths(depth, self._statistics, skips_unknown(unknown))
         self._depths_are_given = not (depth is None or isinstance(depth, str))
 
     def similarity(
@@ -111,7 +111,7 @@ class Comparer:
         a, b = (np.array([self.hierarchy.node(node)]) for node in (first, second))
         if name in _WITH_DEPTH:
             self.weighted(resolve(self.hierarchy, [[first, second]], "error"))
-        values = self._depths if name in _WITH_DEPTH else self._usage.information
+        values = self._depths if name in _WITH_DEPTH else self._statistics.information
         measure = CONCEPT_MEASURES[_WITH_DEPTH.get(name, name)]
         return float(measure(self.hierarchy.dag, values, a, b)[0])
 

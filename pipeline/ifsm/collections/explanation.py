@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ifsm.base.arrays import Floats
-from ifsm.collections.hierarchy import Hierarchy
+from ifsm.hierarchy.names import NamedDag
 from ifsm.measures import gcsm, traditional
 from ifsm.measures.alignment import Alignment
 from ifsm.measures.bags import Bags
@@ -61,7 +61,7 @@ _Part = tuple[int, int, int, int, float]
 
 
 def explain(
-    hierarchy: Hierarchy, measure: Measure, first: Bags, second: Bags, skipped: Counter[str]
+    hierarchy: NamedDag, measure: Measure, first: Bags, second: Bags, skipped: Counter[str]
 ) -> Explanation:
     directed = replace(measure, symmetry="none")
     return Explanation(
@@ -73,7 +73,7 @@ def explain(
     )
 
 
-def _direction(hierarchy: Hierarchy, measure: Measure, source: Bags, target: Bags) -> Direction:
+def _direction(hierarchy: NamedDag, measure: Measure, source: Bags, target: Bags) -> Direction:
     score = float(measure.scores(source, target)[0])
     only = np.zeros(1, np.int64)
     aligned = Alignment(source, target, only, only)
@@ -125,24 +125,24 @@ def _nearest(aligned: Alignment, entry: int, share: float) -> _Part:
 
 
 def _assigned(aligned: Alignment, measure: Measure) -> Iterator[_Part]:
-    """The copies that each suitor sent along each link, dealt out to the suitor's elements."""
+    """The copies that each supplier sent along each edge, divided among the supplier's elements."""
     matching = best_matching(aligned, measure.beta, measure.skew)
     left = matching.copies.tolist()
     shares = (matching.gains / aligned.sources.totals[0]).tolist()
-    links: defaultdict[int, deque[int]] = defaultdict(deque)
-    for link in np.flatnonzero(matching.copies).tolist():
-        links[int(matching.suitors[link])].append(link)
-    for entry, suitor in enumerate(matching.suitor_of_slot.tolist()):
-        if suitor < 0:
+    edges: defaultdict[int, deque[int]] = defaultdict(deque)
+    for edge in np.flatnonzero(matching.copies).tolist():
+        edges[int(matching.suppliers[edge])].append(edge)
+    for entry, supplier in enumerate(matching.supplier_of_slot.tolist()):
+        if supplier < 0:
             yield _nearest(aligned, entry, 0.0)
             continue
         wanted = int(aligned.sources.counts[entry])
         while wanted:
-            link = links[suitor][0]
-            copies = min(wanted, left[link])
-            match, place = int(matching.matches[link]), int(matching.ancestors[link])
-            yield entry, copies, match, place, copies * shares[link]
+            edge = edges[supplier][0]
+            copies = min(wanted, left[edge])
+            match, place = int(matching.matches[edge]), int(matching.ancestors[edge])
+            yield entry, copies, match, place, copies * shares[edge]
             wanted -= copies
-            left[link] -= copies
-            if not left[link]:
-                links[suitor].popleft()
+            left[edge] -= copies
+            if not left[edge]:
+                edges[supplier].popleft()

@@ -1,55 +1,29 @@
-"""A tree or DAG with names."""
+"""The public hierarchy: a named DAG, with ways to build one and to compare over it."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cached_property
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self, Unpack
+from typing import Any, Self, Unpack
 
-import numpy as np
-
-from ifsm.base.arrays import Floats
 from ifsm.base.errors import InputError
+from ifsm.collections.bag import BagLike
+from ifsm.collections.comparer import Comparer
+from ifsm.collections.explanation import Explanation
+from ifsm.collections.weights import NodeValues
 from ifsm.hierarchy.builders import Edges, Paths
-from ifsm.hierarchy.dag import Dag
-from ifsm.hierarchy.information import information_content
-from ifsm.hierarchy.names import Names, Texts
-
-if TYPE_CHECKING:
-    from ifsm.collections.bag import BagLike
-    from ifsm.collections.explanation import Explanation
-    from ifsm.collections.weights import NodeValues
-    from ifsm.hierarchy.readers.tables import TableLayout
-    from ifsm.measures.collections import MeasureOptions
+from ifsm.hierarchy.names import NamedDag
+from ifsm.hierarchy.readers.formats import read_hierarchy
+from ifsm.hierarchy.readers.tables import TableLayout
+from ifsm.measures.collections import MeasureOptions
 
 
-class Hierarchy:
+class Hierarchy(NamedDag):
     """A taxonomy over which nodes and collections of nodes are compared.
 
     >>> tree = Hierarchy.from_paths(["rock/beatles/b1", "rock/beatles/b2", "rock/stones/s1"])
     >>> round(tree.similarity(["b1", "s1"], ["b2"], measure="ogm"), 3)
     0.5
     """
-
-    def __init__(
-        self,
-        dag: Dag,
-        names: Texts,
-        labels: Texts | None = None,
-        aliases: Mapping[str, int] | None = None,
-        depths: Floats | None = None,
-    ) -> None:
-        """Wrap a `Dag` without copying it.
-
-        names: a distinct one for each node; "" for an unnamed root.
-        labels: what people call each node; they may repeat.
-        aliases: more names for nodes, such as retired ids.
-        depths: each node's distance from the root, where edges have weights.
-        """
-        self.dag, self.names = dag, names
-        self.labels = names if labels is None else labels
-        self.depths: Floats = dag.depth.astype(float) if depths is None else depths
-        self.lookup = Names(dag, names, self.labels, aliases or {})
 
     @classmethod
     def from_edges(cls, edges: Iterable[Sequence[Any]] | Mapping[Any, Any]) -> Self:
@@ -84,65 +58,40 @@ class Hierarchy:
 
     @classmethod
     def read(
-        cls, path: str | PathLike[str], format: str | None = None, **layout: "Unpack[TableLayout]"
+        cls, path: str | PathLike[str], format: str | None = None, **layout: Unpack[TableLayout]
     ) -> Self:
         """From a file whose `format` is edges, levels, paths, json or obo; by default, detected."""
-        from ifsm.hierarchy.readers.formats import read_hierarchy
-
         return cls(*read_hierarchy(Path(path).expanduser(), format, layout))
-
-    def __len__(self) -> int:
-        """The number of nodes, the root included."""
-        return len(self.dag)
-
-    def __contains__(self, element: object) -> bool:
-        return bool(self.lookup.find(element))
-
-    def __repr__(self) -> str:
-        return f"<Hierarchy of {len(self):,} nodes, {self.dag.depth.max()} levels below the root>"
-
-    def node(self, element: object) -> int:
-        """The id of the node with this name, alias, label or path."""
-        return self.lookup.node(element)
-
-    @cached_property
-    def information(self) -> Floats:
-        """Information content from structure alone: higher for a node with fewer descendants."""
-        return information_content(self.dag, np.zeros(len(self)))
 
     def similarity(
         self,
-        first: "BagLike",
-        second: "BagLike",
+        first: BagLike,
+        second: BagLike,
         measure: str = "bgm",
         *,
-        weights: "NodeValues" = None,
-        depth: "NodeValues" = None,
+        weights: NodeValues = None,
+        depth: NodeValues = None,
         unknown: str = "error",
-        **options: "Unpack[MeasureOptions]",
+        **options: Unpack[MeasureOptions],
     ) -> float:
         """How similar `first` is to `second`: two collections, or two nodes for a concept measure.
 
         See `Comparer` for `weights`, `depth` and `unknown`, and `Measure.of` for the options.
         """
-        from ifsm.collections.comparer import Comparer
-
         comparer = Comparer(self, weights=weights, depth=depth, unknown=unknown)
         return comparer.similarity(first, second, measure, **options)
 
     def explain(
         self,
-        first: "BagLike",
-        second: "BagLike",
+        first: BagLike,
+        second: BagLike,
         measure: str = "bgm",
         *,
-        weights: "NodeValues" = None,
-        depth: "NodeValues" = None,
+        weights: NodeValues = None,
+        depth: NodeValues = None,
         unknown: str = "error",
-        **options: "Unpack[MeasureOptions]",
-    ) -> "Explanation":
+        **options: Unpack[MeasureOptions],
+    ) -> Explanation:
         """The similarity of two collections, with each element's match, ancestor and share."""
-        from ifsm.collections.comparer import Comparer
-
         comparer = Comparer(self, weights=weights, depth=depth, unknown=unknown)
         return comparer.explain(first, second, measure, **options)

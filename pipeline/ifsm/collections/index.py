@@ -12,12 +12,12 @@ import numpy as np
 from ifsm.base.arrays import Floats
 from ifsm.base.errors import InputError, UnknownTermError, did_you_mean
 from ifsm.base.notices import track, warn
-from ifsm.collections.agreement import Agreement, distances
+from ifsm.collections.agreement import Agreement, displacements, distances
 from ifsm.collections.bag import Bag, BagLike, listed, resolve
 from ifsm.collections.comparer import Comparer
-from ifsm.collections.hierarchy import Hierarchy
 from ifsm.collections.ranking import best, top_of
 from ifsm.collections.weights import NodeValues
+from ifsm.hierarchy.names import NamedDag
 from ifsm.measures.collections import SYMMETRIES, Measure, MeasureOptions, rounded
 
 MAX_MATRIX_CELLS = 1_000_000_000
@@ -40,7 +40,7 @@ class CollectionIndex(Comparer):
 
     def __init__(
         self,
-        hierarchy: Hierarchy,
+        hierarchy: NamedDag,
         collections: Mapping[Any, BagLike] | Iterable[BagLike],
         *,
         weights: NodeValues = None,
@@ -48,17 +48,9 @@ class CollectionIndex(Comparer):
         unknown: str = "error",
     ) -> None:
         """Index {id: collection}, or a list of collections by position. See `Comparer`."""
-        if isinstance(collections, str) or not isinstance(collections, Iterable):
-            raise InputError(
-                "Give the collections as {id: elements}. ifsm.read_collections reads a file."
-            )
-        pairs = list(
-            collections.items() if hasattr(collections, "items") else enumerate(collections)
-        )
-        if not pairs:
-            raise InputError("There are no collections. Give at least one.")
-        self.ids: list[Any] = [name for name, _ in pairs]
-        entries = resolve(hierarchy, (bag for _, bag in pairs), unknown, self.ids)
+        bags = by_id(collections, "collections", "elements")
+        self.ids: list[Any] = [id for id, _ in bags]
+        entries = resolve(hierarchy, (bag for _, bag in bags), unknown, self.ids)
         super().__init__(hierarchy, weights=weights, depth=depth, unknown=unknown, stored=entries)
         self._bags = self.weighted(entries)
         self.skipped = entries.skipped
@@ -184,9 +176,8 @@ class CollectionIndex(Comparer):
                 name: top_of(np.delete(measure.scores(query, self._bags), row), len(self))
                 for name, measure in chosen.items()
             }
-            ranks = {name: np.argsort(order) for name, order in orders.items()}
             for reference, other in sums:
-                moved = ranks[other][orders[reference]]
+                moved = displacements(orders[reference][None], orders[other][None])
                 sums[reference, other] += distances(moved, _positive(start, "start"), size)
         return [Agreement(*pair, *(total / len(queries)).tolist()) for pair, total in sums.items()]
 
@@ -209,6 +200,15 @@ class CollectionIndex(Comparer):
             near = did_you_mean(str(id), map(str, self.ids))
             raise UnknownTermError(f"No {self.KIND} has the id {id!r}.{near}")
         return self._row_of[id]
+
+
+def by_id(given: Any, kind: str, content: str) -> list[tuple[Any, Any]]:
+    """The items of a mapping, or of a list with their positions."""
+    if isinstance(given, str) or not isinstance(given, Iterable):
+        raise InputError(f"Give the {kind} as {{id: {content}}}. ifsm.read_{kind} reads files.")
+    if not (items := list(given.items() if hasattr(given, "items") else enumerate(given))):
+        raise InputError(f"There are no {kind}. Give at least one.")
+    return items
 
 
 def _as_distances(rows: Floats, start: int) -> Floats:

@@ -16,7 +16,7 @@ BOUND_MARGIN = 1e-9
 def best(measure: Measure, query: Bags, bags: Bags, topn: int) -> tuple[Ints, Floats]:
     """The top bags and their scores. Ties keep the bags' order."""
     scores = (
-        _scores_that_matter(measure, query, bags, topn)
+        _pruned_scores(measure, query, bags, topn)
         if measure.needs_matching and topn < len(bags)
         else measure.scores(query, bags)
     )
@@ -29,8 +29,8 @@ def top_of(scores: Floats, topn: int) -> Ints:
     return largest(np.where(np.isnan(scores), -np.inf, scores), topn)
 
 
-def _scores_that_matter(measure: Measure, query: Bags, bags: Bags, topn: int) -> Floats:
-    """Scores, but -inf where OGM, which is never lower, shows that a bag misses the top."""
+def _pruned_scores(measure: Measure, query: Bags, bags: Bags, topn: int) -> Floats:
+    """Scores, but -inf where OGM, an upper bound, shows that a bag cannot be in the top."""
     bounds = replace(measure, name="ogm", beta=1.0, skew=False).scores(query, bags)
     scores = np.where(bounds == 0, 0.0, -np.inf)
     waiting, size = np.flatnonzero(bounds), FIRST_CANDIDATES_FOR_A_RESULT * topn

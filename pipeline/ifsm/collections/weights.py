@@ -10,7 +10,7 @@ from ifsm.base.arrays import Floats, Ints, ratio
 from ifsm.base.errors import InputError, choose
 from ifsm.base.notices import warn
 from ifsm.collections.bag import Entries, listed
-from ifsm.collections.hierarchy import Hierarchy
+from ifsm.hierarchy.names import NamedDag
 from ifsm.hierarchy.values import MAX_WEIGHT, as_weight
 from ifsm.measures.bags import InducedTrees
 
@@ -21,10 +21,10 @@ NodeValues = str | Mapping[Any, float] | Floats | None
 LEAST_INFORMATION_WEIGHT = 1e-9
 
 
-class Usage:
-    """What stored collections, if there are any, say about the nodes."""
+class NodeStatistics:
+    """The nodes' information content and IDF, from the stored collections if there are any."""
 
-    def __init__(self, hierarchy: Hierarchy, stored: Entries | None) -> None:
+    def __init__(self, hierarchy: NamedDag, stored: Entries | None) -> None:
         self.hierarchy, self._stored = hierarchy, stored
 
     @cached_property
@@ -55,35 +55,37 @@ class Usage:
         return 1 + np.log((1 + len(elements)) / (1 + holders))
 
 
-def element_weights(weights: NodeValues, usage: Usage, skip: bool) -> Callable[[Ints], Floats]:
+def element_weights(
+    weights: NodeValues, statistics: NodeStatistics, skip: bool
+) -> Callable[[Ints], Floats]:
     """A function from nodes to their weights. Its cost does not grow with the hierarchy."""
     if weights is None or isinstance(weights, str):
         schemes = {"uniform": "uniform", "idf": "idf", "ic": "ic"}
         scheme = choose("weighting", weights or "uniform", schemes)
         if scheme == "uniform":
             return lambda nodes: np.ones(len(nodes))
-        values = usage.idf() if scheme == "idf" else usage.information
+        values = statistics.idf() if scheme == "idf" else statistics.information
         return lambda nodes: values[nodes].clip(min=LEAST_INFORMATION_WEIGHT)
     if hasattr(weights, "items"):
-        given = _by_node(weights, usage.hierarchy, skip, "weight")
+        given = _by_node(weights, statistics.hierarchy, skip, "weight")
         return lambda nodes: np.array([given.get(node, 1.0) for node in nodes.tolist()], float)
-    array = _array(weights, usage.hierarchy, "weights")
+    array = _array(weights, statistics.hierarchy, "weights")
 
     def checked(nodes: Ints) -> Floats:
         for node in nodes[~((array[nodes] >= 0) & (array[nodes] <= MAX_WEIGHT))]:
-            as_weight(float(array[node]), usage.hierarchy.names[node])
+            as_weight(float(array[node]), statistics.hierarchy.names[node])
         return array[nodes].astype(float)
 
     return checked
 
 
-def node_depths(depth: NodeValues, usage: Usage, skip: bool) -> Floats:
-    hierarchy = usage.hierarchy
+def node_depths(depth: NodeValues, statistics: NodeStatistics, skip: bool) -> Floats:
+    hierarchy = statistics.hierarchy
     if depth is None or isinstance(depth, str):
         schemes: dict[str, Callable[[], Floats]] = {
             "edges": lambda: hierarchy.depths,
             "levels": lambda: hierarchy.dag.depth.astype(float),
-            "ic": lambda: usage.information,
+            "ic": lambda: statistics.information,
         }
         return choose("depth", depth or "edges", schemes)()
     if not hasattr(depth, "items"):
@@ -94,7 +96,7 @@ def node_depths(depth: NodeValues, usage: Usage, skip: bool) -> Floats:
     return depths
 
 
-def _by_node(values: Any, hierarchy: Hierarchy, skip: bool, kind: str) -> dict[int, float]:
+def _by_node(values: Any, hierarchy: NamedDag, skip: bool, kind: str) -> dict[int, float]:
     by_node: dict[int, float] = {}
     skipped = []
     for element, given in values.items():
@@ -108,7 +110,7 @@ def _by_node(values: Any, hierarchy: Hierarchy, skip: bool, kind: str) -> dict[i
     return by_node
 
 
-def _array(values: Any, hierarchy: Hierarchy, kind: str) -> Floats:
+def _array(values: Any, hierarchy: NamedDag, kind: str) -> Floats:
     array = np.asarray(values)
     if array.shape != (len(hierarchy),) or array.dtype.kind not in "fiu":
         raise InputError(

@@ -9,17 +9,17 @@ from ifsm.base.errors import InputError, choose
 from ifsm.collections.bag import Bag
 from ifsm.collections.comparer import Comparer
 from ifsm.collections.explanation import Explanation
-from ifsm.collections.index import CollectionIndex, Hits
+from ifsm.collections.index import CollectionIndex, Hits, by_id
 from ifsm.documents.bags import DEFAULT_PARSER, Words, as_text, load_vocabulary
 from ifsm.documents.explanation import in_words
 from ifsm.measures.collections import Measure, MeasureOptions
 
 DEFAULTS: MeasureOptions = {"symmetry": "mean"}
-# An index cannot grow, so a word that is new to it borrows one of these nodes for one query.
-SPARE_NODES = [f"spare node {number}" for number in range(20_000)]
+# An index cannot grow, so during a query each word that is new to it takes one of these nodes.
+PLACEHOLDERS = [f"placeholder {number}" for number in range(20_000)]
 LONGEST_QUOTE = 40
 # A text is often compared with many others, or under several measures.
-TEXTS_REMEMBERED = 16
+TEXTS_CACHED = 16
 
 
 class DocumentComparer:
@@ -35,7 +35,7 @@ class DocumentComparer:
     def __init__(self, *, parser: str = DEFAULT_PARSER) -> None:
         """parser: an English spaCy model's name or folder."""
         self._vocabulary = vocabulary = load_vocabulary()
-        self._read = lru_cache(TEXTS_REMEMBERED)(lambda text: vocabulary.read([text], parser)[0])
+        self._read = lru_cache(TEXTS_CACHED)(lambda text: vocabulary.read([text], parser)[0])
         self._new_words: set[str] = set()
 
     @cached_property
@@ -77,17 +77,17 @@ class DocumentComparer:
         return read
 
     def _bags(self, texts: Sequence[Words]) -> tuple[list[Bag], dict[str, str]]:
-        """The texts' bags, and the word that each borrowed node stands for."""
+        """The texts' bags, and the word that each placeholder stands for."""
         known = self._vocabulary.node_of
         new = {key for words in texts for key in words if key not in known} - self._new_words
-        if len(new) > len(SPARE_NODES):
+        if len(new) > len(PLACEHOLDERS):
             raise InputError(
-                f"The text has more than the limit of {len(SPARE_NODES):,} distinct words that "
+                f"The text has more than the limit of {len(PLACEHOLDERS):,} distinct words that "
                 "neither WordNet nor the indexed documents have. Split it, or index it."
             )
-        spare_of = dict(zip(sorted(new), SPARE_NODES, strict=False))
-        bags = [self._vocabulary.bag(words, spare_of) for words in texts]
-        return bags, {spare: key for key, spare in spare_of.items()}
+        node_of = dict(zip(sorted(new), PLACEHOLDERS, strict=False))
+        bags = [self._vocabulary.bag(words, node_of) for words in texts]
+        return bags, {node: key for key, node in node_of.items()}
 
 
 class DocumentIndex(DocumentComparer):
@@ -111,15 +111,11 @@ class DocumentIndex(DocumentComparer):
         weights: "idf" multiplies a word's rarity in English by its IDF here; "rarity" does not.
         """
         scheme = choose("weighting", weights, {"idf": "idf", "rarity": "uniform"})
-        if isinstance(documents, str) or not isinstance(documents, Iterable):
-            raise InputError("Give the documents as {id: text}. ifsm.read_documents reads files.")
-        texts = dict(documents.items() if hasattr(documents, "items") else enumerate(documents))
-        if not texts:
-            raise InputError("There are no documents. Give at least one.")
+        texts = dict(by_id(documents, "documents", "text"))
         super().__init__(parser=parser)
         read = self._vocabulary.read(list(texts.values()), parser)
         self._new_words = {key for words in read for key in words} - self._vocabulary.node_of.keys()
-        hierarchy = self._vocabulary.hierarchy([*self._new_words, *SPARE_NODES])
+        hierarchy = self._vocabulary.hierarchy([*self._new_words, *PLACEHOLDERS])
         bags = dict(zip(texts, map(self._vocabulary.bag, read), strict=True))
         self._comparer = _Documents(hierarchy, bags, weights=scheme)
         self.ids, self.empty = self._comparer.ids, self._comparer.empty
@@ -155,7 +151,7 @@ class DocumentIndex(DocumentComparer):
 
 @cache
 def _comparer_of_pairs() -> Comparer:
-    return Comparer(load_vocabulary().hierarchy(SPARE_NODES))
+    return Comparer(load_vocabulary().hierarchy(PLACEHOLDERS))
 
 
 class _Documents(CollectionIndex):

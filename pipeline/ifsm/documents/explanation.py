@@ -1,4 +1,4 @@
-"""The explanation of two collections, told in two texts' own words and their concepts."""
+"""An explanation of two texts, with their own words and concepts in place of nodes."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -24,13 +24,14 @@ def in_words(
     vocabulary: Vocabulary,
     key_of: Mapping[str, str],
 ) -> Explanation:
-    """`key_of` gives the word that each borrowed node stands for."""
+    """`key_of` gives the word that each placeholder node stands for."""
 
-    def retold(row: Match, ours: Words, theirs: Words) -> WordMatch:
+    def word_match(row: Match, ours: Words, theirs: Words) -> WordMatch:
         key = key_of.get(row.element, row.element)
+        words = _written(ours[key])
         if row.match is None or row.ancestor is None:
             named = replace(row, element=_sense(vocabulary, key))
-            return WordMatch(**vars(named), words=_written(ours[key]), match_words=())
+            return WordMatch(**vars(named), words=words, match_words=())
         other = key_of.get(row.match, row.match)
         if lemma_of(key) == lemma_of(other):
             element, match = _sense(vocabulary, key), _sense(vocabulary, other)
@@ -42,12 +43,10 @@ def in_words(
             element = _sense(vocabulary, key, ancestor)
             match = _sense(vocabulary, other, ancestor)
         named = replace(row, element=element, match=match, ancestor=ancestor)
-        return WordMatch(
-            **vars(named), words=_written(ours[key]), match_words=_written(theirs[other])
-        )
+        return WordMatch(**vars(named), words=words, match_words=_written(theirs[other]))
 
     def direction(side: Direction, ours: Words, theirs: Words) -> Direction:
-        return Direction(side.score, tuple(retold(row, ours, theirs) for row in side.matches))
+        return Direction(side.score, tuple(word_match(row, ours, theirs) for row in side.matches))
 
     return replace(
         explanation,

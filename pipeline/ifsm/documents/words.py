@@ -1,4 +1,4 @@
-"""The words of a text that say what it is about."""
+"""The content words of a text."""
 
 import re
 from collections.abc import Iterator
@@ -63,17 +63,14 @@ def _tokens_of(tree: Tree, terms: list[Lemma | None], head: int, term: Lemma) ->
         before = _letters(tree.text(token, head))
         if before and _letters(tree.words[token]) and spelt.startswith(before):
             start = token if spelt[len(before) :][:1] == tree.words[head][0].lower() else start
+    is_phrase = "_" in term.form or "-" in term.form
     for token in range(head + 1, min(head + len(spelt), len(terms))):
         if terms[token]:
             break
         after = _letters(tree.text(head + 1, token + 1))
-        if _letters(tree.words[token]) and spelt.endswith(after) and "_" in _spaced(term.form):
+        if is_phrase and _letters(tree.words[token]) and spelt.endswith(after):
             end = token + 1
     return list(range(start, end))
-
-
-def _spaced(form: str) -> str:
-    return form.replace("-", "_")
 
 
 def _letters(text: str) -> str:

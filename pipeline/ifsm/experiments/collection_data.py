@@ -5,7 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from importlib.metadata import version
 from pathlib import Path
 
@@ -57,16 +57,11 @@ def _own_collections(data: CollectionData) -> Collections:
         parent=data.parent_column or None,
         levels=data.level_column or None,
     )
-
-    def read(path: str, are_hints: bool) -> dict[str, Bag]:
-        id, count, amount = (
-            c or None for c in (data.id_column, data.count_column, data.amount_column)
-        )
-        columns = Columns(id, data.element_column, count, amount, are_hints=are_hints)
-        return read_collections(path, hierarchy, unknown=data.unknown, columns=columns)
-
-    stored = read(data.file, are_hints=False)
-    all_queries = read(data.queries, are_hints=True) if data.queries else stored
+    count, amount = data.count_column or None, data.amount_column or None
+    columns = Columns(data.id_column or None, data.element_column, count, amount)
+    read = partial(read_collections, hierarchy=hierarchy, unknown=data.unknown)
+    stored = read(data.file, columns=columns)
+    all_queries = read(data.queries, columns=columns.as_hints()) if data.queries else stored
     queries = {id: all_queries[id] for id in _sample(all_queries, data.sample)}
     stored = stored if data.queries else queries
     paths = (Path(path).expanduser() for path in (data.hierarchy, data.file, data.queries) if path)

@@ -1,8 +1,6 @@
 """Experiments whose variants are ways of scoring the same collections."""
 
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
@@ -16,11 +14,13 @@ from ifsm.base.errors import InputError
 from ifsm.base.notices import notify, track, warnings_to
 from ifsm.base.storage import replacing
 from ifsm.build.workers import Workers
+from ifsm.collections.agreement import displacements, top_k_curve, window_curve
 from ifsm.collections.index import CollectionIndex
-from ifsm.experiments import plots, rankings
+from ifsm.experiments import plots
 from ifsm.experiments.collection_data import open_collections
-from ifsm.experiments.comparison import Trial, mean_of
+from ifsm.experiments.comparison import Trial
 from ifsm.experiments.design import Design, Variant, variant_named
+from ifsm.experiments.metrics import mean_of, rankings, retrieval
 from ifsm.experiments.study import Chapter, Plot, Table
 from ifsm.measures.collections import Measure
 from ifsm.store import folder as run_folder
@@ -30,6 +30,7 @@ STAGE = "scores"
 SCORES_FILE = "arrays/scores.npy"
 MOST_PAIRS = 25_000_000
 FEWEST_COLLECTIONS = 3
+INDEX_KEYS = {"weights", "depth"}
 
 
 class CollectionStudy:
@@ -37,14 +38,14 @@ class CollectionStudy:
         self._data = design.settings.collections
         for variant in design.variants:
             try:
-                Measure.of(_measure(variant), **_options(variant))
+                Measure.of(**_scoring(variant))
             except InputError as error:
                 raise InputError(f"Variant {variant.name!r}: {error}") from None
         names = self._data.references or [design.baseline]
         self._references = [variant_named(name, design.variants, "reference") for name in names]
         self.notes: list[str] = []
-        with _noting(self.notes):
-            self._found = found = open_collections(self._data)
+        with warnings_to(self.notes.append):
+            self._collections = found = open_collections(self._data)
         self._queries = found.query_ids or found.ids
         if len(found.ids) < FEWEST_COLLECTIONS:
             raise InputError(f"A ranking needs at least {FEWEST_COLLECTIONS} collections.")
@@ -63,7 +64,7 @@ class CollectionStudy:
 
     def _relevance(self) -> Flags:
         """A collection is relevant to a query that shares a label with it, or has it as one."""
-        found, holders = self._found, dict[str, list[int]]()
+        found, holders = self._collections, dict[str, list[int]]()
         for column, id in enumerate(found.ids):
             if found.query_ids is None:
                 labels = found.labels.get(id, set())
@@ -85,7 +86,7 @@ class CollectionStudy:
         return relevant
 
     def stages(self, variant: Variant) -> dict[str, str]:
-        sources = [self._found.fingerprint, variant.settings.model_dump(), self._code]
+        sources = [self._collections.fingerprint, variant.settings.model_dump(), self._code]
         return {STAGE: f"{run_folder.STAGES_FOLDER}/{STAGE}-{digests.of_value(sources)}"}
 
     def build(self, variant: Variant, folder: Path, workers: Workers) -> list[str]:
@@ -95,7 +96,7 @@ class CollectionStudy:
             notify(f"Running {STAGE}")
             started = time.perf_counter()
             left_out: list[str] = []
-            with _noting(left_out):
+            with warnings_to(left_out.append):
                 scores = self._scores(variant)
             with replacing(stage / SCORES_FILE) as stream:
                 np.save(stream, scores, allow_pickle=False)
@@ -107,8 +108,8 @@ class CollectionStudy:
 
     def _scores(self, variant: Variant) -> Floats:
         """An empty query's row is NaN. An undefined score is -inf, so that it ranks last."""
-        hierarchy, stored, queries = self._found.bags()
-        chosen = variant.settings.model_dump(include={"weights", "depth"})
+        hierarchy, stored, queries = self._collections.bags()
+        chosen = variant.settings.model_dump(include=INDEX_KEYS)
         index = CollectionIndex(hierarchy, stored, unknown=self._data.unknown, **chosen)
         usable, _ = index.usable(queries)
         if not usable:
@@ -116,9 +117,9 @@ class CollectionStudy:
         scores = np.full((len(queries), len(stored)), np.nan)
         for row, id in enumerate(track(queries, "scores", len(queries), "query")):
             if id in usable:
-                found = index.scores(usable[id], _measure(variant), **_options(variant))
+                found = index.scores(usable[id], **_scoring(variant))
                 scores[row] = np.nan_to_num(found, nan=-np.inf)
-        if self._found.query_ids is None:
+        if self._collections.query_ids is None:
             np.fill_diagonal(scores, np.nan)
         return scores
 
@@ -126,27 +127,25 @@ class CollectionStudy:
         """The queries that are not empty, and the ranking of each."""
         scores = np.load(folder / self.stages(variant)[STAGE] / SCORES_FILE)
         rows = np.flatnonzero(~np.isnan(scores).all(axis=1))
-        return rows, rankings.orders(scores[rows])
+        return rows, rankings(scores[rows])
 
     def trials(self, variant: Variant, folder: Path) -> list[Trial]:
         rows, order = self._orders(variant, folder)
-        everything = Trial(
-            "", "all", "", "", rows.tolist(), len(self._queries), mean_of(np.zeros(0))
-        )
+        template = Trial("", "all", "", "", rows.tolist(), len(self._queries), mean_of(np.zeros(0)))
         relevant = np.take_along_axis(self._relevant[rows], order, axis=1)
         judged = relevant.any(axis=1)
-        found = rankings.retrieval(relevant[judged], self._top) if judged.any() else {}
+        found = retrieval(relevant[judged], self._top) if judged.any() else {}
         ids = rows[judged].tolist()
         trials = [
-            replace(everything, task="retrieval", metric=name, ids=ids, statistic=mean_of(values))
+            replace(template, task="retrieval", metric=name, ids=ids, statistic=mean_of(values))
             for name, values in found.items()
         ]
         for reference in self._references:
             if reference.name in self._built and reference is not variant:
-                moves = rankings.displacements(self._orders(reference, folder)[1], order)
+                moves = displacements(self._orders(reference, folder)[1], order)
                 falls = mean_of(moves[:, : self._top].clip(min=0).mean(axis=1))
                 task, metric = f"agreement with {reference.name}", f"top-{self._top} distance"
-                trials.append(replace(everything, task=task, metric=metric, statistic=falls))
+                trials.append(replace(template, task=task, metric=metric, statistic=falls))
         return trials
 
     def chapters(self, finished: list[Variant], folder: Path) -> list[Chapter]:
@@ -155,20 +154,14 @@ class CollectionStudy:
         for name in (reference.name for reference in self._references):
             if name not in orders or len(orders) < 2:
                 continue
-            moves = {other: rankings.displacements(orders[name], o) for other, o in orders.items()}
-            tops = {other: rankings.top_k_curve(m) for other, m in moves.items()}
-            windows = {other: rankings.window_curve(m, self._top) for other, m in moves.items()}
+            moves = {other: displacements(orders[name], o) for other, o in orders.items()}
+            tops = {other: top_k_curve(m) for other, m in moves.items()}
+            windows = {other: window_curve(m, self._top) for other, m in moves.items()}
+            of_tops = f"Top-K distance from {name} (Figure 8)."
+            of_windows = f"Distance from {name} in a window of {self._top} ranks (Figure 9)."
             drawn += [
-                _curves(
-                    f"top-k-{name}", f"Top-K distance from {name} (Figure 8).", tops, name, "K"
-                ),
-                _curves(
-                    f"window-{name}",
-                    f"Distance from {name} in a window of {self._top} ranks (Figure 9).",
-                    windows,
-                    name,
-                    "first rank of the window",
-                ),
+                _curves(f"top-k-{name}", of_tops, tops, name, "K"),
+                _curves(f"window-{name}", of_windows, windows, name, "first rank of the window"),
             ]
             rows += [
                 {
@@ -183,7 +176,7 @@ class CollectionStudy:
                 if other != name
             ]
         text = (
-            f"{len(self._queries):,} queries, of {self._found.available:,} in all, each rank "
+            f"{len(self._queries):,} queries, of {self._collections.available:,} in all, each rank "
             f"{next(iter(orders.values())).shape[1]:,} collections. A distance is how many ranks "
             "the reference's results move under another variant, on average (Ganesan, "
             "Garcia-Molina and Widom 2003, section 5.1.1)."
@@ -192,21 +185,11 @@ class CollectionStudy:
         return [Chapter("Rank distances", text, drawn, tables, leads=True)]
 
 
-@contextmanager
-def _noting(notes: list[str]) -> Iterator[None]:
-    """What was left out of the input belongs in the report."""
-    with warnings_to(notes.append):
-        yield
-
-
 def _curves(file: str, caption: str, curves: dict[str, Floats], reference: str, x: str) -> Plot:
     lines = {name: (np.arange(1, len(ys) + 1), ys) for name, ys in curves.items()}
     return Plot(file, caption, plots.curves(lines, x, "ranks moved", hidden=reference))
 
 
-def _measure(variant: Variant) -> str:
-    return str(variant.settings.model_dump()["measure"])
-
-
-def _options(variant: Variant) -> Any:
-    return variant.settings.model_dump(include={"beta", "symmetry", "skew", "combine"})
+def _scoring(variant: Variant) -> dict[str, Any]:
+    """The measure and its options, without the settings of the index."""
+    return variant.settings.model_dump(exclude=INDEX_KEYS)

@@ -8,11 +8,9 @@ from functools import cached_property
 import numpy as np
 from scipy.stats import t as student
 
-from ifsm.base.arrays import Floats, Ints
-from ifsm.experiments.metrics import Statistic, resampled
+from ifsm.base.arrays import Floats
+from ifsm.experiments.metrics import FEWEST_ITEMS, Statistic, bootstrap, interval
 
-# With fewer items the bootstrap understates the error.
-FEWEST_PAIRED_ITEMS = 10
 SIGNIFICANCE = 0.05
 
 Question = tuple[str, str, str]
@@ -38,14 +36,7 @@ class Trial:
 
     @cached_property
     def draws(self) -> Floats:
-        return self.draws_on(np.arange(len(self.ids)))
-
-    def draws_on(self, places: Ints) -> Floats:
-        """The statistic on these items, and then on each bootstrap sample of them."""
-        if not len(places):
-            return np.full(2, np.nan)
-        samples = resampled(lambda rows: self.statistic(places[rows]), len(places))
-        return np.append(self.statistic(places[None]), samples)
+        return bootstrap(self.statistic, np.arange(len(self.ids)))
 
 
 @dataclass(frozen=True)
@@ -81,10 +72,6 @@ class Figure:
         return self.p_adjusted < SIGNIFICANCE
 
 
-def mean_of(values: Floats) -> Statistic:
-    return lambda items: values[items].mean(axis=-1)
-
-
 def compare(trials: Mapping[str, Sequence[Trial]], baseline: str) -> list[Figure]:
     """Each variant's trials against the baseline's with the same measure.
 
@@ -96,44 +83,37 @@ def compare(trials: Mapping[str, Sequence[Trial]], baseline: str) -> list[Figure
     families: dict[Question, list[Figure]] = defaultdict(list)
     for variant, own in trials.items():
         for trial in own:
-            rivals = of_baseline[trial.question]
-            rival = (
-                next(iter(rivals.values())) if variant == baseline else rivals.get(trial.measure)
-            )
-            figure = Figure(
-                variant,
-                trial.task,
-                trial.subset,
-                trial.measure,
-                trial.metric,
-                *_interval(trial.draws),
-                trial.items,
-                len(trial.ids),
-            )
-            if rival is not None and rival is not trial:
-                figure = _tested(replace(figure, baseline=baseline), trial, rival)
+            by_measure = of_baseline[trial.question]
+            measure = next(iter(by_measure)) if variant == baseline else trial.measure
+            control = by_measure.get(measure)
+            task, subset, metric = trial.question
+            estimate = *interval(trial.draws), trial.items, len(trial.ids)
+            figure = Figure(variant, task, subset, trial.measure, metric, *estimate)
+            if control is not None and control is not trial:
+                figure = _tested(replace(figure, baseline=baseline), trial, control)
             families[trial.question].append(figure)
     return [figure for family in families.values() for figure in _adjusted(family)]
 
 
-def _tested(figure: Figure, trial: Trial, rival: Trial) -> Figure:
+def _tested(figure: Figure, trial: Trial, control: Trial) -> Figure:
     """A paired bootstrap: both are scored on the same samples of the items that both cover."""
-    if list(trial.ids) == list(rival.ids):
-        paired, differences = len(trial.ids), trial.draws - rival.draws
+    if list(trial.ids) == list(control.ids):
+        paired, differences = len(trial.ids), trial.draws - control.draws
     else:
-        place_of = {item: place for place, item in enumerate(rival.ids)}
+        place_of = {item: place for place, item in enumerate(control.ids)}
         both = [(place, place_of[item]) for place, item in enumerate(trial.ids) if item in place_of]
         ours, theirs = np.array(both, int).reshape(-1, 2).T
-        paired, differences = len(both), trial.draws_on(ours) - rival.draws_on(theirs)
-    difference, low, high = _interval(differences)
+        paired = len(both)
+        differences = bootstrap(trial.statistic, ours) - bootstrap(control.statistic, theirs)
+    difference, low, high = interval(differences)
     p_value = np.nan
-    if paired >= FEWEST_PAIRED_ITEMS and not np.isnan(difference):
+    if paired >= FEWEST_ITEMS and not np.isnan(difference):
         # From the standard error, because a count of samples is too coarse to adjust.
         error = max(float(np.nanstd(differences[1:])), 1e-9)
         p_value = float(2 * student.sf(abs(difference) / error, paired - 1))
     return replace(
         figure,
-        baseline_measure=rival.measure,
+        baseline_measure=control.measure,
         paired=paired,
         difference=difference,
         difference_low=low,
@@ -142,15 +122,8 @@ def _tested(figure: Figure, trial: Trial, rival: Trial) -> Figure:
     )
 
 
-def _interval(draws: Floats) -> tuple[float, float, float]:
-    if np.isnan(draws[0]):
-        return np.nan, np.nan, np.nan
-    low, high = np.nanpercentile(draws[1:], [2.5, 97.5])
-    return float(draws[0]), float(low), float(high)
-
-
 def _adjusted(family: list[Figure]) -> list[Figure]:
-    """A variant that answers exactly as the baseline does is no test, and so costs nothing."""
+    """Holm's correction. A variant whose answers equal the baseline's does not count as a test."""
     p_values = np.array([figure.p_value for figure in family])
     is_same = np.array([f.difference_low == f.difference_high == 0 for f in family])
     tests = np.flatnonzero(~np.isnan(p_values) & ~is_same)

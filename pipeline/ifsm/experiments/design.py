@@ -5,6 +5,7 @@ import os
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import partial
 from itertools import product
 from pathlib import Path
 from typing import Any, TypeVar
@@ -63,10 +64,9 @@ def load_design(source: str | os.PathLike[str], overrides: Overrides = ()) -> De
     for key, value in _parsed(overrides, own, on_collections).items():
         is_own = key in own or key.startswith(("grid.", "set.", "evaluate.", "collections."))
         written[key if is_own else f"set.{key}"] = value
+    foreign = ("base", "evaluate") if on_collections else ("collections",)
     for key in written:
-        if key.startswith(("base.", "evaluate.") if on_collections else "collections.") or (
-            on_collections and key == "base"
-        ):
+        if key.partition(".")[0] in foreign:
             raise InputError(
                 f"{key} does not fit {source}. An experiment has either a base and [evaluate], or "
                 "[collections]."
@@ -77,11 +77,11 @@ def load_design(source: str | os.PathLike[str], overrides: Overrides = ()) -> De
     entries = [_anchored(flattened(entry), path.parent) for entry in settings.variants or [{}]]
     named = [found for entry in entries for found in _expanded(entry, grid)]
     _check_variants(named, common)
-    base = None if on_collections else settings.base
+    resolve = _scoring if on_collections else partial(config.load_config, settings.base)
     variants, faults = [], dict[str, str]()
     for name, series, changes in named:
         try:
-            variants.append(Variant(name, series, changes, _resolved(base, common | changes)))
+            variants.append(Variant(name, series, changes, resolve(common | changes)))
         except InputError as error:
             faults.setdefault(str(error), f"Variant {name!r}: {error}")
     if faults:
@@ -132,10 +132,8 @@ def _validated(kind: type[S], changes: Mapping[str, Any], origin: str) -> S:
         raise InputError(config.describe_faults(error)) from None
 
 
-def _resolved(base: str | None, changes: dict[str, Any]) -> Config | Scoring:
-    if base is None:
-        return _validated(Scoring, changes, "the overrides")
-    return config.load_config(base, changes)
+def _scoring(changes: dict[str, Any]) -> Scoring:
+    return _validated(Scoring, changes, "the overrides")
 
 
 def _expanded(

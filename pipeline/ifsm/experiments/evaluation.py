@@ -3,15 +3,15 @@
 import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
-from ifsm.base.arrays import Flags, Floats
+from ifsm.base.arrays import Floats, Ints
+from ifsm.experiments.comparison import Trial
 from ifsm.experiments.gold import Gold, load_gold
-from ifsm.experiments.metrics import pearson, spearman, with_interval
+from ifsm.experiments.metrics import FEWEST_ITEMS, interval, pearson, spearman
 from ifsm.model.model import Model
-
-ALL_PAIRS = "all"
 
 
 @dataclass(frozen=True)
@@ -42,10 +42,10 @@ def evaluate(
     """
     rated = load_gold(gold)
     return [
-        judge(rated, measure, subset, chosen, scores)
+        _evaluation(rated, scores, trial)
         for measure in ([measures] if isinstance(measures, str) else measures)
         for scores in [score_pairs(model, rated, measure, pos)]
-        for subset, chosen in subsets(rated)
+        for trial in rating_trials(rated, measure, scores)
     ]
 
 
@@ -54,25 +54,34 @@ def score_pairs(model: Model, gold: Gold, measure: str, pos: str | None = None) 
     return model.similarities(words, [pair.pos or pos for pair in gold.pairs], measure)
 
 
-def subsets(gold: Gold) -> Iterator[tuple[str, Flags]]:
-    yield ALL_PAIRS, np.ones(len(gold.pairs), bool)
-    given = np.array([pair.pos or "" for pair in gold.pairs])
-    if len(set(given)) > 1:
-        yield from ((pos, given == pos) for pos in "nvar" if pos in given)
+def rating_trials(gold: Gold, measure: str, scores: Floats) -> Iterator[Trial]:
+    """Spearman's correlation on each subset. A trial's ids are the covered pairs' indexes."""
+    for subset, chosen in gold.subsets.items():
+        covered = np.flatnonzero(chosen & ~np.isnan(scores))
+        statistic = partial(_correlation, scores[covered], gold.ratings[covered])
+        ids, pairs = covered.tolist(), int(chosen.sum())
+        yield Trial(gold.name, subset, "spearman", measure, ids, pairs, statistic)
 
 
-def judge(gold: Gold, measure: str, subset: str, chosen: Flags, scores: Floats) -> Evaluation:
-    covered = chosen & ~np.isnan(scores)
-    ours, theirs = scores[covered], gold.ratings[covered]
-    missed = (gold.pairs[index] for index in np.flatnonzero(chosen & ~covered))
+def _correlation(scores: Floats, ratings: Floats, samples: Ints) -> Floats:
+    return spearman(scores[samples], ratings[samples])
+
+
+def _evaluation(gold: Gold, scores: Floats, trial: Trial) -> Evaluation:
+    covered = np.array(trial.ids, int)
+    value, *bounds = interval(trial.draws)
+    low, high = bounds if len(covered) >= FEWEST_ITEMS or np.isnan(value) else (-1.0, 1.0)
+    missed = np.flatnonzero(gold.subsets[trial.subset] & np.isnan(scores))
     return Evaluation(
         gold.name,
-        measure,
-        subset,
-        int(chosen.sum()),
-        len(ours),
-        len(ours) / int(chosen.sum()),
-        *with_interval(lambda items: spearman(ours[items], theirs[items]), len(ours)),
-        float(pearson(ours, theirs)) if len(ours) else np.nan,
-        [(pair.first, pair.second) for pair in missed],
+        trial.measure,
+        trial.subset,
+        trial.items,
+        len(covered),
+        len(covered) / trial.items,
+        value,
+        low,
+        high,
+        float(pearson(scores[covered], gold.ratings[covered])) if len(covered) else np.nan,
+        [(gold.pairs[index].first, gold.pairs[index].second) for index in missed],
     )

@@ -6,13 +6,14 @@ from pathlib import Path
 
 import numpy as np
 
-from ifsm.base.arrays import Floats
+from ifsm.base.arrays import Flags, Floats
 from ifsm.base.errors import InputError, did_you_mean
 from ifsm.data import gold_files
 from ifsm.files.pairs import Pair, read_pairs
 
 # gensim's copy of SimLex-999 lacks the parts of speech, but keeps the order that gives them.
 SIMLEX_POS = "a" * 111 + "n" * 666 + "v" * 222
+ALL_PAIRS = "all"
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,13 @@ class Gold:
     @property
     def ratings(self) -> Floats:
         return np.array([pair.rating for pair in self.pairs], float)
+
+    @property
+    def subsets(self) -> dict[str, Flags]:
+        """All pairs, and if they differ in part of speech, those of each."""
+        given = np.array([pair.pos or "" for pair in self.pairs])
+        by_pos = {pos: given == pos for pos in "nvar" if pos in given and len(set(given)) > 1}
+        return {ALL_PAIRS: np.ones(len(given), bool), **by_pos}
 
 
 def load_gold(source: str | os.PathLike[str]) -> Gold:

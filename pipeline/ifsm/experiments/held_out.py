@@ -21,7 +21,8 @@ from ifsm.build.step import Job, Step, arrays_in
 from ifsm.build.steps import expand, extract, group, senses
 from ifsm.build.steps import filter as filter_step
 from ifsm.build.steps import lexicon as lexicon_step
-from ifsm.experiments.comparison import Trial, mean_of
+from ifsm.experiments.comparison import Trial
+from ifsm.experiments.metrics import mean_of
 from ifsm.lexicon.lexicon import Inventory, Lexicon
 from ifsm.store.manifest import Report
 from ifsm.store.schemas import SLOTS

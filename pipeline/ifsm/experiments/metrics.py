@@ -1,26 +1,19 @@
-"""Correlations with people's ratings, and how far they can be trusted."""
+"""Correlations, retrieval metrics, and the bootstrap that gives their intervals."""
 
 from collections.abc import Callable
-from typing import NamedTuple
 
 import numpy as np
 from scipy.stats import rankdata
 
-from ifsm.base.arrays import Floats, Ints
+from ifsm.base.arrays import Flags, Floats, Ints, ratio
 
 RESAMPLES = 1_000
-# With fewer, the samples are so alike that an interval would claim a false certainty.
+# With fewer items the bootstrap understates the error.
 FEWEST_ITEMS = 10
 CELLS_AT_ONCE = 2_000_000
 
 Statistic = Callable[[Ints], Floats]
-"""A figure for each row of item numbers."""
-
-
-class Interval(NamedTuple):
-    value: float
-    low: float
-    high: float
+"""Given samples as rows of item numbers, it returns a value for each."""
 
 
 def pearson(x: Floats, y: Floats) -> Floats:
@@ -35,21 +28,47 @@ def spearman(x: Floats, y: Floats) -> Floats:
     return pearson(rankdata(x, axis=-1), rankdata(y, axis=-1))
 
 
-def resampled(statistic: Statistic, items: int) -> Floats:
-    """The statistic on bootstrap samples. Every call draws the same, so they can be paired."""
-    random = np.random.default_rng(0)
-    blocks = np.array_split(
-        np.arange(RESAMPLES), min(RESAMPLES, RESAMPLES * items // CELLS_AT_ONCE + 1)
-    )
-    return np.concatenate([statistic(random.integers(items, size=(len(b), items))) for b in blocks])
+def rankings(scores: Floats) -> Ints:
+    """Each row's columns from the best, without NaN, which marks the query itself.
+
+    Ties follow one shuffle, because files are often sorted by label.
+    """
+    shuffle = np.random.default_rng(0).permutation(scores.shape[1])
+    order = shuffle[np.argsort(-scores[:, shuffle], axis=1, kind="stable")]
+    return order[:, : np.count_nonzero(~np.isnan(scores[0]))]
 
 
-def with_interval(statistic: Statistic, items: int) -> Interval:
-    """A correlation on all items, with its 95% percentile bootstrap interval."""
-    value = float(statistic(np.arange(items)[None])[0]) if items else np.nan
-    if np.isnan(value):
-        return Interval(np.nan, np.nan, np.nan)
-    if items < FEWEST_ITEMS:
-        return Interval(value, -1.0, 1.0)
-    low, high = np.nanpercentile(resampled(statistic, items), [2.5, 97.5])
-    return Interval(value, float(low), float(high))
+def retrieval(relevant: Flags, top: int) -> dict[str, Floats]:
+    """Each query's figures, from whether each of its results, the best first, is relevant."""
+    ranks = np.arange(1, relevant.shape[1] + 1)
+    precisions = relevant * relevant.cumsum(axis=1) / ranks
+    return {
+        "mean average precision": ratio(precisions.sum(axis=1), relevant.sum(axis=1)),
+        "mean reciprocal rank": (relevant / ranks).max(axis=1),
+        f"precision at {top}": relevant[:, :top].mean(axis=1),
+    }
+
+
+def mean_of(values: Floats) -> Statistic:
+    return lambda samples: values[samples].mean(axis=-1)
+
+
+def bootstrap(statistic: Statistic, items: Ints) -> Floats:
+    """The statistic on `items`, and then on each bootstrap sample of them.
+
+    Calls with equally many items draw the same samples, so their results can be paired.
+    """
+    if not (size := len(items)):
+        return np.full(1, np.nan)
+    random, at_once = np.random.default_rng(0), max(1, CELLS_AT_ONCE // size)
+    shapes = ((min(at_once, left), size) for left in range(RESAMPLES, 0, -at_once))
+    resampled = (statistic(items[random.integers(size, size=shape)]) for shape in shapes)
+    return np.concatenate([statistic(items[None]), *resampled])
+
+
+def interval(draws: Floats) -> tuple[float, float, float]:
+    """From the result of `bootstrap`: the value, and the ends of its 95% percentile interval."""
+    if np.isnan(draws[0]):
+        return np.nan, np.nan, np.nan
+    low, high = np.nanpercentile(draws[1:], [2.5, 97.5])
+    return float(draws[0]), float(low), float(high)

@@ -3,9 +3,6 @@
 from functools import cache, partial
 from pathlib import Path
 
-import numpy as np
-
-from ifsm.base.arrays import Floats, Ints
 from ifsm.base.errors import InputError, choose
 from ifsm.build.plan import Plan, make_plan
 from ifsm.build.runner import carry_out
@@ -16,10 +13,9 @@ from ifsm.data import nltk_data
 from ifsm.experiments import model_chapters
 from ifsm.experiments.comparison import Trial
 from ifsm.experiments.design import Design, Variant
-from ifsm.experiments.evaluation import score_pairs, subsets
-from ifsm.experiments.gold import Gold, load_gold
+from ifsm.experiments.evaluation import rating_trials, score_pairs
+from ifsm.experiments.gold import load_gold
 from ifsm.experiments.held_out import held_out_plan, held_out_trials
-from ifsm.experiments.metrics import spearman
 from ifsm.experiments.paper_tables import paper_chapter
 from ifsm.experiments.semcor import semcor_triples, sense_accuracy
 from ifsm.experiments.study import Chapter
@@ -81,7 +77,7 @@ class ModelStudy:
             trial
             for gold in self._golds
             for measure in self._measures
-            for trial in _rating_trials(gold, measure, score_pairs(model, gold, measure, self._pos))
+            for trial in rating_trials(gold, measure, score_pairs(model, gold, measure, self._pos))
         ]
         if self._asked.held_out:
             trials += held_out_trials(self._plans[variant.name][1], folder)
@@ -105,17 +101,3 @@ class ModelStudy:
         ]
         chapters.append(model_chapters.stages(finished, models, shown))
         return chapters
-
-
-def _rating_trials(gold: Gold, measure: str, scores: Floats) -> list[Trial]:
-    trials = []
-    for subset, chosen in subsets(gold):
-        covered = np.flatnonzero(chosen & ~np.isnan(scores))
-        statistic = partial(_correlation, scores[covered], gold.ratings[covered])
-        ids, pairs = covered.tolist(), int(chosen.sum())
-        trials.append(Trial(gold.name, subset, "spearman", measure, ids, pairs, statistic))
-    return trials
-
-
-def _correlation(ours: Floats, theirs: Floats, items: Ints) -> Floats:
-    return spearman(ours[items], theirs[items])

@@ -7,6 +7,7 @@ import csv
 import io
 import json
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, fields
@@ -15,17 +16,20 @@ from typing import Any
 
 from ifsm.base import digests
 from ifsm.base.cells import as_text_cell, without_nan
+from ifsm.base.display import render
 from ifsm.base.errors import InputError
 from ifsm.base.storage import replacing, write_json
+from ifsm.build.config import flattened
 from ifsm.experiments.comparison import Figure
 from ifsm.experiments.results import REPORT_FILE, Results
-from ifsm.experiments.study import Plot, Table
+from ifsm.experiments.study import Chapter
 from ifsm.store import folder as run_folder
 from ifsm.store.manifest import LOCK_FILE, MANIFEST_FILE
 
 LEDGER_FILE = "ifsm-experiment.json"
 CSV_FILE, JSON_FILE = "results.csv", "results.json"
 LONGEST_FILE_NAME = 80
+TITLES = {"simlex999": "SimLex-999", "wordsim353": "WordSim-353", "semcor": "SemCor"}
 
 Ledger = dict[str, list[str]]
 
@@ -47,28 +51,28 @@ def claimed(folder: Path) -> Iterator[None]:
         yield
 
 
-def write_results(
-    results: Results, page: str, plots: Iterable[Plot], tables: Iterable[Table]
-) -> None:
-    columns = [field.name for field in fields(Figure)]
+def write_results(results: Results, chapters: list[Chapter]) -> None:
+    baseline = next(variant for variant in results.variants if variant.name == results.baseline)
+    tasks = defaultdict(list)
+    for comparison in results.comparisons:
+        task = comparison.question[0]
+        tasks[TITLES.get(task, task)].append(comparison)
+    settings = {"Experiment": flattened(results.settings), "Baseline": flattened(baseline.config)}
+    page = render("report", results=results, tasks=tasks, chapters=chapters, settings=settings)
     content = asdict(results)
     del content["folder"]
     files = {
-        CSV_FILE: _csv(columns, content["figures"]),
+        CSV_FILE: _csv([field.name for field in fields(Figure)], content["figures"]),
         JSON_FILE: _json(content),
         REPORT_FILE: page.encode(errors="replace"),
     }
-    for variant in results.variants:
-        # This lets the query commands take the folder as the baseline's model.
-        if variant.name == results.baseline and variant.manifest:
-            files[MANIFEST_FILE] = _json(asdict(variant.manifest))
-    for plot in plots:
+    if baseline.manifest:  # This lets the query commands take the folder as the baseline's model.
+        files[MANIFEST_FILE] = _json(asdict(baseline.manifest))
+    plots = [plot for comparison in results.comparisons for plot in comparison.plots]
+    for plot in plots + [plot for chapter in chapters for plot in chapter.plots]:
         files[_free_name("plots", plot.name, "png", files)] = plot.png
-    for table in tables:
-        if table.rows:
-            files[_free_name("tables", table.name, "csv", files)] = _csv(
-                [*table.rows[0]], table.rows
-            )
+    for table in (table for chapter in chapters for table in chapter.tables if table.rows):
+        files[_free_name("tables", table.name, "csv", files)] = _csv([*table.rows[0]], table.rows)
     _replace_all(results.folder, files)
 
 
@@ -76,7 +80,7 @@ def _replace_all(folder: Path, files: Mapping[str, bytes]) -> None:
     _check_ours(folder, files)
     old = _read_ledger(folder)
     new = {name: [digests.of_bytes(content)] for name, content in files.items()}
-    # Until the last file is in place, either version of each is ours.
+    # If writing is interrupted, the ledger must accept both the old and the new files.
     write_json(
         {name: old.get(name, []) + new.get(name, []) for name in old | new}, folder / LEDGER_FILE
     )

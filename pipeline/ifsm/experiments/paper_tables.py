@@ -79,20 +79,20 @@ def paper_chapter(models: Mapping[str, Model]) -> Chapter:
         {"depth": depth, "ifsm": ours, "paper": theirs}
         for depth, (ours, theirs) in enumerate(zip_longest(depths, NOUNS_BY_DEPTH), start=1)
     ]
+    groups = {name: (_level(model), _top_groups(model)) for name, model in models.items()}
+    triples = {name: (_level(model), _top_triples(model)) for name, model in models.items()}
     tables = [
         Table("table-1", "Table 1: noun synsets at each depth", by_depth),
         Table(
             "table-2",
             "Table 2: the five heaviest noun groups",
-            _beside(TOP_GROUPS, {name: (_level(m), _top_groups(m)) for name, m in models.items()}),
+            _beside(TOP_GROUPS, groups),
             "In brackets: frequency and depth. A group's frequency leaves out the groups below it.",
         ),
         Table(
             "table-3",
             "Table 3: the five best abstract triples",
-            _beside(
-                TOP_TRIPLES, {name: (_level(m), _top_triples(m)) for name, m in models.items()}
-            ),
+            _beside(TOP_TRIPLES, triples),
             "Subject / verb / object. In brackets: surface support, frequency and occurrences.",
         ),
         _supports(coarsest),

@@ -40,7 +40,7 @@ STYLE: dict[Any, Any] = {
     "axes.axisbelow": True,
     "grid.color": "#e8e8e8",
     "legend.frameon": False,
-    # A user's "$" or "\" must stay text.
+    # A "$" or "\" in a user's label must not be read as TeX.
     "text.parse_math": False,
     "text.usetex": False,
 }
@@ -48,7 +48,7 @@ STYLE: dict[Any, Any] = {
 
 def intervals(rows: Mapping[str, Figure], metric: str, baseline: Figure | None) -> bytes:
     """A dot and a bar for each row. A filled dot differs from the baseline."""
-    labels = [_wrapped(label) for label in rows]
+    labels = [textwrap.fill(_shortened(label), LABEL_WIDTH) for label in rows]
     lines = max(label.count("\n") for label in labels) + 1.3
     with _plot(0.75 + INCHES_FOR_A_LINE * lines * len(rows)) as (axes, png):
         for place, figure in enumerate(rows.values()):
@@ -143,7 +143,7 @@ def _plot(
     columns = max(1, CHARACTERS_IN_LEGEND // (longest + CHARACTERS_IN_KEY))
     height += INCHES_FOR_A_LINE * -(-len(legend) // columns)
     with rc_context(STYLE), warnings.catch_warnings():
-        # Names in a script that the font lacks still stand in the tables.
+        # A name whose letters the font lacks can still be read in the tables.
         warnings.filterwarnings("ignore", "Glyph .* missing|Data has no positive")
         canvas, png = Canvas((INCHES_WIDE, height), layout="constrained"), BytesIO()
         axes = canvas.subplots()
@@ -168,14 +168,7 @@ def _short_number(value: float) -> str:
 
 
 def _shortened(label: str) -> str:
-    """Names of variants tend to differ at the end."""
-    most = 2 * LABEL_WIDTH
-    return (
-        label
-        if len(label) <= most
-        else f"{label[: LABEL_WIDTH - 6]}\u2026{label[-LABEL_WIDTH - 5 :]}"
-    )
-
-
-def _wrapped(label: str) -> str:
-    return textwrap.fill(_shortened(label), LABEL_WIDTH)
+    """Cut in the middle, because the names of variants tend to differ at the end."""
+    if len(label) <= 2 * LABEL_WIDTH:
+        return label
+    return f"{label[: LABEL_WIDTH - 6]}\u2026{label[-LABEL_WIDTH - 5 :]}"

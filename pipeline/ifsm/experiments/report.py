@@ -1,24 +1,19 @@
-"""The report: each comparison with its verdict, and then the study's own chapters."""
+"""A comparison as the report shows it: its table's rows, its verdict and its plot."""
 
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import groupby
 
 import numpy as np
 
-from ifsm.base.display import render
-from ifsm.build.config import flattened
 from ifsm.experiments import plots
 from ifsm.experiments.comparison import Figure, Question
-from ifsm.experiments.evaluation import ALL_PAIRS
-from ifsm.experiments.results import Outcome, Results
-from ifsm.experiments.study import Chapter, Plot
+from ifsm.experiments.gold import ALL_PAIRS
+from ifsm.experiments.study import Outcome, Plot
 from ifsm.lexicon.lexicon import PARTS_OF_SPEECH
 
 MOST_NAMED = 3
 MOST_ROWS_PLOTTED = 30
-TITLES = {"simlex999": "SimLex-999", "wordsim353": "WordSim-353", "semcor": "SemCor"}
 ABOUT = {
     "spearman": "Rank correlation with people's ratings, on the pairs that have a score.",
     "held-out triples": (
@@ -136,26 +131,3 @@ class Comparison:
             rows = dict(list(rows.items())[place] for place in best)
             caption = f"The best {MOST_ROWS_PLOTTED}. {caption}"
         return [Plot(name, caption, plots.intervals(rows, metric, self.baseline))]
-
-
-def comparisons_of(results: Results) -> list[Comparison]:
-    variants = {variant.name: variant for variant in results.variants}
-    return [
-        Comparison(question, list(figures), variants, results.baseline)
-        for question, figures in groupby(results.figures, key=lambda figure: figure.question)
-    ]
-
-
-def report_html(results: Results, comparisons: list[Comparison], chapters: list[Chapter]) -> str:
-    tasks = defaultdict(list)
-    for comparison in comparisons:
-        task = comparison.question[0]
-        tasks[TITLES.get(task, task)].append(comparison)
-    baseline = next(variant for variant in results.variants if variant.name == results.baseline)
-    settings = {"Experiment": flattened(results.settings), "Baseline": flattened(baseline.config)}
-    return render("report", results=results, tasks=tasks, chapters=chapters, settings=settings)
-
-
-def summary_html(results: Results) -> str:
-    main = [comparison for comparison in comparisons_of(results) if comparison.is_main]
-    return render("results", results=results, comparisons=main)

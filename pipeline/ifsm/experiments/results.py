@@ -1,32 +1,19 @@
 """What an experiment returns."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
+from ifsm.base.display import render
 from ifsm.base.errors import InputError, did_you_mean
 from ifsm.experiments.comparison import Figure
+from ifsm.experiments.report import Comparison
+from ifsm.experiments.study import Outcome
 from ifsm.model.model import Model
-from ifsm.store.manifest import Manifest
 
 REPORT_FILE = "report.html"
-
-
-@dataclass
-class Outcome:
-    """What became of one variant."""
-
-    name: str
-    series: str
-    changes: dict[str, Any]
-    config: dict[str, Any]
-    status: str = "planned"
-    """`planned`, `finished` or `failed`."""
-    error: str = ""
-    built: list[str] = field(default_factory=list)
-    """The stages that it ran, or in a dry run will run."""
-    reused: list[str] = field(default_factory=list)
-    manifest: Manifest | None = None
 
 
 @dataclass(frozen=True)
@@ -58,10 +45,17 @@ class Results:
             raise InputError(f"No model was built for {variant!r}.{did_you_mean(variant, built)}")
         return Model(self.folder, manifest)
 
+    @cached_property
+    def comparisons(self) -> list[Comparison]:
+        variants = {variant.name: variant for variant in self.variants}
+        return [
+            Comparison(question, list(figures), variants, self.baseline)
+            for question, figures in groupby(self.figures, key=lambda figure: figure.question)
+        ]
+
     def __repr__(self) -> str:
         return f"<ifsm experiment in {self.folder}: {len(self.variants)} variants>"
 
     def _repr_html_(self) -> str:
-        from ifsm.experiments.report import summary_html
-
-        return summary_html(self)
+        main = [comparison for comparison in self.comparisons if comparison.is_main]
+        return render("results", results=self, comparisons=main)

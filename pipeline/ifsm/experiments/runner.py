@@ -12,10 +12,12 @@ from ifsm.base.notices import notify
 from ifsm.build.config import Overrides
 from ifsm.build.workers import Workers
 from ifsm.experiments import outputs
+from ifsm.experiments.collection_study import CollectionStudy
 from ifsm.experiments.comparison import compare
 from ifsm.experiments.design import Design, load_design
-from ifsm.experiments.results import Outcome, Results
-from ifsm.experiments.study import Study
+from ifsm.experiments.model_study import ModelStudy
+from ifsm.experiments.results import Results
+from ifsm.experiments.study import Outcome, Study
 from ifsm.store import folder as run_folder
 from ifsm.store.manifest import DEFAULT_FOLDER
 
@@ -39,43 +41,31 @@ def experiment(
     workers = Workers(jobs)
     outputs.check_writable(folder)
     with TemporaryDirectory(prefix="ifsm-") as scratch:
-        study = _study(design, Path(scratch))
-        unused = {"base", "evaluate"} if design.is_on_collections else {"collections"}
+        study: Study
+        if design.is_on_collections:
+            study, unused = CollectionStudy(design), {"base", "evaluate"}
+        else:
+            study, unused = ModelStudy(design, Path(scratch)), {"collections"}
+        title = design.settings.title or design.name
+        settings = design.settings.model_dump(exclude={"title", "baseline", "variants", *unused})
+        outcomes = [
+            Outcome(v.name, v.series, v.changes, v.settings.model_dump()) for v in design.variants
+        ]
         results = Results(
-            design.settings.title or design.name,
-            folder,
-            design.baseline,
-            design.settings.model_dump(exclude={"title", "baseline", "variants", *unused}),
-            study.versions,
-            study.notes,
-            [
-                Outcome(v.name, v.series, v.changes, v.settings.model_dump())
-                for v in design.variants
-            ],
-            [],
+            title, folder, design.baseline, settings, study.versions, study.notes, outcomes, []
         )
         if dry_run:
-            _foresee(design, study, results)
+            _list_stages(design, study, results)
             return results
         with outputs.claimed(folder):
-            results = _carry_out(design, study, results, workers)
+            results = _run_variants(design, study, results, workers)
             _write(design, study, results)
     for note in results.notes:
         notify(note)
     return results
 
 
-def _study(design: Design, scratch: Path) -> Study:
-    if design.is_on_collections:
-        from ifsm.experiments.collection_study import CollectionStudy
-
-        return CollectionStudy(design)
-    from ifsm.experiments.model_study import ModelStudy
-
-    return ModelStudy(design, scratch)
-
-
-def _foresee(design: Design, study: Study, results: Results) -> None:
+def _list_stages(design: Design, study: Study, results: Results) -> None:
     earlier: set[str] = set()
     for variant, outcome in zip(design.variants, results.variants, strict=True):
         for name, stage in study.stages(variant).items():
@@ -84,11 +74,11 @@ def _foresee(design: Design, study: Study, results: Results) -> None:
             earlier.add(stage)
 
 
-def _carry_out(design: Design, study: Study, results: Results, workers: Workers) -> Results:
+def _run_variants(design: Design, study: Study, results: Results, workers: Workers) -> Results:
     variants = list(zip(design.variants, results.variants, strict=True))
     for number, (variant, outcome) in enumerate(variants, start=1):
         notify(f"Variant {number} of {len(variants)}: {variant.name}")
-        with _on_its_own(outcome):
+        with _recording_failure(outcome):
             outcome.built = study.build(variant, results.folder, workers)
             outcome.reused = [name for name in study.stages(variant) if name not in outcome.built]
             outcome.manifest = study.manifests.get(variant.name)
@@ -96,7 +86,7 @@ def _carry_out(design: Design, study: Study, results: Results, workers: Workers)
     for variant, outcome in variants:
         if not outcome.error:
             notify(f"Judging {variant.name}")
-            with _on_its_own(outcome):
+            with _recording_failure(outcome):
                 trials[variant.name] = study.trials(variant, results.folder)
                 outcome.status = "finished"
     notes = list(dict.fromkeys(study.notes))
@@ -106,8 +96,8 @@ def _carry_out(design: Design, study: Study, results: Results, workers: Workers)
 
 
 @contextmanager
-def _on_its_own(outcome: Outcome) -> Iterator[None]:
-    """Whatever ends one variant, such as a lack of memory, must not cost the others."""
+def _recording_failure(outcome: Outcome) -> Iterator[None]:
+    """An error in one variant, such as a lack of memory, must not stop the others."""
     try:
         yield
     except Exception as error:
@@ -118,16 +108,9 @@ def _on_its_own(outcome: Outcome) -> Iterator[None]:
 
 
 def _write(design: Design, study: Study, results: Results) -> None:
-    from ifsm.experiments.report import comparisons_of, report_html
-
     notify("Writing the report")
     failed = {outcome.name for outcome in results.failed}
     finished = [variant for variant in design.variants if variant.name not in failed]
-    chapters = study.chapters(finished, results.folder) if finished else []
-    comparisons = comparisons_of(results)
-    plots = [plot for comparison in comparisons for plot in comparison.plots]
-    plots += [plot for chapter in chapters for plot in chapter.plots]
-    tables = [table for chapter in chapters for table in chapter.tables]
-    outputs.write_results(results, report_html(results, comparisons, chapters), plots, tables)
+    outputs.write_results(results, study.chapters(finished, results.folder) if finished else [])
     stages = {stage for variant in design.variants for stage in study.stages(variant).values()}
     run_folder.remove_unused(results.folder, stages)

@@ -12,10 +12,27 @@ from ifsm.model.explanations import Explanation
 from ifsm.store.manifest import Manifest
 
 
+@dataclass
+class Outcome:
+    """What became of one variant."""
+
+    name: str
+    series: str
+    changes: dict[str, Any]
+    config: dict[str, Any]
+    status: str = "planned"
+    """`planned`, `finished` or `failed`."""
+    error: str = ""
+    built: list[str] = field(default_factory=list)
+    """The stages that it ran, or in a dry run will run."""
+    reused: list[str] = field(default_factory=list)
+    manifest: Manifest | None = None
+
+
 @dataclass(frozen=True)
 class Table:
     name: str
-    """That of its file."""
+    """The stem of its file's name."""
     title: str
     rows: Sequence[Mapping[str, Any]]
     note: str = ""
@@ -35,19 +52,19 @@ class Chapter:
     plots: Sequence[Plot] = ()
     tables: Sequence[Table] = ()
     explanations: Mapping[str, Explanation] = field(default_factory=dict)
-    """By the line that introduces each."""
+    """Keyed by the line of text that introduces each."""
     leads: bool = False
     """Whether it comes before the comparisons."""
 
 
 class Study(Protocol):
-    """Making one checks all input and builds nothing."""
+    """The constructor checks all input and builds nothing."""
 
     versions: dict[str, str]
     notes: list[str]
     """What was left out of the input."""
     manifests: dict[str, Manifest]
-    """Of the variants that are models, once they are built."""
+    """The manifest of each variant that is a model, once it is built."""
 
     def stages(self, variant: Variant) -> dict[str, str]:
         """The folder of each stage that the variant needs, by its name."""

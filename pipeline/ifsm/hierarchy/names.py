@@ -1,16 +1,60 @@
-"""From what a user calls a node to its id."""
+"""A DAG whose nodes have names, and the look-up from what a user calls a node to its id."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 
-from ifsm.base.arrays import Strings
+import numpy as np
+
+from ifsm.base.arrays import Floats, Strings
 from ifsm.base.errors import InputError, UnknownTermError, did_you_mean
 from ifsm.hierarchy.dag import ROOT, Dag
+from ifsm.hierarchy.information import information_content
 from ifsm.hierarchy.values import as_name, folded
 
 Texts = Sequence[str] | Strings
 PATH_SEPARATORS = (">", "/")
 MOST_NAMES_SHOWN = 5
+
+
+class NamedDag:
+    def __init__(
+        self,
+        dag: Dag,
+        names: Texts,
+        labels: Texts | None = None,
+        aliases: Mapping[str, int] | None = None,
+        depths: Floats | None = None,
+    ) -> None:
+        """Wrap a `Dag` without copying it.
+
+        names: a distinct one for each node; "" for an unnamed root.
+        labels: what people call each node; they may repeat.
+        aliases: more names for nodes, such as retired ids.
+        depths: each node's distance from the root, where edges have weights.
+        """
+        self.dag, self.names = dag, names
+        self.labels = names if labels is None else labels
+        self.depths: Floats = dag.depth.astype(float) if depths is None else depths
+        self.lookup = Names(dag, names, self.labels, aliases or {})
+
+    def __len__(self) -> int:
+        """The number of nodes, the root included."""
+        return len(self.dag)
+
+    def __contains__(self, element: object) -> bool:
+        return bool(self.lookup.find(element))
+
+    def __repr__(self) -> str:
+        return f"<Hierarchy of {len(self):,} nodes, {self.dag.depth.max()} levels below the root>"
+
+    def node(self, element: object) -> int:
+        """The id of the node with this name, alias, label or path."""
+        return self.lookup.node(element)
+
+    @cached_property
+    def information(self) -> Floats:
+        """Information content from structure alone: higher for a node with fewer descendants."""
+        return information_content(self.dag, np.zeros(len(self)))
 
 
 class Names:

@@ -22,7 +22,8 @@ class Alignment:
         self.pairs, self.entries = sources.elements.entries(a)
         starts = ours.nodes.offsets[a]
         offsets = offsets_of(ours.nodes.offsets[a + 1] - starts)
-        # twins[place + shifts[pair]] is the target's place for the same node, or -1.
+        # A place's *twin* is the target's place for the same node, or -1. It is stored at
+        # twins[place + shifts[pair]].
         self.shifts = offsets[:-1] - starts
         self.twins = np.empty(offsets[-1], np.int64)
         self.leafsims = np.empty(len(self.entries))

@@ -16,7 +16,7 @@ T = TypeVar("T")
 
 @dataclass(frozen=True, eq=False)
 class Postings:
-    """For each distinct value of an array, the indexes at which it stands."""
+    """For each distinct value of an array, the indexes that hold it."""
 
     keys: Ints
     indexes: Ragged
@@ -50,7 +50,7 @@ class Bags:
     depth: Floats
     """Each node's distance from the root, which never falls on the way down."""
     elements: Ragged
-    """Each bag's nodes, by weight and then depth, so that the order of input leaves no trace."""
+    """Each bag's nodes, by weight and then depth, so that no result depends on input order."""
     counts: Ints
     weights: Floats
     """The weight of one copy of each entry."""

@@ -3,8 +3,8 @@
 The paper defines BGM by the best order of visiting elements, which its greedy order can miss.
 Here every copy of an element goes to one of its best matches so that the total is highest.
 
-A *suitor* stands for the elements of a source that have the same matches and the same gain.
-A *link* joins a suitor to one match. See `flow` for how copies are sent along links.
+This is a transportation problem. A *supplier* is the elements of a source that have the same
+matches and the same gain, and an *edge* joins it to one match. `flow` sends copies along the edges.
 """
 
 from dataclasses import dataclass
@@ -17,16 +17,16 @@ from ifsm.base.errors import InputError
 from ifsm.measures.alignment import Alignment
 from ifsm.measures.flow import assign
 
-MAX_LINKS = 2_000_000
+MAX_EDGES = 2_000_000
 
 
 @dataclass(frozen=True, eq=False)
 class Matching:
-    suitor_of_slot: Ints
+    supplier_of_slot: Ints
     """-1 for an element that shares only the root."""
     pairs: Ints
-    """This and the fields below have a value for each link."""
-    suitors: Ints
+    """This and the fields below have a value for each edge."""
+    suppliers: Ints
     ancestors: Ints
     """The common ancestor, as a place of the target."""
     matches: Ints
@@ -44,21 +44,21 @@ def bgm(aligned: Alignment, beta: float, skew: bool) -> Floats:
 
 def best_matching(aligned: Alignment, beta: float, skew: bool) -> Matching:
     sources, targets = aligned.sources, aligned.targets
-    suitor_of_slot, slots, supplies, anchor_suitors, anchors = _suitors(aligned)
+    supplier_of_slot, slots, supplies, lca_suppliers, lcas = _suppliers(aligned)
     below = targets.trees.below
-    sizes = below.offsets[anchors + 1] - below.offsets[anchors]
-    anchor_pairs = aligned.pairs[slots][anchor_suitors]
-    if not skew:  # Among as many equal matches as there are copies, one is always unused.
+    sizes = below.offsets[lcas + 1] - below.offsets[lcas]
+    lca_pairs = aligned.pairs[slots][lca_suppliers]
+    if not skew:  # Equal matches are interchangeable, so one for each copy is enough.
         copies_in_pair = np.bincount(aligned.pairs[slots], supplies)
-        sizes = np.minimum(sizes, copies_in_pair[anchor_pairs]).astype(np.int64)
-    if np.bincount(anchor_pairs, sizes).max(initial=0) > MAX_LINKS:
+        sizes = np.minimum(sizes, copies_in_pair[lca_pairs]).astype(np.int64)
+    if np.bincount(lca_pairs, sizes).max(initial=0) > MAX_EDGES:
         raise InputError(
-            f"Two collections have more than the limit of {MAX_LINKS:,} equally good matches "
+            f"Two collections have more than the limit of {MAX_EDGES:,} equally good matches "
             "between their elements. Use rgm, or ogm without skew, which have no such limit."
         )
-    anchor = np.repeat(np.arange(len(anchors)), sizes)
-    suitors, matches = anchor_suitors[anchor], below.values[ranges(below.offsets[anchors], sizes)]
-    slot = slots[suitors]
+    lca = np.repeat(np.arange(len(lcas)), sizes)
+    suppliers, matches = lca_suppliers[lca], below.values[ranges(below.offsets[lcas], sizes)]
+    slot = slots[suppliers]
     pairs, weights = aligned.pairs[slot], sources.weights[aligned.entries[slot]]
     if skew:
         weights = np.minimum(weights, targets.weights[matches])
@@ -66,22 +66,22 @@ def best_matching(aligned: Alignment, beta: float, skew: bool) -> Matching:
     # A source's entries ascend by weight, so this scales every gain into [0, 1].
     heaviest = sources.weights[sources.elements.offsets[aligned.a[pairs] + 1] - 1]
     copies, discounts = assign(
-        supplies, pairs, suitors, matches, targets.counts, gains / heaviest, beta
+        supplies, pairs, suppliers, matches, targets.counts, gains / heaviest, beta
     )
     return Matching(
-        suitor_of_slot, pairs, suitors, anchors[anchor], matches, copies, gains * discounts
+        supplier_of_slot, pairs, suppliers, lcas[lca], matches, copies, gains * discounts
     )
 
 
-def _suitors(aligned: Alignment) -> tuple[Ints, Ints, Ints, Ints, Ints]:
-    """Each slot's suitor; each suitor's first slot and copies; and the best ancestors of each."""
+def _suppliers(aligned: Alignment) -> tuple[Ints, Ints, Ints, Ints, Ints]:
+    """Each slot's supplier, each supplier's first slot and copies, and (supplier, LCA) pairs."""
     sources, above = aligned.sources, aligned.sources.trees.above
     entries = aligned.entries
-    most_anchors = (above.offsets[entries + 1] - above.offsets[entries]).sum()
-    suitor_of_slot = np.full(len(entries), -1)
-    suitors = np.zeros((2, len(entries)), np.int64)
-    anchors = np.empty((2, most_anchors), np.int64)
-    suitor_count, anchor_count = fastest(_find_suitors, steps=len(entries))(
+    most_lcas = (above.offsets[entries + 1] - above.offsets[entries]).sum()
+    supplier_of_slot = np.full(len(entries), -1)
+    suppliers = np.zeros((2, len(entries)), np.int64)
+    lcas = np.empty((2, most_lcas), np.int64)
+    supplier_count, lca_count = fastest(_find_suppliers, steps=len(entries))(
         entries,
         aligned.shifts[aligned.pairs],
         aligned.leafsims,
@@ -91,16 +91,16 @@ def _suitors(aligned: Alignment) -> tuple[Ints, Ints, Ints, Ints, Ints]:
         sources.trees.leafsims,
         sources.weights,
         sources.counts,
-        suitor_of_slot,
-        suitors,
-        anchors,
+        supplier_of_slot,
+        suppliers,
+        lcas,
     )
-    slots, supplies = suitors[:, :suitor_count]
-    anchor_suitors, places = anchors[:, :anchor_count]
-    return suitor_of_slot, slots, supplies, anchor_suitors, places
+    slots, supplies = suppliers[:, :supplier_count]
+    lca_suppliers, places = lcas[:, :lca_count]
+    return supplier_of_slot, slots, supplies, lca_suppliers, places
 
 
-def _find_suitors(
+def _find_suppliers(
     entries: Ints,
     shifts: Ints,
     leafsims: Floats,
@@ -110,33 +110,33 @@ def _find_suitors(
     leafsim_at: Floats,
     weights: Floats,
     counts: Ints,
-    suitor_of_slot: Ints,
-    suitors: Ints,
-    anchors: Ints,
+    supplier_of_slot: Ints,
+    suppliers: Ints,
+    lcas: Ints,
 ) -> tuple[int, int]:
-    # Entries of equal weight and depth are adjacent, so only a place's latest suitor can fit.
+    # Entries of equal weight and depth are adjacent, so only a place's latest supplier can fit.
     latest = np.full(len(twins), -1)
-    suitor_count = anchor_count = 0
+    supplier_count = lca_count = 0
     for slot in range(len(entries)):
         entry, leafsim = entries[slot], leafsims[slot]
         if leafsim == 0 or weights[entry] == 0:
             continue
-        first_anchor, place = anchor_count, 0
+        first_lca, place = lca_count, 0
         for link in range(above_offsets[entry + 1] - 1, above_offsets[entry] - 1, -1):
             if leafsim_at[link] == leafsim and twins[above[link] + shifts[slot]] >= 0:
                 place = above[link] + shifts[slot]
-                anchors[0, anchor_count], anchors[1, anchor_count] = suitor_count, twins[place]
-                anchor_count += 1
-        suitor = suitor_count
-        if anchor_count == first_anchor + 1:
+                lcas[0, lca_count], lcas[1, lca_count] = supplier_count, twins[place]
+                lca_count += 1
+        supplier = supplier_count
+        if lca_count == first_lca + 1:
             if latest[place] >= 0:
-                other = suitors[0, latest[place]]
+                other = suppliers[0, latest[place]]
                 if leafsims[other] == leafsim and weights[entries[other]] == weights[entry]:
-                    suitor, anchor_count = latest[place], first_anchor
-            latest[place] = suitor
-        if suitor == suitor_count:
-            suitors[0, suitor] = slot
-            suitor_count += 1
-        suitors[1, suitor] += counts[entry]
-        suitor_of_slot[slot] = suitor
-    return suitor_count, anchor_count
+                    supplier, lca_count = latest[place], first_lca
+            latest[place] = supplier
+        if supplier == supplier_count:
+            suppliers[0, supplier] = slot
+            supplier_count += 1
+        suppliers[1, supplier] += counts[entry]
+        supplier_of_slot[slot] = supplier
+    return supplier_count, lca_count

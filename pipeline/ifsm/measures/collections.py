@@ -60,7 +60,7 @@ class Measure:
     @classmethod
     def of(
         cls,
-        name: str,
+        measure: str,
         beta: float = 0.5,
         symmetry: str = "none",
         skew: bool = False,
@@ -73,7 +73,7 @@ class Measure:
         skew: for ogm, bgm and pgm, multiply leafsim by min(1, W(match) / W(element)).
         combine: for rgm, how two weights at a node become one: min, harmonic, geometric, mean, max.
         """
-        spelt = str(name).replace("_", "-")
+        spelt = str(measure).replace("_", "-")
         name = choose("measure", spelt, {known: known for known in COLLECTION_MEASURES})
         if not (isinstance(beta, Real) and 0 <= float(beta) <= 1):
             raise InputError(f"beta must be a number from 0 to 1, not {beta!r}.")

@@ -1,9 +1,9 @@
 """BGM's assignment of copies to matches, as a flow with concave gains.
 
 A match with count w takes w copies in full, w more at beta, w more at beta ** 2, and so on, and
-its highest gains go first. So each match is a ladder with a *rung* for each distinct gain, highest
-on top. A copy enters at its own rung and descends to a sink. On leaving a rung it earns the drop
-in gain to the next one, times the discount for the copies that have passed there before it.
+its highest gains go first. So each match is a chain of nodes, with a *tier* for each distinct gain
+from the highest down. A copy enters at the tier of its gain and flows down to a sink. On leaving a
+tier it earns the drop in gain to the next, times the discount for the copies that passed before it.
 
 The best flow is found by shortest augmenting paths with capacity scaling (Ahuja, Magnanti and
 Orlin, Network Flows, section 14.5). Time grows with the logarithm of a count; memory does not.
@@ -19,56 +19,56 @@ from ifsm.base.compiled import fastest
 
 # Gains are at most 1, so a difference this small is rounding error.
 TOLERANCE = 4e-15
-# Scaling starts with about this many steps for each link of the busiest suitor.
-STEPS_FOR_A_LINK = 8
+# Scaling starts with about this many steps for each edge of the busiest supplier.
+STEPS_FOR_AN_EDGE = 8
 
 
 def assign(
     supplies: Ints,
     pairs: Ints,
-    suitors: Ints,
+    suppliers: Ints,
     matches: Ints,
     match_counts: Ints,
     gains: Floats,
     beta: float,
 ) -> tuple[Ints, Floats]:
-    """For each link, the copies that take it and their mean discount. Links ascend by suitor."""
+    """For each edge, the copies that take it and their mean discount. Edges ascend by supplier."""
     if not len(gains):
         return np.zeros(0, np.int64), np.zeros(0)
-    ladders = pairs * len(match_counts) + matches
+    chains = pairs * len(match_counts) + matches
     distinct, rank = np.unique(-gains, return_inverse=True)
-    keys, rung = np.unique(ladders * len(distinct) + rank, return_inverse=True)
-    rung_ladders, rung_gains = keys // len(distinct), -distinct[keys % len(distinct)]
-    rung_pairs, rung_matches = np.divmod(rung_ladders, len(match_counts))
-    lowest = np.append(rung_ladders[1:] != rung_ladders[:-1], True)
-    drops = rung_gains - np.where(lowest, 0, np.roll(rung_gains, -1))
+    keys, tier = np.unique(chains * len(distinct) + rank, return_inverse=True)
+    tier_chains, tier_gains = keys // len(distinct), -distinct[keys % len(distinct)]
+    tier_pairs, tier_matches = np.divmod(tier_chains, len(match_counts))
+    lowest = np.append(tier_chains[1:] != tier_chains[:-1], True)
+    drops = tier_gains - np.where(lowest, 0, np.roll(tier_gains, -1))
 
-    # A suitor with one link has no choice: its copies are a fixed load, outside the network.
-    choices = np.bincount(suitors)
-    free = choices[suitors] > 1
-    copies = np.where(free, 0, supplies[suitors])
+    # A supplier with one edge has no choice: its copies are a fixed load, outside the network.
+    choices = np.bincount(suppliers)
+    free = choices[suppliers] > 1
+    copies = np.where(free, 0, supplies[suppliers])
     loads = np.zeros(len(keys), np.int64)
-    np.add.at(loads, rung, copies)
+    np.add.at(loads, tier, copies)
 
-    # Nodes are the rungs, the suitors, and a sink for each pair. Arc r leaves rung r.
-    rungs, first_sink = np.arange(len(keys)), len(keys) + len(supplies)
-    tails = np.append(rungs, len(keys) + suitors[free])
-    heads = np.append(np.where(lowest, first_sink + rung_pairs, rungs + 1), rung[free])
-    first_links = run_starts(suitors)
-    choosers = np.flatnonzero(choices > 1)
-    choosers = choosers[np.argsort(-gains[first_links[choosers]], kind="stable")]
-    busiest = int((supplies[choosers] // choices[choosers]).max(initial=0))
-    phases = max(1, (busiest // STEPS_FOR_A_LINK).bit_length())
+    # Nodes are the tiers, the suppliers, and a sink for each pair. Arc r leaves tier r.
+    tiers, first_sink = np.arange(len(keys)), len(keys) + len(supplies)
+    tails = np.append(tiers, len(keys) + suppliers[free])
+    heads = np.append(np.where(lowest, first_sink + tier_pairs, tiers + 1), tier[free])
+    first_edges = run_starts(suppliers)
+    flexible = np.flatnonzero(choices > 1)
+    flexible = flexible[np.argsort(-gains[first_edges[flexible]], kind="stable")]
+    busiest = int((supplies[flexible] // choices[flexible]).max(initial=0))
+    phases = max(1, (busiest // STEPS_FOR_AN_EDGE).bit_length())
 
     flows, discounts = np.zeros(len(tails), np.int64), np.zeros(len(keys))
     fastest(_route, steps=10 * len(tails) * phases)(
         np.column_stack((heads, tails)).ravel(),
         first_sink + int(pairs[-1]) + 1,
-        len(keys) + choosers,
-        first_sink + pairs[first_links[choosers]],
-        supplies[choosers],
+        len(keys) + flexible,
+        first_sink + pairs[first_edges[flexible]],
+        supplies[flexible],
         drops,
-        match_counts[rung_matches],
+        match_counts[tier_matches],
         loads,
         beta,
         1 << phases - 1,
@@ -76,7 +76,7 @@ def assign(
         discounts,
     )
     copies[free] = flows[len(keys) :]
-    return copies, discounts[rung]
+    return copies, discounts[tier]
 
 
 def _route(
@@ -97,17 +97,17 @@ def _route(
 
     The helpers are nested because a compiled loop cannot call other Python functions.
     """
-    rungs = len(drops)
+    tiers = len(drops)
     first_move, next_move = np.full(nodes, -1), np.empty(len(ends), np.int64)
-    earns = np.zeros(len(ends))
-    worth, excess = np.zeros(nodes), np.zeros(nodes, np.int64)
+    profit = np.zeros(len(ends))
+    potential, excess = np.zeros(nodes), np.zeros(nodes, np.int64)
     distance, arrival = np.full(nodes, np.inf), np.empty(nodes, np.int64)
     reached = np.empty(nodes, np.int64)
     log_beta = math.log(max(beta, 1e-300))
 
-    def discount(rung: int, before: int, copies: int) -> float:
-        """The mean discount of `copies` that pass a rung after `before` others."""
-        width = int(widths[rung])
+    def discount(tier: int, before: int, copies: int) -> float:
+        """The mean discount of `copies` that pass a tier after `before` others."""
+        width = int(widths[tier])
         room, first = width - before % width, beta ** (before // width)
         if copies <= room:
             return first
@@ -116,16 +116,16 @@ def _route(
         return first * (room + beta * (width * series + rest * beta**full)) / copies
 
     def price(arc: int, step: int) -> None:
-        earns[2 * arc + 1] = 0.0 if flows[arc] >= step else -np.inf
-        if arc < rungs:
+        profit[2 * arc + 1] = 0.0 if flows[arc] >= step else -np.inf
+        if arc < tiers:
             load = int(loads[arc] + flows[arc])
-            earns[2 * arc] = drops[arc] * discount(arc, load, step)
+            profit[2 * arc] = drops[arc] * discount(arc, load, step)
             if flows[arc] >= step:
-                earns[2 * arc + 1] = -drops[arc] * discount(arc, load - step, step)
+                profit[2 * arc + 1] = -drops[arc] * discount(arc, load - step, step)
 
-    def slack(move: int) -> float:
-        """What a move loses against the best way on. The flow is optimal while none is below 0."""
-        return float(worth[ends[move ^ 1]] - worth[ends[move]] - earns[move])
+    def reduced_cost(move: int) -> float:
+        """The flow is optimal while no move's reduced cost is below 0."""
+        return float(potential[ends[move ^ 1]] - potential[ends[move]] - profit[move])
 
     def push(move: int, step: int) -> None:
         flows[move >> 1] += -step if move & 1 else step
@@ -133,20 +133,20 @@ def _route(
         excess[ends[move]] += step
         price(move >> 1, step)
 
-    def lossless_descent(move: int) -> int:
-        """The node short of copies that a move and then its ladder reach at no loss, or -1."""
-        while slack(move) <= TOLERANCE:
+    def admissible_path(move: int) -> int:
+        """The node with a deficit that a move and then its chain reach at no cost, or -1."""
+        while reduced_cost(move) <= TOLERANCE:
             node = int(ends[move])
             arrival[node] = move
             if excess[node] < 0:
                 return node
-            if node >= rungs:
+            if node >= tiers:
                 break
             move = 2 * node
         return -1
 
-    def nearest_shortage(start: int) -> int:
-        """Dijkstra's search, which also lowers `worth` so that its path has no slack."""
+    def nearest_deficit(start: int) -> int:
+        """Dijkstra's search, which also lowers `potential` so that its path costs nothing."""
         heap = [(0.0, start)]
         distance[start], reached[0] = 0.0, start
         count, goal, limit = 1, -1, np.inf
@@ -156,7 +156,7 @@ def _route(
                 break
             move = first_move[node] if so_far == distance[node] else -1
             while move >= 0:
-                end, further = int(ends[move]), so_far + max(slack(move), 0.0)
+                end, further = int(ends[move]), so_far + max(reduced_cost(move), 0.0)
                 if further < min(distance[end], limit):
                     if distance[end] == np.inf:
                         reached[count] = end
@@ -168,21 +168,21 @@ def _route(
                         heapq.heappush(heap, (further, end))
                 move = next_move[move]
         for node in reached[:count]:
-            worth[node] -= max(limit - distance[node], 0.0)
+            potential[node] -= max(limit - distance[node], 0.0)
             distance[node] = np.inf
         return goal
 
     for move in range(len(ends) - 1, -1, -1):
         next_move[move], first_move[ends[move ^ 1]] = first_move[ends[move ^ 1]], move
-    for rung in range(rungs):
-        if ends[2 * rung] < rungs:
-            loads[rung + 1] += loads[rung]
+    for tier in range(tiers):
+        if ends[2 * tier] < tiers:
+            loads[tier + 1] += loads[tier]
     for arc in range(len(flows)):
         price(arc, first_step)
-    for rung in range(rungs - 1, -1, -1):
-        worth[rung] = worth[ends[2 * rung]] + earns[2 * rung]
-    for arc in range(rungs, len(flows)):
-        worth[ends[2 * arc + 1]] = max(worth[ends[2 * arc + 1]], worth[ends[2 * arc]])
+    for tier in range(tiers - 1, -1, -1):
+        potential[tier] = potential[ends[2 * tier]] + profit[2 * tier]
+    for arc in range(tiers, len(flows)):
+        potential[ends[2 * arc + 1]] = max(potential[ends[2 * arc + 1]], potential[ends[2 * arc]])
 
     # Highest gains first: later copies then seldom displace earlier ones.
     starts = np.append(sources, np.arange(nodes))
@@ -195,15 +195,15 @@ def _route(
         for arc in range(len(flows) if step < first_step else 0):
             price(arc, step)
             for move in range(2 * arc, 2 * arc + 2):
-                if slack(move) < -TOLERANCE:
+                if reduced_cost(move) < -TOLERANCE:
                     push(move, step)
         for start in starts:
             move = first_move[start]
             while excess[start] > 0:
                 if move < 0:
-                    node, move = nearest_shortage(int(start)), first_move[start]
+                    node, move = nearest_deficit(int(start)), first_move[start]
                 else:
-                    node = -1 if move & 1 else lossless_descent(move)
+                    node = -1 if move & 1 else admissible_path(move)
                     if node < 0:
                         move = next_move[move]
                         continue
@@ -213,7 +213,7 @@ def _route(
         step >>= 1
 
     before = 0
-    for rung in range(rungs):
-        load = int(loads[rung] + flows[rung])
-        discounts[rung] = discount(rung, before, load - before)
-        before = load if ends[2 * rung] < rungs else 0
+    for tier in range(tiers):
+        load = int(loads[tier] + flows[tier])
+        discounts[tier] = discount(tier, before, load - before)
+        before = load if ends[2 * tier] < tiers else 0

@@ -5,7 +5,7 @@ counting for its step in depth. On a tree that is the paper's 2 depth(LCA) / (de
 DAG it is still an inner product, which the paper's is not, so the cosine stays within [0, 1].
 
 The product depends only on shared ancestors and on the two sets' sizes. So the elements of one
-size under one place are summed into a *term*, and elements are never compared pair by pair.
+size under one place are summed into a *bucket*, and elements are never compared pair by pair.
 """
 
 import numpy as np
@@ -17,7 +17,7 @@ from ifsm.measures.bags import Bags, Postings
 
 def gcsm(sources: Bags, targets: Bags) -> Floats:
     """A.B / sqrt(A.A * B.B), with a row for each source and a column for each target."""
-    ours, theirs = sources.derived(_Terms), targets.derived(_Terms)
+    ours, theirs = sources.derived(_Buckets), targets.derived(_Buckets)
     places, kinds = theirs.kinds_of_node.join(sources.trees.nodes.values)
     dots = np.zeros((len(sources), len(targets)))
     fastest(_add_products, steps=len(sources.counts) * len(targets))(
@@ -34,15 +34,15 @@ def gcsm(sources: Bags, targets: Bags) -> Floats:
 
 def element_shares(source: Bags, target: Bags) -> Floats:
     """What each entry of one source adds to its score against one target."""
-    ours, theirs = source.derived(_Terms), target.derived(_Terms)
+    ours, theirs = source.derived(_Buckets), target.derived(_Buckets)
     links, places = target.trees.holders.join(source.trees.nodes.values[ours.link_places])
     entries = ours.link_entries[links]
     dots = sums_by(entries, theirs.products(places, ours.entry_sizes[entries]), len(source.counts))
     return ratio(dots * source.masses, ours.norms[0] * theirs.norms[0])
 
 
-class _Terms:
-    """The terms of some bags, by place, and by *kind*: a node with a size."""
+class _Buckets:
+    """The buckets of some bags, by place, and by *kind*, which is a node together with a size."""
 
     def __init__(self, bags: Bags) -> None:
         trees = bags.trees
@@ -57,11 +57,11 @@ class _Terms:
 
         sizes, size_of_entry = np.unique(self.entry_sizes, return_inverse=True)
         keys = self.link_places << 32 | size_of_entry[self.link_entries]
-        keys, term = np.unique(keys, return_inverse=True)
+        keys, bucket = np.unique(keys, return_inverse=True)
         place, size = keys >> 32, keys & 0xFFFFFFFF
         self._sizes = sizes[size]
-        self._masses = sums_by(term, bags.masses[self.link_entries], len(keys))
-        self._terms = Ragged(offsets_of(np.bincount(place, minlength=len(trees.rows))), size)
+        self._masses = sums_by(bucket, bags.masses[self.link_entries], len(keys))
+        self._buckets = Ragged(offsets_of(np.bincount(place, minlength=len(trees.rows))), size)
         squares = self._masses * self.products(place, self._sizes)
         self.norms = np.sqrt(sums_by(trees.rows[place], squares, len(bags)))
 
@@ -74,28 +74,28 @@ class _Terms:
 
     def products(self, places: Ints, sizes: Floats) -> Floats:
         """What each place adds to its bag's dot product with an element of that size under it."""
-        starts, ends = self._terms.offsets[places], self._terms.offsets[places + 1]
+        starts, ends = self._buckets.offsets[places], self._buckets.offsets[places + 1]
         products = np.zeros(len(places))
-        fastest(_sum_terms, steps=int((ends - starts).sum()) // 4)(
+        fastest(_sum_buckets, steps=int((ends - starts).sum()) // 4)(
             starts, ends, self._steps[places], sizes, self._sizes, self._masses, products
         )
         return products
 
 
-def _sum_terms(
+def _sum_buckets(
     starts: Ints,
     ends: Ints,
     steps: Floats,
     sizes: Floats,
-    term_sizes: Floats,
-    term_masses: Floats,
+    bucket_sizes: Floats,
+    bucket_masses: Floats,
     products: Floats,
 ) -> None:
     for i in range(len(starts)):
         total = 0.0
-        for term in range(starts[i], ends[i]):
-            both = sizes[i] + term_sizes[term]
-            total += term_masses[term] * (2 * steps[i] / both if both > 0 else 1.0)
+        for bucket in range(starts[i], ends[i]):
+            both = sizes[i] + bucket_sizes[bucket]
+            total += bucket_masses[bucket] * (2 * steps[i] / both if both > 0 else 1.0)
         products[i] = total
 
 
@@ -110,5 +110,5 @@ def _add_products(
 ) -> None:
     for i in range(len(kinds)):
         row, product = dots[sources[i]], products[i]
-        for term in range(offsets[kinds[i]], offsets[kinds[i] + 1]):
-            row[targets[term]] += product * masses[term]
+        for bucket in range(offsets[kinds[i]], offsets[kinds[i] + 1]):
+            row[targets[bucket]] += product * masses[bucket]

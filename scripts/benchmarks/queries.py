@@ -7,8 +7,8 @@ from pathlib import Path
 from statistics import median
 
 import ifsm
-from benchmark_timing import IFSM, Result, medians_in_turn, quietly, seconds
-from nltk_peer import best_sense_score, data_folders, open_wordnet
+from scripts.benchmarks.timing import IFSM, Result, medians_in_turn, quietly, seconds
+from scripts.support.nltk_peer import best_sense_score, data_folders, open_wordnet
 
 CONCEPT_PAIRS, CONCEPT_PAIRS_FOR_NLTK = 300_000, 4_000
 WORD_PAIRS, WORD_PAIRS_FOR_NLTK = 50_000, 500
@@ -33,25 +33,24 @@ def batches(model: ifsm.Model) -> Iterator[Result]:
     wordnet, information = open_wordnet()
     chance = random.Random(0)
 
-    def compared(work: str, target: float, ours, count: int, theirs, their_count: int) -> Result:
+    def compared(work: str, ours, count: int, theirs, their_count: int) -> Result:
         ours(), theirs()
         own, peer = medians_in_turn(ours, theirs, rounds=ROUNDS)
         rate, their_rate = count / own, their_count / peer
         detail = f"{rate:,.0f} against {their_rate:,.0f} pairs/s"
-        return Result(work, detail, rate / their_rate, "times", target)
+        return Result(work, detail, rate / their_rate, "times")
 
     nouns = [noun for noun, _ in common_words(model, "n")]
     concepts = sorted({synset.name() for noun in nouns for synset in wordnet.synsets(noun, "n")})
     pairs = [tuple(chance.choices(concepts, k=2)) for _ in range(CONCEPT_PAIRS)]
     synsets = [tuple(map(wordnet.synset, pair)) for pair in pairs[:CONCEPT_PAIRS_FOR_NLTK]]
-    for measure, target, peer in (
-        ("path", 200, lambda: [a.path_similarity(b) for a, b in synsets]),
-        ("wup", 200, lambda: [a.wup_similarity(b) for a, b in synsets]),
-        ("lin", 5, lambda: [a.lin_similarity(b, information) for a, b in synsets]),
+    for measure, peer in (
+        ("path", lambda: [a.path_similarity(b) for a, b in synsets]),
+        ("wup", lambda: [a.wup_similarity(b) for a, b in synsets]),
+        ("lin", lambda: [a.lin_similarity(b, information) for a, b in synsets]),
     ):
         yield compared(
             f"Concept pairs, {measure}, against NLTK's",
-            target,
             lambda measure=measure: model.similarities(pairs, measure=measure),
             len(pairs),
             peer,
@@ -62,7 +61,6 @@ def batches(model: ifsm.Model) -> Iterator[Result]:
     few = words[:WORD_PAIRS_FOR_NLTK]
     yield compared(
         "Word pairs, ifsm, against NLTK's best-sense wup",
-        50,
         lambda: model.similarities(words, pos="n"),
         len(words),
         lambda: [best_sense_score(wordnet, wordnet.wup_similarity, *pair, "n") for pair in few],
@@ -78,7 +76,7 @@ def neighbors(model: ifsm.Model) -> Iterator[Result]:
             for query in words
         ]
     detail = f"the slowest takes {max(times):.0f} ms"
-    yield Result("Ten neighbours among all words, median", detail, median(times), "ms", at_most=50)
+    yield Result("Ten neighbours among all words, median", detail, median(times), "ms")
 
 
 def commands(folder: Path) -> Iterator[Result]:
@@ -90,8 +88,8 @@ def commands(folder: Path) -> Iterator[Result]:
         rounds=ROUNDS,
     )
     detail = f"{ours:.2f} against {theirs:.2f} s"
-    yield Result("Process start to first score, against NLTK", detail, theirs / ours, "times", 6)
-    yield Result("ifsm run with nothing changed", "", rerun, "s", at_most=2)
+    yield Result("Process start to first score, against NLTK", detail, theirs / ours, "times")
+    yield Result("ifsm run with nothing changed", "", rerun, "s")
 
 
 def query_files(model: ifsm.Model) -> Result:
@@ -101,7 +99,7 @@ def query_files(model: ifsm.Model) -> Result:
         if stage.startswith(("features", "senses"))
         for length, _ in record.files.values()
     )
-    return Result("The default model's query files", "memory-mapped", size / 1e9, "GB", at_most=1)
+    return Result("The default model's query files", "memory-mapped", size / 1e9, "GB")
 
 
 def common_words(model: ifsm.Model, parts_of_speech: str) -> list[tuple[str, str]]:

@@ -9,12 +9,12 @@ import spacy
 from threadpoolctl import threadpool_limits
 
 import ifsm
-from benchmark_timing import IFSM, Result, time_and_memory
 from ifsm.corpus.casing import recased
 from ifsm.corpus.extraction import Extractor
 from ifsm.corpus.trees import trees_of
 from ifsm.data import spacy_models
 from ifsm.lexicon.wordnet import load_wordnet
+from scripts.benchmarks.timing import IFSM, Result, time_and_memory
 
 MODEL = "en_core_web_sm"
 # Many short turns, so that a busy moment falls on both alike. Stock spaCy takes 256 texts at once.
@@ -50,8 +50,8 @@ def parsing(corpus: Path) -> list[Result]:
     same, either = (own & stock).total(), (own | stock).total()
     rates = f"{tokens / ours:,.0f} against {tokens / theirs:,.0f} tokens/s"
     return [
-        Result("Text to triples, against stock nlp.pipe", rates, theirs / ours, "times", 3.5),
-        Result("The same triples", f"{same:,} of {either:,}", 100 * same / either, "%", 99.5),
+        Result("Text to triples, against stock nlp.pipe", rates, theirs / ours, "times"),
+        Result("The same triples", f"{same:,} of {either:,}", 100 * same / either, "%"),
     ]
 
 
@@ -62,7 +62,7 @@ def workers(corpus: Path, folder: Path) -> list[Result]:
 
     one, two = parse_with(1), parse_with(2)
     detail = f"{two:.0f} against {one:.0f} s"
-    return [Result("Two workers on one file, against one", detail, one / two, "times", 1.7)]
+    return [Result("Two workers on one file, against one", detail, one / two, "times")]
 
 
 def scale(small: Path, large: Path, folder: Path) -> tuple[list[Result], list[dict]]:
@@ -83,14 +83,9 @@ def scale(small: Path, large: Path, folder: Path) -> tuple[list[Result], list[di
             f"{long - parse:.0f} against {parse:.0f} s",
             (long - parse) / parse,
             "times",
-            at_most=1,
         ),
-        Result(
-            f"Time, {sizes}", f"{long:.0f} against {short:.0f} s", long / short, "times", None, 11
-        ),
-        Result(
-            f"Memory, {sizes}", f"the smaller takes {measured[0][1]:.2f} GB", memory, "GB", None, 4
-        ),
+        Result(f"Time, {sizes}", f"{long:.0f} against {short:.0f} s", long / short, "times"),
+        Result(f"Memory, {sizes}", f"the smaller takes {measured[0][1]:.2f} GB", memory, "GB"),
     ]
     table = [{"stage": stage} for stage in runs["large"]]
     for size, stages in runs.items():

@@ -1,4 +1,4 @@
-"""Run ifsm and its peers on the same work, and print each ratio beside its target."""
+"""Run ifsm and its peers on the same work, and print each ratio."""
 
 import platform
 from enum import StrEnum
@@ -10,10 +10,9 @@ import joblib
 import psutil
 import typer
 
-import benchmark_building
-import benchmark_queries
-from benchmark_corpus import write_corpora
 from ifsm.cli.output import print_sections
+from scripts.benchmarks import building, queries
+from scripts.benchmarks.corpus import write_corpora
 
 
 class Part(StrEnum):
@@ -40,22 +39,21 @@ def main(
         if set(parts) != {Part.QUERIES}:
             small, large = write_corpora(gcide, folder)
         if Part.PARSING in parts:
-            results += benchmark_building.parsing(small)
+            results += building.parsing(small)
         if Part.WORKERS in parts:
-            results += benchmark_building.workers(small, folder)
+            results += building.workers(small, folder)
         if Part.SCALE in parts:
-            found, stages = benchmark_building.scale(small, large, folder)
+            found, stages = building.scale(small, large, folder)
             results += found
         if Part.QUERIES in parts:
-            results += benchmark_queries.queries(model or folder / "default")
+            results += queries.queries(model or folder / "default")
     machine = {
         "system": f"{platform.system()} {platform.machine()}",
         "cores": joblib.cpu_count(),
         "memory GB": round(psutil.virtual_memory().total / 2**30),
         "python": platform.python_version(),
     }
-    tables = ([result.as_row() for result in results], stages, [machine])
-    print_sections((list(rows[0]), rows) for rows in tables if rows)
+    print_sections([result.as_row() for result in results], stages, [machine])
 
 
 if __name__ == "__main__":

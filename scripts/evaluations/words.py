@@ -1,6 +1,6 @@
 """Spearman with people's ratings: ifsm's configs beside NLTK and spaCy, and each source removed.
 
-Usage: python scripts/evaluate_words.py DATA/words [--runs FOLDER] [--plot FILE]
+Usage: python -m scripts.evaluations.words DATA/words [--runs FOLDER] [--plot FILE]
 
 Every system is scored on the same pairs: those that the default model covers. A pair that a system
 cannot score counts as its least similar.
@@ -22,7 +22,7 @@ import ifsm
 from ifsm.cli.output import print_sections
 from ifsm.data import spacy_models
 from ifsm.files.pairs import Pair, read_pairs
-from nltk_peer import best_sense_score, open_wordnet
+from scripts.support.nltk_peer import best_sense_score, open_wordnet
 
 # Each set's file, and the part of speech of the pairs that give none.
 SETS = {
@@ -142,7 +142,7 @@ def main(words: Path, runs: Path = Path("runs"), plot: Path | None = None) -> No
     systems["ifsm paper, triples alone"] = reweighted(models["paper"], {"distinctive": 1e-6})
     systems["ifsm distributional"] = with_model(models["corpus-only"], "distributional")
     tables = [table(systems | dict(peers()), sets), table(dict(ablations(models["default"])), sets)]
-    print_sections((list(rows[0]), rows) for rows in tables)
+    print_sections(*tables)
     if plot:
         draw(tables[0], plot)
 

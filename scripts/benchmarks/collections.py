@@ -14,7 +14,7 @@ from statistics import median
 from typing import Any
 
 from ifsm import CollectionIndex, Hierarchy
-from phenotypes import read_diseases, read_ontology, read_patients
+from scripts.support.phenotypes import read_diseases, read_ontology, read_patients
 
 QUERIES = 40
 PEER_QUERIES = 8

@@ -9,7 +9,7 @@ import numpy as np
 
 from ifsm import CollectionIndex
 from ifsm.measures.collections import COLLECTION_MEASURES
-from phenotypes import Patient, read_diseases, read_ontology, read_patients
+from scripts.support.phenotypes import Patient, read_diseases, read_ontology, read_patients
 
 SETTINGS = {
     "plain": {},

@@ -1,6 +1,6 @@
 """How often a noun that is hidden from WordNet is placed back in its supersense.
 
-Usage: python scripts/evaluate_placement.py RUN_FOLDER
+Usage: python -m scripts.evaluations.placement RUN_FOLDER
 """
 
 from dataclasses import replace

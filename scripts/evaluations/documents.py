@@ -13,6 +13,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 
 from ifsm import DocumentComparer, DocumentIndex
 from ifsm.base.arrays import Floats
+from ifsm.experiments.metrics import bootstrap, interval, pearson
 from ifsm.measures.collections import COLLECTION_MEASURES
 
 TFIDF_SETTINGS = {
@@ -24,7 +25,6 @@ TFIDF_SETTINGS = {
         "sublinear_tf": True,
     },
 }
-RESAMPLES = 1000
 
 
 class Rated(NamedTuple):
@@ -69,13 +69,14 @@ def ifsm_scores(rated: Rated, measures: list[str]) -> Iterator[tuple[str, Floats
     yield from zip(measures, np.nan_to_num(scores.T), strict=True)
 
 
-def lead(rated: Rated, ours: Floats, theirs: Floats) -> Floats:
+def lead(rated: Rated, ours: Floats, theirs: Floats) -> tuple[float, float]:
     """A 95% bootstrap interval, over pairs, for the difference between two Pearson correlations."""
-    samples = np.random.default_rng(0).integers(len(ours), size=(RESAMPLES, len(ours)))
-    first, second = (
-        pearsonr(scores[samples], rated.ratings[samples], axis=1)[0] for scores in (ours, theirs)
-    )
-    return np.percentile(first - second, [2.5, 97.5])
+
+    def difference(samples):
+        ratings = rated.ratings[samples]
+        return pearson(ours[samples], ratings) - pearson(theirs[samples], ratings)
+
+    return interval(bootstrap(difference, np.arange(len(ours))))[1:]
 
 
 def main() -> None:

@@ -1,6 +1,6 @@
 """Score subject-verb-object extraction against a Universal Dependencies treebank, beside textacy.
 
-    python scripts/evaluate_extraction.py DATA/triples/en_ewt-ud-dev.conllu
+    python -m scripts.evaluations.extraction DATA/triples/en_ewt-ud-dev.conllu
 
 Gold triples come from the enhanced dependencies: for each verb, every subject or agent with every
 object or passive subject, both nouns. Triples are compared by lower-cased head lemma.

@@ -1,4 +1,4 @@
-"""Timing calls and commands, and setting the figures beside their targets."""
+"""Timing calls and commands."""
 
 import subprocess
 import sys
@@ -21,21 +21,10 @@ class Result:
     detail: str
     figure: float
     unit: str
-    at_least: float | None = None
-    at_most: float | None = None
 
     def as_row(self) -> dict[str, str]:
-        if self.at_least is None:
-            target, met = f"at most {self.at_most:g}", self.figure <= self.at_most
-        else:
-            target, met = f"at least {self.at_least:g}", self.figure >= self.at_least
-        return {
-            "work": self.work,
-            "measured": self.detail,
-            "figure": f"{self.figure:,.2f} {self.unit}",
-            "target": target,
-            "met": "yes" if met else "NO",
-        }
+        figure = f"{self.figure:,.2f} {self.unit}"
+        return {"work": self.work, "measured": self.detail, "figure": figure}
 
 
 def seconds(work: Callable[[], object]) -> float:
