@@ -10,9 +10,11 @@ from threadpoolctl import threadpool_limits
 
 import ifsm
 from ifsm.corpus.casing import recased
-from ifsm.corpus.extraction import Extractor
+from ifsm.corpus.lemmas import Lemmatizer
 from ifsm.corpus.trees import trees_of
+from ifsm.corpus.triples import findings
 from ifsm.data import spacy_models
+from ifsm.lexicon.resolver import Resolver
 from ifsm.lexicon.wordnet import load_wordnet
 from scripts.benchmarks.timing import IFSM, Result, time_and_memory
 
@@ -28,14 +30,14 @@ def parsing(corpus: Path) -> list[Result]:
     nlp = spacy.load(spacy_models.locate(MODEL))
     lexicon = load_wordnet()
     # Its own, so that neither side warms the other's cache of base forms.
-    extractor = Extractor(lexicon, spacy_models.locate(MODEL))
+    lemmatizer, resolver = Lemmatizer(lexicon), Resolver(lexicon)
     ifsm.extract_triples(["This loads the parser."])
     ours = theirs = 0.0
     tokens, own, stock = 0, Counter(), Counter()
     with threadpool_limits(1):
         for turn in range(ROUNDS):
             batch = list(islice(texts, TEXTS_IN_ROUND))
-            in_usual_case = [recased(text, lexicon) for text in batch]
+            in_usual_case = [recased(text, resolver) for text in batch]
             started = time.perf_counter()
             docs = list(nlp.pipe(in_usual_case))
             halfway = time.perf_counter()
@@ -46,7 +48,8 @@ def parsing(corpus: Path) -> list[Result]:
                 tokens += len(doc)
                 own.update((turn, text, triple) for triple in triples)
                 for tree in trees_of(doc, {}):
-                    stock.update((turn, text, triple) for triple in extractor.triples(tree))
+                    of_stock = findings(tree, lemmatizer.lemmas(tree)).triples
+                    stock.update((turn, text, triple) for triple in of_stock)
     same, either = (own & stock).total(), (own | stock).total()
     rates = f"{tokens / ours:,.0f} against {tokens / theirs:,.0f} tokens/s"
     return [
@@ -75,7 +78,7 @@ def scale(small: Path, large: Path, folder: Path) -> tuple[list[Result], list[di
         corpus.stem: ifsm.load(folder / corpus.stem).manifest.stages for corpus in (small, large)
     }
     few, many = (stages["extract"].counts["tokens"] / 1e6 for stages in runs.values())
-    parse = runs["large"]["extract"].seconds
+    parse = sum(runs["large"][step].seconds for step in ("read", "parse", "extract"))
     sizes = f"{many:.1f}M against {few:.1f}M tokens"
     results = [
         Result(

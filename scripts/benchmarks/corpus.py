@@ -7,8 +7,10 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ifsm.base.errors import InputError
+from ifsm.corpus.cleaning import record_passages
 from ifsm.corpus.nltk_corpora import read_corpus
 from ifsm.data.nltk_data import TEXT_CORPORA
+from ifsm.lexicon.wordnet import load_wordnet
 
 CHARACTERS = 58_000_000
 # Pronunciations, etymologies, credits and cross-reference marks.
@@ -19,7 +21,10 @@ FEWEST_WORDS = 6
 def write_corpora(gcide: Path, folder: Path) -> tuple[Path, Path]:
     if not gcide.is_file():
         raise InputError(f"{gcide} is missing. Install Debian's dict-gcide, or give --gcide.")
-    texts = dict.fromkeys(passage.text for name in TEXT_CORPORA for passage in read_corpus(name))
+    lexicon = load_wordnet()
+    records = (record for name in TEXT_CORPORA for record in read_corpus(name))
+    passages = (record_passages(record, lexicon, "auto") for record in records)
+    texts = dict.fromkeys(passage.text for found in passages for passage in found)
     size = sum(map(len, texts))
     for paragraph in dictionary_paragraphs(gcide):
         if size < CHARACTERS and paragraph not in texts:

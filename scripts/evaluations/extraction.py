@@ -17,10 +17,13 @@ from textacy.extract import subject_verb_object_triples
 
 import ifsm
 from ifsm.cli.output import print_rows
-from ifsm.corpus.extraction import wordnet_extractor
-from ifsm.corpus.sources import CorpusFile, ReadOptions, read_items
+from ifsm.corpus.formats.options import ReadOptions
+from ifsm.corpus.formats.parsed import read_conllu
+from ifsm.corpus.lemmas import Lemmatizer
 from ifsm.corpus.trees import tree_of
+from ifsm.corpus.triples import findings
 from ifsm.data import spacy_models
+from ifsm.lexicon.wordnet import load_wordnet
 
 MODEL = "en_core_web_sm"
 NOUNS = ("NOUN", "PROPN")
@@ -84,12 +87,13 @@ def main():
     sentences = conllu.parse(treebank.read_text(encoding="utf-8"))
     texts = [sentence.metadata["text"] for sentence in sentences]
     gold = [gold_triples(sentence) for sentence in sentences]
-    trees = map(tree_of, read_items(CorpusFile(treebank, treebank.name), ReadOptions()))
+    trees = map(tree_of, read_conllu(treebank, ReadOptions()))
     docs = spacy.load(spacy_models.locate(MODEL)).pipe(texts)
+    lemmas = Lemmatizer(load_wordnet()).lemmas
     systems = {
         "ifsm, from text": map(by_head, ifsm.extract_triples(texts, MODEL)),
         "textacy, from text": map(textacy_triples, docs),
-        "ifsm, from CoNLL-U": (by_head(wordnet_extractor(MODEL).triples(tree)) for tree in trees),
+        "ifsm, from CoNLL-U": (by_head(findings(t, lemmas(t)).triples) for t in trees),
     }
     rows = [scores(system, list(found), gold) for system, found in systems.items()]
     print_rows(list(rows[0]), rows)

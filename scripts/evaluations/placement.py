@@ -13,12 +13,12 @@ import typer
 
 import ifsm
 from ifsm.base.arrays import Ints, Ragged, Strings, offsets_of, sums_by
-from ifsm.build.steps.senses import estimate_senses
+from ifsm.build.steps.contexts import find_contexts
+from ifsm.build.steps.senses import Settings, estimate_senses
 from ifsm.build.usage import NO_WORD, lexicon_words
 from ifsm.cli.output import print_rows
 from ifsm.lexicon.lexicon import POS_CODES, Lexicon
 from ifsm.lexicon.wordnet import load_wordnet
-from ifsm.settings import Senses
 
 FREQUENT = 20
 HIDDEN_PART = 0.1
@@ -37,12 +37,12 @@ def without(lexicon: Lexicon, lemmas: set[str]) -> Lexicon:
     keys = list(lexicon.words)
     kept = np.array([word for word, key in enumerate(keys) if key[:-2] not in lemmas])
     senses = lexicon.senses.entries(kept)[1]
-    spellings = list(lexicon.spellings)
     return replace(
         lexicon,
         words=Strings.of(keys[word] for word in kept),
         senses=Ragged(offsets_of(lexicon.senses.lengths[kept]), lexicon.senses.values[senses]),
-        spellings=Strings.of(spellings[sense] for sense in senses),
+        spellings=lexicon.spellings.take(senses),
+        sense_keys=lexicon.sense_keys.take(senses),
         capitalised=lexicon.capitalised[senses],
         tag_counts=lexicon.tag_counts[senses],
     )
@@ -51,7 +51,10 @@ def without(lexicon: Lexicon, lemmas: set[str]) -> Lexicon:
 def main(run_folder: Path) -> None:
     model, lexicon = ifsm.load(run_folder), load_wordnet()
     words, relations = (pl.DataFrame(model.table(name)) for name in ("words", "relations"))
-    settings = Senses(**model.manifest.config["senses"])
+    settings, contexts = (
+        Settings(**model.manifest.config["senses"]),
+        find_contexts(words, relations),
+    )
     nouns = frequent_nouns(lexicon, words)
     first_senses = lexicon.senses.values[lexicon.senses.offsets[nouns]]
     commonest = np.bincount(lexicon.supersense[first_senses]).argmax()
@@ -59,7 +62,7 @@ def main(run_folder: Path) -> None:
     for seed in SEEDS:
         hidden = np.random.default_rng(seed).choice(nouns, int(HIDDEN_PART * len(nouns)), False)
         truth = {lexicon.lemma(w): lexicon.supersense[lexicon.senses[w]] for w in hidden}
-        placed = estimate_senses(without(lexicon, set(truth)), words, relations, settings).inferred
+        placed = estimate_senses(without(lexicon, set(truth)), words, contexts, settings).inferred
         guess = {
             word.lower(): lexicon.supersense[parent]
             for word, parent in placed.filter(pos="n").select("word", "parent").iter_rows()

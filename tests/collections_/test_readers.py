@@ -49,6 +49,12 @@ def test_rows_without_ids_are_numbered(tmp_path, name, text):
     assert read(tmp_path, name, text) == expected
 
 
+def test_a_single_line_or_key_is_one_collection(tmp_path):
+    bag = Bag({"milk": 1, "blue cheese": 1})
+    assert read(tmp_path, "a.jsonl", '["milk", "blue cheese"]\n') == {"1": bag}
+    assert read(tmp_path, "a.json", '{"A": [{"id": "milk"}, {"id": "blue cheese"}]}') == {"A": bag}
+
+
 def test_named_columns_and_amounts(tmp_path):
     text = "what;kg;who\nmilk;1,5;A\nmilk;0,5;A\n"
     columns = Columns(id="who", element="what", amount="kg")

@@ -19,8 +19,8 @@ def wordnet():
         ("domestic_dog.n.01", "dog.n.01"),
         ("ice cream", "ice_cream.n.01"),
         ("geese", "goose.n.01"),
-        ("bear", "bear.n.01"),
-        ("bear.v.01", "bear.v.01"),
+        ("bear", "bear.v.01"),
+        ("bear.n.01", "bear.n.01"),
         ("devour", "devour.v.01"),
     ],
 )

@@ -8,10 +8,12 @@ import pyarrow.parquet as pq
 import pytest
 from openpyxl import Workbook
 
+from ifsm import read_documents
 from ifsm.base.errors import InputError
 from ifsm.corpus.documents import CountedTriple
-from ifsm.corpus.formats import json_records, markup
-from ifsm.corpus.sources import CorpusFile, ReadOptions, read_items
+from ifsm.corpus.formats import markup
+from ifsm.corpus.formats.options import ReadOptions
+from ifsm.corpus.inputs import Source
 from ifsm.files.text import LONGEST_RECORD
 
 HEADING, FIRST, SECOND = TEXTS = [
@@ -47,6 +49,8 @@ SAVED = {
     + f"<!-- A goat eats hay. --><pre>code</pre><li>{SECOND}",
     "a.jsonl": "\n".join(map(json.dumps, RECORDS)),
     "a.json": json.dumps(RECORDS, indent=2),
+    "pretty.json": "\n".join(json.dumps(record, indent=2) for record in RECORDS),
+    "keyed.json": json.dumps({record["id"]: record["text"] for record in RECORDS}),
     "strings.json": json.dumps(TEXTS),
     "nested.json": json.dumps({"version": "1", "data": RECORDS}),
     "a.csv": "id,Text\n" + "".join(f'{record["id"]},"{record["text"]}"\n' for record in RECORDS),
@@ -55,10 +59,10 @@ SAVED = {
 
 
 @pytest.fixture
-def read(tmp_path):
+def read(tmp_path, wordnet):
     def read(name, content, **options):
         (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
-        return list(read_items(CorpusFile(tmp_path / name, name), ReadOptions(**options)))
+        return list(Source(name, tmp_path / name, "", True).items(ReadOptions(**options), wordnet))
 
     return read
 
@@ -74,6 +78,12 @@ def test_the_same_text_in_each_format_gives_the_same_passages(read, name):
     assert texts(read(f"{name}.gz", gzip.compress(SAVED[name].encode("cp1252")))) == TEXTS
     assert texts(read("piped", SAVED[name], format=name.partition(".")[2])) == TEXTS
     assert read(name, "") == []
+
+
+@pytest.mark.parametrize("name", SAVED)
+def test_a_corpus_is_also_a_set_of_documents(tmp_path, name):
+    (tmp_path / name).write_text(SAVED[name], encoding="utf-8")
+    assert "\n\n".join(read_documents(tmp_path / name).values()) == "\n\n".join(TEXTS)
 
 
 @pytest.mark.parametrize("name", [name for name in SAVED if name != "a.md"])
@@ -94,14 +104,14 @@ def test_binary_tables(read, name, save):
         ("wrapped.txt", [1, 3, 7]),
         ("a.md", [4, 6, 15]),
         ("a.html", [2, 3, 4]),
-        ("a.json", [2, 6, 10]),
+        ("a.jsonl", [1, 2, 3]),
         ("a.csv", [2, 3, 4]),
     ],
 )
 def test_passages_cite_their_lines_whatever_the_block_size(read, monkeypatch, name, lines):
     whole = read(name, SAVED[name])
     assert [item.place for item in whole] == [f"line {line}" for line in lines]
-    monkeypatch.setattr(json_records, "BLOCK_CHARACTERS", 7)
+    monkeypatch.setattr("ifsm.files.text.BLOCK_BYTES", 23)
     monkeypatch.setattr(markup, "BLOCK_CHARACTERS", 7)
     assert read(name, SAVED[name]) == whole
 
@@ -145,10 +155,11 @@ def test_triples_keep_their_type_and_count_once_by_default(read):
 
 
 FAULTS = {
-    "line 2: the record that starts here": ("a.jsonl", '{"text": "a"}\n{"text": "b\n{"text": "c"}'),
-    "array is cut off": ("a.json", '[{"text": "a"},'),
-    "line 1: the record is nested deeper": ("a.json", "[" * 100_000),
+    "line 2: this is not valid JSON": ("a.jsonl", '{"text": "a"}\n{"text": "b\n{"text": "c"}'),
+    "line 1: .*premature EOF.*cut off": ("a.json", '[{"text": "a"},'),
+    "record 1: the record is nested deeper": ("a.json", "[" * 100_000),
     "has text in 'body'": ("a.jsonl", '{"text": "a"}\n{"body": "The dog barks."}'),
+    "has ids but no text": ("a.jsonl", '{"id": "a"}\n{"id": "b"}'),
     "holds no text": ("a.json", "[1, 2]"),
     "line 2: <script> is never closed": ("a.html", "<p>a</p>\n<script>b <p>c</p>"),
     "a comment or tag is never closed": ("a.html", "<p>a</p><!-- b <p>c</p>"),
@@ -177,3 +188,17 @@ def test_a_decompression_bomb_is_refused(read, name, start):
 def test_deep_markup_loses_no_text(read):
     assert texts(read("a.html", "<div>" * 10_000 + SECOND)) == [SECOND]
     assert texts(read("a.md", ">" * 1000 + SECOND)) == [SECOND]
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        "<div><nav><a>Home</a></div><p>{}",
+        "<p><sup>1<p>{}",
+        "<html><body></body></html><p>{}",
+        '<head><script src="a.js"/><meta charset="iso-8859-2"></head><p>{}',
+        "<svg><title>Logo</title><path/></svg><iframe><b>No frames</b></iframe>{}",
+    ],
+)
+def test_loose_html_loses_no_text(read, page):
+    assert texts(read("a.html", page.format(FIRST))) == [FIRST]

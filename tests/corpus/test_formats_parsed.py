@@ -5,7 +5,9 @@ from spacy.vocab import Vocab
 from ifsm.base.errors import InputError
 from ifsm.corpus.documents import Passage
 from ifsm.corpus.formats import parsed
-from ifsm.corpus.sources import CorpusFile, ReadOptions, read_items
+from ifsm.corpus.formats.options import ReadOptions
+from ifsm.corpus.inputs import Source
+from ifsm.lexicon.wordnet import load_wordnet
 
 # Universal Dependencies as word/POS/head/label, and the same tree as label>head in spaCy's scheme.
 TREES = {
@@ -39,7 +41,7 @@ def conllu(tree):
 
 def read(path, content):
     path.write_bytes(content.encode() if isinstance(content, str) else content)
-    return list(read_items(CorpusFile(path, path.name), ReadOptions()))
+    return list(Source(path.name, path, "", True).items(ReadOptions(), load_wordnet()))
 
 
 def arcs(sentence):

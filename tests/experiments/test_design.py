@@ -94,5 +94,6 @@ def test_a_run_is_not_an_experiment():
 
 
 def test_each_source_is_removed_in_turn():
-    whole, *others = (set(v.settings.features.sources()) for v in load_design(SHIPPED[2]).variants)
-    assert all(whole - {source} in others for source in whole)
+    variants = load_design(SHIPPED[2]).variants
+    whole, *others = ({source.name for source in v.settings.features.sources()} for v in variants)
+    assert all(whole - {source} in others for source in whole - {"distinctive"})

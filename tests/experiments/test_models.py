@@ -135,9 +135,9 @@ def test_held_out_triples_are_unseen_and_judged_as_by_hand(sweep, config, tiny, 
     assert lost[1] == 2 * lost[0] > 0
 
     lexicon = results.model("level 12").parts.vocabulary.lexicon
-    groups = table(plan, "group", "groups")["concept", "members"].rows()
+    groups = table(plan, "groups")["concept", "members"].rows()
     group_of = {member: top for top, members in groups for member in members}
-    passed = set(table(plan, "filter", "filtered")["verb", "noun1", "noun2"].rows())
+    passed = set(table(plan, "filtered")["verb", "noun1", "noun2"].rows())
 
     def is_accepted(triple):
         words = lexicon.senses_of(zip(triple, "vnn", strict=True))

@@ -144,6 +144,26 @@ def test_a_users_choice_of_column(table_of):
         table.column("itme")
 
 
+def test_roles_without_a_name_take_the_spare_columns(table_of):
+    table = table_of("parent,x,y\na,b,c\n")
+    assert table.require(child=table.find("child"), parent=table.find("parent")) == [1, 0]
+    assert (table.pick(["y", "x"], None), table.pick(["y"], 2)) == (2, 1)
+    with pytest.raises(InputError, match="needs a column for each of: child, parent"):
+        table_of("a\nb\n").require(child=None, parent=None)
+
+
+def test_long_cells_are_read_and_the_csv_module_is_left_as_it_was(tmp_path):
+    (tmp_path / "a.csv").write_text('id,text\n1,"' + "a, b\n" * 100_000 + 'c"\n')
+    code = (
+        "import csv, sys, pathlib; csv.field_size_limit(10);"
+        "from ifsm.files.tables import read_table;"
+        "[row] = read_table(pathlib.Path(sys.argv[1]), names=['id', 'text']);"
+        "print(len(row.cells[1]), csv.field_size_limit())"
+    )
+    output = subprocess.check_output([sys.executable, "-c", code, tmp_path / "a.csv"])
+    assert output == b"500001 10\n"
+
+
 def test_workbook(tmp_path):
     workbook = Workbook()
     workbook.active.append(["Notes on the next sheet"])

@@ -8,7 +8,7 @@ import pytest
 from xopen import xopen
 
 from ifsm.base.errors import InputError
-from ifsm.files.text import BLOCK_BYTES, LONGEST_RECORD, first_bytes, format_suffix, open_text
+from ifsm.files.text import BLOCK_BYTES, LONGEST_RECORD, first_bytes, format_suffix, read_lines
 
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp1252"]
 
@@ -17,8 +17,7 @@ ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp1252"]
 def read(tmp_path):
     def read(content, name="sample.txt"):
         (tmp_path / name).write_bytes(content)
-        with open_text(tmp_path / name) as text:
-            return text.read()
+        return "".join(read_lines(tmp_path / name))
 
     return read
 

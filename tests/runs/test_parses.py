@@ -71,7 +71,7 @@ def test_only_new_text_is_parsed(parsed, texts, out, tmp_path, change, new):
 
 
 def test_a_new_term_costs_no_parse_and_is_found(parsed, out, tmp_path):
-    (tmp_path / "terms.csv").write_text("term,parent\nbig dog,dog\n")
+    (tmp_path / "terms.csv").write_text("term,parent\nbig dog,dog.n.01\n")
     assert parsed(overrides={"lexicon.terms": tmp_path / "terms.csv"}) == []
     assert "big_dog" in ifsm.load(out).table("surface")["noun1"].to_pylist()
 

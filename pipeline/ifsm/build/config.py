@@ -10,7 +10,7 @@ from pydantic import ValidationError
 
 from ifsm.base.errors import InputError, did_you_mean
 from ifsm.build.schema import SOURCES, Config
-from ifsm.files.text import open_text
+from ifsm.files.text import read_text
 
 Overrides = Mapping[str, Any] | Sequence[str]
 
@@ -70,14 +70,13 @@ def _is_experiment(path: Path) -> bool:
 
 
 def read_toml(path: Path) -> dict[str, Any]:
-    with open_text(path) as text:
-        try:
-            return tomllib.loads(text.read())
-        except (tomllib.TOMLDecodeError, RecursionError) as error:
-            raise InputError(
-                f"{path} is not valid TOML: {error}. Put text in quotes, and Windows paths in "
-                "single quotes."
-            ) from None
+    try:
+        return tomllib.loads(read_text(path))
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise InputError(
+            f"{path} is not valid TOML: {error}. Put text in quotes, and Windows paths in "
+            "single quotes."
+        ) from None
 
 
 def flattened(values: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:

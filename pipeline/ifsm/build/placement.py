@@ -12,8 +12,7 @@ import numpy as np
 import polars as pl
 
 from ifsm.base.arrays import Floats, Ints, ratio, sums_by
-from ifsm.build.steps.contexts import Contexts
-from ifsm.build.usage import NO_WORD, Usage, lexicon_words
+from ifsm.build.usage import NO_WORD, Contexts, Usage, lexicon_words
 from ifsm.hierarchy.dag import ROOT
 from ifsm.hierarchy.information import information_content
 from ifsm.lexicon.lexicon import POS_CODES, Inventory, Lexicon, is_name

@@ -1,18 +1,40 @@
 """How a corpus uses each word, and which words it uses alike."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import polars as pl
 
-from ifsm.base.arrays import Floats, Ints, sums_by
-from ifsm.base.sparse import Matrix, matrix_of, unit_rows
-from ifsm.build.steps.contexts import Contexts, positive_pmi
+from ifsm.base.arrays import Floats, Ints, Ragged, Strings, sums_by
+from ifsm.base.sparse import Matrix, from_ragged, matrix_of, row_of_entries, unit_rows, with_data
 from ifsm.lexicon.lexicon import Lexicon
 
 NEIGHBORS = 30
 CELLS_AT_ONCE = 10_000_000
 NO_WORD = -1
+CONTEXT_SMOOTHING = 0.75
+
+
+@dataclass(frozen=True, eq=False)
+class Contexts:
+    of_word: Ragged
+    """The contexts of each row of the `words` table, as numbers of labels."""
+    frequency: Floats
+    sentences: Ints
+    """An example for each value of `of_word`."""
+    labels: Strings
+
+    @cached_property
+    def counts(self) -> Matrix:
+        return from_ragged(self.of_word, self.frequency, len(self.labels))
+
+
+def positive_pmi(counts: Matrix, background: Matrix | None = None) -> Matrix:
+    """How much likelier each context is in its row than in `background`, as a positive log."""
+    smoothed = (counts if background is None else background).sum(axis=0) ** CONTEXT_SMOOTHING
+    expected = counts.sum(axis=1)[row_of_entries(counts)] * smoothed[counts.indices]
+    return with_data(counts, np.log(counts.data * smoothed.sum() / expected).clip(min=0))
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,8 +10,9 @@ import numpy as np
 from ifsm.base.arrays import Floats, Ints, Ragged
 from ifsm.base.errors import InputError, choose
 from ifsm.base.notices import warn
+from ifsm.files.rows import as_name
 from ifsm.hierarchy.names import MOST_NAMES_SHOWN, NamedDag
-from ifsm.hierarchy.values import as_count, as_name, as_weight
+from ifsm.hierarchy.values import as_count, as_weight
 
 
 @dataclass(frozen=True)

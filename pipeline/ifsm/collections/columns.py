@@ -10,9 +10,9 @@ from typing import Self
 from ifsm.base.errors import InputError
 from ifsm.base.notices import warn
 from ifsm.collections.hierarchy import Hierarchy
+from ifsm.files.columns import Choice, column_key
 from ifsm.files.numbers import is_number, mostly_numbers
-from ifsm.files.tables import Table, column_key, read_table
-from ifsm.hierarchy.readers.tables import chosen_column
+from ifsm.files.tables import Table, read_table
 
 _OWNERS = ("collection", "basket", "bag", "case", "order", "transaction", "query", "patient")
 _PEOPLE = ("customer", "user", "document")
@@ -29,10 +29,10 @@ ROWS_TO_JUDGE_BY = 200
 class Columns:
     """Columns by name or by number from 1, or keys in JSON. The rest are detected."""
 
-    id: str | int | None = None
+    id: Choice = None
     element: Sequence[str | int] = ()
-    count: str | int | None = None
-    amount: str | int | None = None
+    count: Choice = None
+    amount: Choice = None
     header: bool | None = None
     are_hints: bool = False
     """Whether a name that the file lacks is passed over."""
@@ -64,10 +64,10 @@ class Layout:
         table = table_of_elements(path, hierarchy, names, columns.header)
         sample = _Sample(table, hierarchy)
 
-        def pick(choice: str | int | None, *defaults: str) -> int | None:
+        def pick(choice: Choice, *defaults: str) -> int | None:
             if columns.are_hints and choice in named and table.find(str(choice)) is None:
                 choice = None
-            return chosen_column(table, choice, *defaults)
+            return table.pick(defaults, choice)
 
         id = pick(columns.id, *ID_NAMES)
         elements = [column for name in columns.element if (column := pick(name)) is not None]
@@ -144,7 +144,7 @@ class _Sample:
         shares = {column: self.known_share(column) for column in spare}
         known = [column for column in spare if shares[column] > 0.5]
         known = [column for column in known if not self.is_numeric(column)] or known
-        named = chosen_column(self._table, None, *ELEMENT_NAMES)
+        named = self._table.find(*ELEMENT_NAMES)
         if named is not None and named in spare and (shares[named] or not known):
             known = [named]
         # A list runs on under "item 1", "item 2", or under no header at all.

@@ -19,20 +19,16 @@ from ifsm.collections.columns import (
     table_of_elements,
 )
 from ifsm.collections.hierarchy import Hierarchy
+from ifsm.files.columns import Choice, pick_key
+from ifsm.files.json_values import LINES_SUFFIXES, json_records, read_json
 from ifsm.files.numbers import readings
+from ifsm.files.places import at
+from ifsm.files.rows import as_name
 from ifsm.files.tables import Row, Table
 from ifsm.files.text import format_suffix
-from ifsm.hierarchy.readers.json_values import (
-    find_key,
-    has_a_record_on_each_line,
-    json_lines,
-    read_json,
-)
-from ifsm.hierarchy.readers.places import at, place_of
-from ifsm.hierarchy.readers.tables import chosen_column
-from ifsm.hierarchy.values import as_count, as_name, as_weight
+from ifsm.hierarchy.values import as_count, as_weight
 
-JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
+JSON_SUFFIXES = (".json", *LINES_SUFFIXES)
 WEIGHT_NAMES = ("weight", "value", "idf", "ic", "importance", "price")
 MARKS = {"": 0, "false": 0, "no": 0, "true": 1, "yes": 1, "x": 1}
 
@@ -52,13 +48,15 @@ def read_collections(
     path, columns = Path(path).expanduser(), columns or Columns()
     found = _Collections(hierarchy, skips_unknown(unknown))
     if format_suffix(path) in JSON_SUFFIXES:
-        for number, (place, name, record) in enumerate(_records(path, columns), 1):
-            with at(place):
-                _add_record(found, name or str(number), record, columns)
+        names = (*map(str, columns.element), *ELEMENT_NAMES, *ID_NAMES)
+        for number, (place, value, key) in enumerate(json_records(path, names), 1):
+            with at(f"{path}, {place}"):
+                record = value if key is None else {ELEMENT_NAMES[0]: value}
+                _add_record(found, key or str(number), record, columns)
     else:
         layout = Layout.of(path, hierarchy, columns)
         for number, row in enumerate(layout.table, 1):
-            with at(place_of(layout.table, row)):
+            with at(layout.table.where(row)):
                 _add_row(found, layout, row, number)
     if not found.counts:
         raise InputError(f"{path} holds no collections: no row names an element. Check the path.")
@@ -92,14 +90,12 @@ def _weight_rows(path: Path, hierarchy: Hierarchy) -> Iterator[tuple[object, str
         yield from ((path, element, _unquoted(weight)) for element, weight in value.items())
         return
     table = table_of_elements(path, hierarchy, (*ELEMENT_NAMES, *WEIGHT_NAMES), None)
-    element = chosen_column(table, None, *ELEMENT_NAMES)
-    weight = chosen_column(table, None, *WEIGHT_NAMES)
-    if table.width < 2 or (table.width > 2 and weight is None):
+    named = table.find(*WEIGHT_NAMES)
+    if table.width > 2 and named is None:
         raise InputError(f"{path} needs two columns, or a header that names element and weight.")
-    element = int(weight == 0) if element is None else element
-    weight = 1 - element if weight is None else weight
+    element, weight = table.require(element=table.find(*ELEMENT_NAMES), weight=named)
     for row in table:
-        yield place_of(table, row), row.cells[element], table.number(row, weight)
+        yield table.where(row), row.cells[element], table.number(row, weight)
 
 
 class _Collections:
@@ -155,28 +151,6 @@ def _number(table: Table, row: Row, column: int) -> float:
     return int(value) if value.is_integer() else value
 
 
-def _records(path: Path, columns: Columns) -> Iterator[tuple[str, str, Any]]:
-    """Each record's place, its id if a key outside it gives one, and the record."""
-    if has_a_record_on_each_line(path):
-        yield from ((f"{path}, line {line}", "", record) for line, record in json_lines(path))
-        return
-    value = read_json(path)
-    keys = (*map(str, columns.element), *ELEMENT_NAMES, *ID_NAMES)
-    is_one_line = format_suffix(path) != ".json" and not _is_list_of_records(value)
-    if is_one_line:
-        yield f"{path}, line 1", "", value
-    elif isinstance(value, dict) and not find_key(value, *keys):
-        for name, bag in value.items():
-            yield f"{path}, collection {name!r}", name, {ELEMENT_NAMES[0]: bag}
-    else:
-        for number, record in enumerate(value if isinstance(value, list) else [value], 1):
-            yield f"{path}, record {number}", "", record
-
-
-def _is_list_of_records(value: Any) -> bool:
-    return isinstance(value, list) and all(isinstance(item, dict) for item in value)
-
-
 def _add_record(found: _Collections, name: str, record: Any, columns: Columns) -> None:
     if not isinstance(record, dict):
         record = {ELEMENT_NAMES[0]: record}
@@ -226,15 +200,14 @@ def _unquoted(value: Any) -> Any:
 
 def _as_row(item: dict[str, Any]) -> dict[str, Any]:
     """{"id": "milk", "count": 2} in a list of elements, as a record of a long table."""
-    key = find_key(item, *ELEMENT_NAMES, "id", "name")
+    key = pick_key(item, (*ELEMENT_NAMES, "id", "name"))
     if key is None or isinstance(item[key], dict | list):
         raise InputError(f'{str(item)[:60]} names no element. Write {{"element": ...}}.')
-    numbers = (find_key(item, *COUNT_NAMES), find_key(item, *AMOUNT_NAMES))
+    numbers = (pick_key(item, COUNT_NAMES), pick_key(item, AMOUNT_NAMES))
     return {ELEMENT_NAMES[0]: item[key]} | {key: item[key] for key in numbers if key}
 
 
-def _key(record: dict[str, Any], columns: Columns, chosen: Any, names: tuple[str, ...]) -> Any:
-    key = None if chosen is None else find_key(record, str(chosen))
-    if key is None and chosen is not None and not columns.are_hints:
-        raise InputError(f"there is no key {chosen!r}. The keys are: {', '.join(record)}.")
-    return key or find_key(record, *names)
+def _key(record: dict[str, Any], columns: Columns, choice: Choice, names: tuple[str, ...]) -> Any:
+    if columns.are_hints and choice is not None:
+        return pick_key(record, (str(choice), *names))
+    return pick_key(record, names, choice)

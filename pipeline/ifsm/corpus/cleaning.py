@@ -5,15 +5,18 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 
-from ifsm.corpus.documents import Passage
+from ifsm.corpus.documents import Item, Passage, RawItem
 from ifsm.corpus.wrapping import (
     BULLET,
+    FLOWING,
     SOFT_HYPHEN,
     LineMode,
     Wrapping,
     judge_wrapping,
     line_with_joint,
 )
+from ifsm.files.records import Record
+from ifsm.lexicon.lexicon import Lexicon
 
 LONGEST_PASSAGE = 10_000  # characters; the parser's memory grows with a text's length
 LINES_TO_JUDGE_BY = 120
@@ -47,16 +50,41 @@ _UP_TO_LAST_SENTENCE_END = re.compile(r".*[.!?][\"')\]]* (?=[^a-z])|.*[.!?;] |.*
 _LINE_END = re.compile(r"\r\n?|<br ?/?>|[\v\x85\u2028]")
 
 
-def passages(
-    text: str, place: str = "", wrapping: LineMode | Wrapping = "auto"
-) -> Iterator[Passage]:
+def passages(text: str, lexicon: Lexicon, lines: LineMode = "auto") -> Iterator[Passage]:
     """Any text, cleaned and split into paragraphs of at most `LONGEST_PASSAGE` characters."""
-    text = _LINE_END.sub("\n", text).replace("\u2029", "\n\n")
-    for _, paragraph in paragraphs([text], wrapping):
-        yield Passage(paragraph, place)
+    return record_passages(Record(text, ""), lexicon, lines)
 
 
-def paragraphs(blocks: Iterable[str], wrapping: LineMode | Wrapping) -> Iterator[tuple[int, str]]:
+def cleaned(items: Iterable[RawItem], lexicon: Lexicon, lines: LineMode) -> Iterator[Item]:
+    """What a format yields, with each record as its passages."""
+    for item in items:
+        yield from record_passages(item, lexicon, lines) if isinstance(item, Record) else [item]
+
+
+def record_passages(record: Record, lexicon: Lexicon, lines: LineMode) -> Iterator[Passage]:
+    wrapping = FLOWING if record.lines == "flowing" else record.lines or lines
+    if isinstance(record.text, str) and _is_clean(record.text):
+        yield Passage(record.text, record.place)
+    elif isinstance(record.text, str):
+        text = _LINE_END.sub("\n", record.text).replace("\u2029", "\n\n")
+        for _, paragraph in _paragraphs([text], wrapping, lexicon):
+            yield Passage(paragraph, record.place)
+    else:
+        for line, paragraph in _paragraphs(record.text, wrapping, lexicon):
+            yield Passage(paragraph, f"line {line}")
+
+
+def _is_clean(text: str) -> bool:
+    """Most records are one plain line, which is far quicker to check than to clean."""
+    if not (0 < len(text) <= LONGEST_PASSAGE and text.isascii() and text.isprintable()):
+        return False
+    has_markup = "<" in text or "&" in text
+    return text[0].isalnum() and text[-1] != " " and "  " not in text and not has_markup
+
+
+def _paragraphs(
+    blocks: Iterable[str], wrapping: LineMode | Wrapping, lexicon: Lexicon
+) -> Iterator[tuple[int, str]]:
     """The first line number and text of each passage in a stream of blocks of whole lines."""
     parts: list[str] = []
     size = first_line = 0
@@ -68,7 +96,7 @@ def paragraphs(blocks: Iterable[str], wrapping: LineMode | Wrapping) -> Iterator
             first_line, size = number, 0
             parts.append(line[2:] if BULLET.match(line) else line)
         else:
-            parts[-1] = line_with_joint(parts[-1], line)
+            parts[-1] = line_with_joint(parts[-1], line, lexicon)
             parts.append(line)
         size += len(line)
         if size > 2 * LONGEST_PASSAGE:

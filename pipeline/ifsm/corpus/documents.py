@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from ifsm.files.records import Record
+
 
 @dataclass(frozen=True, slots=True)
 class Passage:
@@ -37,3 +39,5 @@ class CountedTriple:
 
 
 Item = Passage | ParsedSentence | CountedTriple
+RawItem = Record | ParsedSentence | CountedTriple
+"""What a format yields, before its text is cleaned."""

@@ -17,7 +17,8 @@ from ifsm.lexicon.wordnet import load_wordnet
 
 def sentences_of(texts: Iterable[str], resolver: Resolver, model: str) -> list[list[Tree]]:
     """Each text cleaned and parsed, as a run would."""
-    cleaned = [[recased(passage.text, resolver) for passage in passages(text)] for text in texts]
+    found = (passages(text, resolver.lexicon) for text in texts)
+    cleaned = [[recased(passage.text, resolver) for passage in text] for text in found]
     parser = load_parser(_model_folder(model))
     parsed = iter(parser.parse([passage for text in cleaned for passage in text]))
     return [[tree for _ in text for tree in next(parsed)] for text in cleaned]

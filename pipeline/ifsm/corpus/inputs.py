@@ -9,10 +9,13 @@ from pathlib import Path
 
 from ifsm.base import digests
 from ifsm.corpus import nltk_corpora
-from ifsm.corpus.documents import Item
+from ifsm.corpus.cleaning import cleaned
+from ifsm.corpus.documents import Item, RawItem
+from ifsm.corpus.formats import reader_for
 from ifsm.corpus.formats.options import ReadOptions
-from ifsm.corpus.sources import CorpusFile, find_files, read_items
+from ifsm.corpus.sources import find_files
 from ifsm.data import nltk_data
+from ifsm.lexicon.lexicon import Lexicon
 
 STANDARD_INPUT = "-"
 
@@ -25,10 +28,14 @@ class Source:
     named: bool
     """Whether the user gave this very source, and not a folder or glob that holds it."""
 
-    def items(self, options: ReadOptions) -> Iterator[Item]:
+    def items(self, options: ReadOptions, lexicon: Lexicon) -> Iterator[Item]:
+        """The passages, parsed sentences or counted triples, streamed."""
+        yield from cleaned(self.raw_items(options), lexicon, options.lines)
+
+    def raw_items(self, options: ReadOptions) -> Iterator[RawItem]:
         if self.named and self.name.startswith(nltk_corpora.PREFIX):
             return nltk_corpora.read_corpus(self.name.removeprefix(nltk_corpora.PREFIX))
-        return read_items(CorpusFile(self.path, self.name), options)
+        return reader_for(self.path, options.format)(self.path, options)
 
 
 @dataclass(frozen=True)

@@ -4,9 +4,8 @@ import re
 from collections.abc import Iterator
 
 from ifsm.base.errors import choose
-from ifsm.corpus.cleaning import passages
-from ifsm.corpus.documents import Passage
 from ifsm.data import nltk_data
+from ifsm.files.records import Record
 
 PREFIX = "nltk:"
 # Brown doubles some marks, and sets all of them apart from the words.
@@ -26,7 +25,7 @@ def corpus_name(spec: str) -> str | None:
     )
 
 
-def read_corpus(name: str) -> Iterator[Passage]:
+def read_corpus(name: str) -> Iterator[Record]:
     import nltk.corpus
 
     with nltk_data.opened(name):
@@ -34,9 +33,9 @@ def read_corpus(name: str) -> Iterator[Passage]:
         for file in reader.fileids():
             text = reader.raw(file)
             if name == "brown":
-                yield from passages(untagged(text), file, "separate")
+                yield Record(untagged(text), file, "", "separate")
             else:
-                yield from passages(text, file)
+                yield Record(text, file, "", "auto")
 
 
 def untagged(brown: str) -> str:

@@ -1,4 +1,4 @@
-"""The files that a user means by paths, folders and globs, and the items in each."""
+"""The files that a user means by paths, folders and globs."""
 
 # Unlike the methods of Path, those of os.path never raise on an odd name or a locked folder.
 # ruff: noqa: PTH110, PTH111, PTH112, PTH113
@@ -12,9 +12,6 @@ from fnmatch import fnmatch
 from pathlib import Path
 
 from ifsm.base.errors import InputError
-from ifsm.corpus.documents import Item
-from ifsm.corpus.formats import reader_for
-from ifsm.corpus.formats.options import ReadOptions as ReadOptions
 
 _WILDCARD = re.compile(r"[*?\[]")
 _HIDDEN = re.compile(r"\..*|~\$.*|__MACOSX|__pycache__|CVS|Thumbs\.db|desktop\.ini", re.DOTALL)
@@ -26,11 +23,6 @@ class CorpusFile:
 
     path: Path
     name: str
-
-
-def read_items(file: CorpusFile, options: ReadOptions) -> Iterator[Item]:
-    """The passages, parsed sentences or counted triples in a file, streamed."""
-    yield from reader_for(file.path, options.format)(file.path, options)
 
 
 def find_files(

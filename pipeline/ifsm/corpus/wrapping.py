@@ -1,11 +1,13 @@
 """Which line ends are only hard wrapping, and how to mend the text across them."""
 
 import re
-from collections.abc import Container
 from dataclasses import dataclass
-from functools import cache
 from itertools import pairwise
 from typing import Literal
+
+from ifsm.lexicon.function_words import FUNCTION_WORDS
+from ifsm.lexicon.lexicon import PARTS_OF_SPEECH, Lexicon
+from ifsm.lexicon.morphology import lemmas_of
 
 LineMode = Literal["auto", "wrapped", "separate"]
 
@@ -79,7 +81,7 @@ def judge_wrapping(lines: list[str], mode: LineMode) -> Wrapping:
     return Wrapping(width if is_wrapped else None, capitalised)
 
 
-def line_with_joint(line: str, following: str) -> str:
+def line_with_joint(line: str, following: str, lexicon: Lexicon) -> str:
     """`line` with the ending that it needs for `following` to be appended."""
     if not _ends_in_hyphen(line):
         return line + " "
@@ -88,25 +90,28 @@ def line_with_joint(line: str, following: str) -> str:
     before = _LAST_WORD.search(line[-50:-1])
     after = _FIRST_WORD.match(following, 0, 50)
     left, right = before[0] if before else "", after[0] if after else ""
-    if right in ("and", "or") and left + right not in _english_words():
+    if right in ("and", "or") and not _is_word(left + right, lexicon):
         return line + " "  # as in "pre- and post-war"
-    return line[:-1] if _is_one_word(left.rpartition("-")[2], right.partition("-")[0]) else line
+    left, right = left.rpartition("-")[2], right.partition("-")[0]
+    return line[:-1] if _is_one_word(left, right, lexicon) else line
 
 
-def _is_one_word(left: str, right: str) -> bool:
+def _is_one_word(left: str, right: str, lexicon: Lexicon) -> bool:
     """True for "com" and "mittee", false for "well" and "known"."""
     if not (left + right).isalpha() or left[-1:].isupper() != right[:1].isupper():
         return False
-    words = _english_words()
-    left, right = left.lower(), right.lower()
-    return left + right in words or not (left in words and right in words)
+    if _is_word(left + right, lexicon):
+        return True
+    are_words = _is_word(left, lexicon) and _is_word(right, lexicon)
+    return not (are_words or _is_word(f"{left}-{right}", lexicon))
 
 
-@cache
-def _english_words() -> Container[str]:
-    from spellchecker import SpellChecker
-
-    return frozenset(SpellChecker(language="en"))
+def _is_word(form: str, lexicon: Lexicon) -> bool:
+    form = form.lower()
+    return form in FUNCTION_WORDS or any(
+        lexicon.word(form, pos) is not None or lemmas_of(lexicon, form, pos)
+        for pos in PARTS_OF_SPEECH
+    )
 
 
 def _ends_in_hyphen(line: str) -> bool:

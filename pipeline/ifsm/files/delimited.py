@@ -1,26 +1,36 @@
 """Rows of a text file whose cells are separated by tabs, semicolons, commas, pipes or spaces."""
 
-import csv
+import _csv
 import re
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator
+from importlib.util import module_from_spec
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 from ifsm.base.errors import InputError
 from ifsm.files.numbers import is_number
-from ifsm.files.rows import Row, count_filled, tidy_cells
-from ifsm.files.text import LONGEST_RECORD, format_suffix, open_text
+from ifsm.files.rows import SAMPLE_CHARACTERS, Row, count_filled, first_rows, tidy_cells
+from ifsm.files.text import LONGEST_RECORD, format_suffix, read_lines
 
 SEPARATORS = ("\t", ";", ",", "|")  # in order of preference
 SPACES = " "
 MOST_COLUMNS = 100_000
-SAMPLE_LINES = 1000
-SAMPLE_CHARACTERS = 500_000
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;\t]*\s*', re.IGNORECASE)
 _DECIMAL_COMMA = re.compile(r"(?<=[;|])( *[+-]?[\d.]+),(?=\d+ *(?:[;|]|$))", re.MULTILINE)
 
-csv.field_size_limit(max(csv.field_size_limit(), LONGEST_RECORD))
+
+def _own_csv_module() -> Any:
+    """A second instance, as the limit on a cell's length is shared by all users of the first."""
+    spec: Any = _csv.__spec__
+    module = module_from_spec(spec)
+    spec.loader.exec_module(module)
+    module.field_size_limit(LONGEST_RECORD)
+    return module
+
+
+csv = _own_csv_module()
 
 
 class DelimitedFile:
@@ -28,28 +38,26 @@ class DelimitedFile:
 
     def __init__(self, path: Path, is_expected: Callable[[str], bool]) -> None:
         self._path = path
-        with open_text(path) as text:
-            lines = text.readlines(SAMPLE_CHARACTERS)[:SAMPLE_LINES]
+        lines = first_rows(read_lines(path), len)
         hint = _EXCEL_HINT.fullmatch(lines[0]) if lines else None
         self._lines_to_skip = 1 if hint else 0
         self._separator = hint[1] if hint else _choose_separator(lines, path, is_expected)
 
     def __iter__(self) -> Iterator[Row]:
-        with open_text(self._path) as text:
-            lines = islice(enumerate(text, 1), self._lines_to_skip, None)
-            for line, cells in _split(lines, self._separator):
-                if cells is None:
-                    raise InputError(
-                        f"{self._path}, line {line}: a quote opens here and is not closed. "
-                        'Close it, and write a quote inside a quoted cell as "".'
-                    )
-                if len(cells) > MOST_COLUMNS:
-                    raise InputError(
-                        f"{self._path}, line {line}: there are more cells than the limit of "
-                        f"{MOST_COLUMNS:,}. Put them on lines of their own."
-                    )
-                if cells:
-                    yield Row(line, cells)
+        lines = islice(enumerate(read_lines(self._path), 1), self._lines_to_skip, None)
+        for line, cells in _split(lines, self._separator):
+            if cells is None:
+                raise InputError(
+                    f"{self._path}, line {line}: a quote opens here and is not closed. "
+                    'Close it, and write a quote inside a quoted cell as "".'
+                )
+            if len(cells) > MOST_COLUMNS:
+                raise InputError(
+                    f"{self._path}, line {line}: there are more cells than the limit of "
+                    f"{MOST_COLUMNS:,}. Put them on lines of their own."
+                )
+            if cells:
+                yield Row(line, cells)
 
 
 def _split(
@@ -92,10 +100,11 @@ def _split_literally(line: str, separator: str | None) -> list[str]:
 
 
 def _read_quoted(lines: Iterable[str], separator: str | None, *, strict: bool) -> list[str] | None:
+    reader: Iterator[list[str]] = csv.reader(
+        lines, delimiter=separator or "\x1f", skipinitialspace=True, strict=strict
+    )
     try:
-        return next(
-            csv.reader(lines, delimiter=separator or "\x1f", skipinitialspace=True, strict=strict)
-        )
+        return next(reader)
     except csv.Error:
         return None
 

@@ -4,21 +4,16 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ifsm.base.errors import InputError
+from ifsm.files.columns import find_column
 from ifsm.files.numbers import is_number, mostly_numbers
 from ifsm.files.tables import Row, Table, read_table
 
-_STEMS = ("word", "w", "term", "concept", "synset", "item", "lemma", "noun", "verb", "phrase")
-_TEXT_STEMS = ("sentence", "text", "document")
-FIRST_NAMES = (
-    "first",
-    "a",
-    "source",
-    *(stem + end for stem in _STEMS + _TEXT_STEMS for end in "1a"),
+_STEMS = (
+    *("word", "w", "term", "concept", "synset", "item", "lemma", "noun", "verb", "phrase"),
+    *("sentence", "text", "document"),
 )
-SECOND_NAMES = (
-    *("second", "b", "target"),
-    *(stem + end for stem in _STEMS + _TEXT_STEMS for end in "2b"),
-)
+FIRST_NAMES = (*(stem + end for stem in _STEMS for end in "1a"), "first", "a", "source")
+SECOND_NAMES = (*(stem + end for stem in _STEMS for end in "2b"), "second", "b", "target")
 POS_NAMES = ("pos", "part of speech", "upos", "pos tag", "word class")
 # In order of preference: a file of results may hold both people's ratings and a system's score.
 RATING_NAMES = (
@@ -131,9 +126,8 @@ def _word_columns(table: Table, columns: list[list[str]], pos: int | None) -> tu
 
 
 def _rating_column(table: Table, columns: list[list[str]], words: tuple[int, int]) -> int:
-    for name in RATING_NAMES:
-        if (named := table.find(name)) is not None:
-            return named
+    if (named := table.find(*RATING_NAMES)) is not None:
+        return named
     numeric = [
         column
         for column, cells in enumerate(columns)
@@ -154,7 +148,7 @@ def _rating_column(table: Table, columns: list[list[str]], words: tuple[int, int
 
 def _is_index(table: Table, column: int, cells: list[str]) -> bool:
     """Whether a column only numbers the rows, as 1, 2, 3 or as p1, p2, p3."""
-    if table.header and table.find(*INDEX_NAMES) == column == 0:
+    if column == 0 and table.header and find_column(table.header[:1], INDEX_NAMES) == 0:
         return True
     is_distinct = len(set(cells)) == len(cells)
     if all(map(is_number, cells)):

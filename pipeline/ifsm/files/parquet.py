@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from ifsm.base.errors import InputError
-from ifsm.files.rows import Row, tidy_cells
+from ifsm.files.rows import Row, as_name, tidy_cells
 from ifsm.files.text import LONGEST_RECORD, too_long
 
 BATCH_ROWS = 256
@@ -59,12 +59,8 @@ class ParquetRows:
 
 
 def _cell_text(value: object) -> str:
-    if value is None or value != value:
-        return ""
     if isinstance(value, list):
         return ",".join(map(_cell_text, value))
     if isinstance(value, bytes):
         return value.decode(errors="replace")
-    if isinstance(value, float) and value.is_integer():
-        return str(int(value))
-    return str(value)
+    return value if isinstance(value, str) else as_name(value)

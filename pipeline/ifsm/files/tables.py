@@ -1,23 +1,19 @@
 """The one reader of users' tables: CSV and its relatives, Excel workbooks and Parquet."""
 
 import math
-import re
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import dropwhile
 from pathlib import Path
+from typing import cast
 
-from ifsm.base.errors import InputError, did_you_mean
-from ifsm.files.delimited import SAMPLE_CHARACTERS, SAMPLE_LINES, DelimitedFile
+from ifsm.base.errors import InputError
+from ifsm.files.columns import Choice, column_key, find_column, pick_column
+from ifsm.files.delimited import DelimitedFile
 from ifsm.files.layout import find_start
 from ifsm.files.numbers import readings
 from ifsm.files.rows import Row as Row
-from ifsm.files.rows import tidy_cells
+from ifsm.files.rows import first_rows, tidy_cells
 from ifsm.files.text import PARQUET_SIGNATURE, ZIP_SIGNATURE, first_bytes, format_suffix
-
-
-def column_key(name: str) -> str:
-    """A column's name without the letter case, spaces and marks that people vary."""
-    return re.sub(r"[\s_#-]", "", name).casefold()
 
 
 class Table:
@@ -35,7 +31,7 @@ class Table:
         self._unit = "line" if isinstance(rows, DelimitedFile) else "row"
         self._decimal_marks: dict[int, set[str]] = {}
 
-        top = _first_rows(rows)
+        top = first_rows(rows, Row.size)
         if top and top[0].line == 0:  # Column names that the format keeps apart from the rows.
             start, has_header = 0, True
         else:
@@ -51,7 +47,7 @@ class Table:
             # With no header that names every column, only the whole file shows which are used.
             self._columns = _filled_columns(dropwhile(lambda row: row.line < top[0].line, rows))
         self.width = len(self._columns)
-        self.header: tuple[str, ...] | None = self._pick(names) if has_header else None
+        self.header: tuple[str, ...] | None = self._used(names) if has_header else None
 
     def __iter__(self) -> Iterator[Row]:
         span = self._columns[-1] + 1
@@ -63,13 +59,12 @@ class Table:
                     "Put quotes around a cell that holds the separator.",
                 )
             is_regular = len(row.cells) == span == self.width
-            cells = row.cells if is_regular else self._pick(row.cells)
-            if (
-                cells != self.header or self.width == 1
-            ):  # Files that were joined repeat their header.
+            cells = row.cells if is_regular else self._used(row.cells)
+            # Files that were joined repeat their header.
+            if cells != self.header or self.width == 1:
                 yield row if is_regular else Row(row.line, cells)
 
-    def _pick(self, cells: tuple[str, ...]) -> tuple[str, ...]:
+    def _used(self, cells: tuple[str, ...]) -> tuple[str, ...]:
         padded = cells + ("",) * (self._columns[-1] + 1 - len(cells))
         return padded if len(padded) == self.width else tuple(padded[i] for i in self._columns)
 
@@ -79,28 +74,27 @@ class Table:
 
     def sample(self) -> list[Row]:
         """The first data rows: enough to tell what each column holds."""
-        return _first_rows(self)
+        return first_rows(self, Row.size)
 
     def find(self, *names: str) -> int | None:
-        """The first column with one of these names, whatever its case, spaces, "_" and "-"."""
-        keys = set(map(column_key, names))
-        return next(
-            (i for i, name in enumerate(self.header or ()) if column_key(name) in keys), None
-        )
+        """The column with the earliest of these names, whatever its case, spaces, "_" and "-"."""
+        return find_column(self.header or (), names)
 
-    def column(self, name: str) -> int:
-        """The column that a user chose by its name, or by its number from 1."""
-        if (found := self.find(name)) is not None:
-            return found
-        if name.strip().isdecimal() and 1 <= int(name) <= self.width:
-            return int(name) - 1
-        numbers = f"a number from 1 to {self.width}"
-        if self.header is None:
-            raise InputError(f"{self.path} has no header, so no column {name!r}. Give {numbers}.")
-        raise InputError(
-            f"{self.path} has no column {name!r}.{did_you_mean(name, self.header)} "
-            f"Give {numbers}, or one of: {', '.join(filter(None, self.header))}."
-        )
+    def pick(self, names: Iterable[str], choice: Choice) -> int | None:
+        """The column that a user chose, or else the one with the earliest of `names`."""
+        return pick_column(self.header or ("",) * self.width, names, choice, self.path)
+
+    def column(self, choice: str | int) -> int:
+        return cast(int, self.pick((), choice))
+
+    def require(self, *, taken: Iterable[int | None] = (), **roles: int | None) -> list[int]:
+        """A column for each role. Those without one get the spare columns, from the left."""
+        used = {*roles.values(), *taken}
+        spare = (column for column in range(self.width) if column not in used)
+        columns = [next(spare, -1) if column is None else column for column in roles.values()]
+        if -1 in columns or len(set(columns)) < len(columns):
+            raise InputError(f"{self.path} needs a column for each of: {', '.join(roles)}.")
+        return columns
 
     def number(self, row: Row, column: int) -> float:
         """A cell's finite value. The rest of its column settles what "1,234" means."""
@@ -134,17 +128,21 @@ class Table:
         """Where a row is: "line 3" in a text file, "row 3" in a workbook or Parquet."""
         return f"{self._unit} {row.line}"
 
+    def where(self, row: Row) -> str:
+        return f"{self.path}, {self.place(row)}"
+
     def error(self, row: Row, message: str) -> InputError:
-        return InputError(f"{self.path}, {self.place(row)}: {message}")
+        return InputError(f"{self.where(row)}: {message}")
 
 
-def read_table(path: Path, *, names: Collection[str] = (), header: bool | None = None) -> Table:
+def read_table(path: Path, *, names: Iterable[Choice] = (), header: bool | None = None) -> Table:
     """The table in a file, below any comments and titles, without empty rows and columns.
 
-    `names` are the column names that the caller expects. The first row is a header if it holds
-    one of them, or has text above a column of numbers; `header` overrides that.
+    `names` are the usual names of the columns, and the user's choices. The first row is a header if
+    it holds one of them, or has text above a column of numbers; `header` overrides that.
     """
-    keys = set(map(column_key, names)) - {""}
+    keys = {column_key(name) for name in names if isinstance(name, str) and not name.isdecimal()}
+    keys.discard("")
 
     def is_expected(cell: str) -> bool:
         return len(cell) < 200 and column_key(cell) in keys
@@ -168,16 +166,6 @@ def _open_rows(path: Path, is_expected: Callable[[str], bool]) -> Iterable[Row]:
 
         return Sheet(path, is_expected)
     return DelimitedFile(path, is_expected)
-
-
-def _first_rows(rows: Iterable[Row]) -> list[Row]:
-    top, size = [], 0
-    for row in rows:
-        top.append(row)
-        size += sum(map(len, row.cells))
-        if len(top) == SAMPLE_LINES or (size > SAMPLE_CHARACTERS and len(top) > 2):
-            break
-    return top
 
 
 def _filled_columns(rows: Iterable[Row]) -> list[int]:

@@ -9,8 +9,9 @@ import numpy as np
 from ifsm.base.arrays import Floats
 from ifsm.base.errors import InputError
 from ifsm.base.notices import warn
+from ifsm.files.rows import as_name
 from ifsm.hierarchy.dag import ROOT, Dag
-from ifsm.hierarchy.values import as_name, as_weight, folded
+from ifsm.hierarchy.values import as_weight, folded
 
 
 class Parts(NamedTuple):

@@ -7,9 +7,10 @@ import numpy as np
 
 from ifsm.base.arrays import Floats, Strings
 from ifsm.base.errors import InputError, UnknownTermError, did_you_mean
+from ifsm.files.rows import as_name
 from ifsm.hierarchy.dag import ROOT, Dag
 from ifsm.hierarchy.information import information_content
-from ifsm.hierarchy.values import as_name, folded
+from ifsm.hierarchy.values import folded
 
 Texts = Sequence[str] | Strings
 PATH_SEPARATORS = (">", "/")

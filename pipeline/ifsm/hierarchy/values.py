@@ -6,7 +6,6 @@ from numbers import Real
 from typing import Any
 
 from ifsm.base.errors import InputError
-from ifsm.files.rows import tidy_cells
 
 MAX_COUNT = 10**12
 # Products and squares of weights then stay finite.
@@ -16,17 +15,6 @@ MAX_WEIGHT = 1e30
 def folded(text: str) -> str:
     """A name without the letter case, spacing and Unicode forms that people vary."""
     return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
-
-
-def as_name(value: Any) -> str:
-    """An id as text. A data frame's 7.0 is "7", and its missing value is ""."""
-    if isinstance(value, str):
-        # As in a table's cells, so that a name is the same in every format.
-        is_plain = value.isascii() and value.isprintable()
-        return value.strip() if is_plain else "".join(tidy_cells([value])).strip()
-    if value is None or (isinstance(value, float) and value != value):
-        return ""
-    return str(int(value) if isinstance(value, float) and value.is_integer() else value)
 
 
 def as_weight(value: Any, of: object, kind: str = "weight") -> float:

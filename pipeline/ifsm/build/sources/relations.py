@@ -25,8 +25,7 @@ from ifsm.build.source import Source
 from ifsm.build.step import Job
 from ifsm.build.steps import contexts as contexts_step
 from ifsm.build.steps import extract
-from ifsm.build.steps.contexts import Contexts, positive_pmi
-from ifsm.build.usage import NO_WORD, lexicon_words
+from ifsm.build.usage import NO_WORD, Contexts, lexicon_words, positive_pmi
 from ifsm.lexicon.lexicon import Inventory
 
 POOLING_DECAY = 0.25

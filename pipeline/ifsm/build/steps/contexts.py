@@ -1,15 +1,12 @@
 """The contexts in which a corpus uses each of its words, such as "object of: chase"."""
 
-from dataclasses import dataclass
-from functools import cached_property
-
 import numpy as np
 import polars as pl
 
-from ifsm.base.arrays import Floats, Ints, Ragged, Strings
-from ifsm.base.sparse import Matrix, from_ragged, row_of_entries, with_data
+from ifsm.base.arrays import Ragged, Strings
 from ifsm.build.step import Job, Step
 from ifsm.build.steps import extract
+from ifsm.build.usage import Contexts
 from ifsm.store.manifest import Report
 
 # How a relation reads from its head, and from its dependent.
@@ -23,21 +20,6 @@ READINGS = {
     "conjunct": ("listed with", "listed with"),
     "complement": ("leads to", "follows"),
 }
-CONTEXT_SMOOTHING = 0.75
-
-
-@dataclass(frozen=True, eq=False)
-class Contexts:
-    of_word: Ragged
-    """The contexts of each row of the `words` table, as numbers of labels."""
-    frequency: Floats
-    sentences: Ints
-    """An example for each value of `of_word`."""
-    labels: Strings
-
-    @cached_property
-    def counts(self) -> Matrix:
-        return from_ragged(self.of_word, self.frequency, len(self.labels))
 
 
 def build(job: Job[None]) -> Report:
@@ -72,13 +54,6 @@ def find_contexts(words: pl.DataFrame, relations: pl.DataFrame) -> Contexts:
         entries["sentence"].to_numpy(),
         Strings.of(labels["label"]),
     )
-
-
-def positive_pmi(counts: Matrix, background: Matrix | None = None) -> Matrix:
-    """How much likelier each context is in its row than in `background`, as a positive log."""
-    smoothed = (counts if background is None else background).sum(axis=0) ** CONTEXT_SMOOTHING
-    expected = counts.sum(axis=1)[row_of_entries(counts)] * smoothed[counts.indices]
-    return with_data(counts, np.log(counts.data * smoothed.sum() / expected).clip(min=0))
 
 
 STEP = Step("contexts", build, (extract.STEP,))

@@ -73,7 +73,7 @@ def build(job: Job[Corpus]) -> Report:
             size = 0
             try:
                 with parts.all_or_none():
-                    for item in source.items(corpus.options):
+                    for item in source.items(corpus.options, resolver.lexicon):
                         row, length = _row(item, resolver)
                         parts.add({"source": source.name, **row}, length)
                         size += length

@@ -18,8 +18,7 @@ from ifsm.build.placement import Placement, place_unknown_words
 from ifsm.build.step import Job, Step
 from ifsm.build.steps import contexts, extract
 from ifsm.build.steps import lexicon as lexicon_step
-from ifsm.build.steps.contexts import Contexts
-from ifsm.build.usage import Usage, lexicon_words
+from ifsm.build.usage import Contexts, Usage, lexicon_words
 from ifsm.hierarchy.information import information_content
 from ifsm.lexicon.builder import NewConcept, NewSense, extend
 from ifsm.lexicon.lexicon import POS_CODES, POS_LETTERS, Inventory, Lexicon, Origin

@@ -11,7 +11,7 @@ from ifsm.build.inheritance import OwnFeatures, labelled, pack_space
 from ifsm.build.step import Job, Step
 from ifsm.build.steps import contexts as contexts_step
 from ifsm.build.steps import extract, senses
-from ifsm.build.usage import Usage, lexicon_words
+from ifsm.build.usage import Contexts, Usage, lexicon_words
 from ifsm.hierarchy.dag import ROOT
 from ifsm.lexicon.lexicon import Inventory
 from ifsm.store.arrays import Statistics
@@ -23,7 +23,7 @@ SMOOTHING = 0.1
 
 def build(job: Job[None]) -> Report:
     inventory = job.arrays(senses.STEP, Inventory)
-    lexicon, contexts = inventory.lexicon, job.arrays(contexts_step.STEP, contexts_step.Contexts)
+    lexicon, contexts = inventory.lexicon, job.arrays(contexts_step.STEP, Contexts)
     words, sentences = (job.frame(extract.STEP, table) for table in ("words", "sentences"))
     concepts, size = len(lexicon.dag), len(lexicon.words)
     # The row after the words' is empty, and stands for every concept.

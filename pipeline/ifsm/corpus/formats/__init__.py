@@ -1,4 +1,4 @@
-"""Corpus formats. Each is a function from a path to items, and a line in `FORMATS`."""
+"""Corpus formats. Each is a function from a path to records, and a line in `FORMATS`."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -6,17 +6,16 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ifsm.base.errors import choose
-from ifsm.corpus.documents import Item
-from ifsm.corpus.formats.json_records import read_json
+from ifsm.corpus.documents import RawItem
 from ifsm.corpus.formats.markup import read_html, read_markdown
 from ifsm.corpus.formats.options import ReadOptions
 from ifsm.corpus.formats.parsed import read_conllu, read_docbin
 from ifsm.corpus.formats.plain import read_plain
-from ifsm.corpus.formats.tabular import read_rows, read_triples
+from ifsm.corpus.formats.tabular import read_json, read_rows, read_triples
 from ifsm.files.tables import is_workbook
-from ifsm.files.text import PARQUET_SIGNATURE, first_bytes, format_suffix, open_text
+from ifsm.files.text import PARQUET_SIGNATURE, first_bytes, format_suffix, read_start
 
-Reader = Callable[[Path, ReadOptions], Iterator[Item]]
+Reader = Callable[[Path, ReadOptions], Iterator[RawItem]]
 
 CHARACTERS_TO_RECOGNISE_BY = 4096
 _DOCBIN_SIGNATURE = b"x\x9c"
@@ -65,8 +64,7 @@ def reader_for(path: Path, name: str | None) -> Reader:
         return read_rows
     if start.startswith(_DOCBIN_SIGNATURE):
         return read_docbin
-    with open_text(path) as text:
-        opening = text.read(CHARACTERS_TO_RECOGNISE_BY)
+    opening = read_start(path)[:CHARACTERS_TO_RECOGNISE_BY]
     for entry in FORMATS.values():
         if entry.opening and re.match(entry.opening, opening, re.IGNORECASE):
             return entry.read

@@ -1,16 +1,15 @@
 """The prose of HTML and Markdown, without tags, scripts, navigation and blocks of code."""
 
+import io
 import re
 from collections.abc import Iterable, Iterator
-from html.parser import HTMLParser
+from itertools import chain
 from pathlib import Path
 
 from ifsm.base.errors import InputError
-from ifsm.corpus.cleaning import passages
-from ifsm.corpus.documents import Passage
 from ifsm.corpus.formats.options import ReadOptions
-from ifsm.corpus.wrapping import FLOWING
-from ifsm.files.text import LONGEST_RECORD, open_text, too_long
+from ifsm.files.records import Record
+from ifsm.files.text import LONGEST_RECORD, read_blocks, read_lines, too_long
 
 BLOCK_CHARACTERS = 1 << 20
 INLINE = re.compile(
@@ -18,30 +17,31 @@ INLINE = re.compile(
     r"|rp|rt|ruby|s|samp|small|span|strike|strong|su[bp]|svg|time|tt|u|var|wbr|script|\w+:\w+"
 )
 NOT_PROSE = re.compile(
-    "math|nav|noscript|pre|script|select|style|sup|svg|template|textarea|title|xml"
+    "iframe|math|nav|no(embed|frames|script)|pre|script|select|style|sup|svg|template|textarea"
+    "|title|xm[lp]"
 )
+_LAST_TAG = "end-of-page"
 _BREAK = "\0"
 _BREAK_IN_SENTENCE = re.compile(f"(?<!{_BREAK}){_BREAK}(?=[a-z])")
 _FRONT_MATTER = re.compile(r"\A(---|\+\+\+) *\n(?=[\w#\"-]+.*[:=])(.*\n){1,200}?(\1|\.\.\.) *\n")
 _FENCE = re.compile(r" {0,3}(`{3,}(?!.*`)|~{3,})")
 
 
-def read_html(path: Path, options: ReadOptions) -> Iterator[Passage]:
-    with open_text(path, limit_lines=False) as text:
-        yield from _Prose(path).read(iter(lambda: text.read(BLOCK_CHARACTERS), ""))
+def read_html(path: Path, options: ReadOptions) -> Iterator[Record]:
+    lines = chain.from_iterable(map(io.StringIO, read_blocks(path)))
+    return _Prose(path, 0).read(lines)
 
 
-def read_markdown(path: Path, options: ReadOptions) -> Iterator[Passage]:
+def read_markdown(path: Path, options: ReadOptions) -> Iterator[Record]:
     from cmarkgfm.cmark import Options, markdown_to_html_with_extensions
 
     flags = Options.CMARK_OPT_SOURCEPOS | Options.CMARK_OPT_UNSAFE | Options.CMARK_OPT_FOOTNOTES
     extensions = ["table", "strikethrough"]
-    with open_text(path) as text:
-        for lines_above, section in _sections(text, path):
-            if not lines_above:
-                section = _FRONT_MATTER.sub(lambda match: "\n" * match[0].count("\n"), section)
-            page = markdown_to_html_with_extensions(section.replace("\0", ""), flags, extensions)
-            yield from _RenderedProse(path, lines_above).read([page])
+    for lines_above, section in _sections(read_lines(path), path):
+        if not lines_above:
+            section = _FRONT_MATTER.sub(lambda match: "\n" * match[0].count("\n"), section)
+        page = markdown_to_html_with_extensions(section.replace("\0", ""), flags, extensions)
+        yield from _Prose(path, lines_above).read([page])
 
 
 def _sections(lines: Iterable[str], path: Path) -> Iterator[tuple[int, str]]:
@@ -62,96 +62,81 @@ def _sections(lines: Iterable[str], path: Path) -> Iterator[tuple[int, str]]:
     yield lines_above, "".join(section)
 
 
-class _Prose(HTMLParser):
-    """Collects the text between block-level tags. It builds no tree, so depth costs nothing."""
-
-    def __init__(self, path: Path) -> None:
-        super().__init__()
-        self._path = path
-        self._ready: list[tuple[str, int]] = []
-        self._pieces: list[str] = []
-        self._size = self._first_line = 0
-        self._skipped_tag = ""
-        self._skipped_depth = self._skipped_line = 0
-
-    def read(self, blocks: Iterable[str]) -> Iterator[Passage]:
-        for block in blocks:
-            self.feed(block)
-            if self._size + len(self.rawdata) > LONGEST_RECORD:
-                raise too_long(f"{self._path}, line {self._line()}", "an element")
-            yield from self._take_passages()
-        self.feed("<p>")
-        if self._skipped_depth or self.rawdata:
-            what = f"<{self._skipped_tag}>" if self._skipped_depth else "a comment or tag"
-            line = self._skipped_line if self._skipped_depth else self._line()
-            raise InputError(
-                f"{self._path}, line {line}: {what} is never closed, which hides the rest of the "
-                "file. Close it, or fetch the file again if it is cut off."
-            )
-        yield from self._take_passages()
-
-    def _line(self) -> int:
-        return self.getpos()[0]
-
-    def _take_passages(self) -> Iterator[Passage]:
-        ready, self._ready = self._ready, []
-        for text, line in ready:
-            lines = (
-                "\n".join(filter(None, map(str.strip, part.split("\n"))))
-                for part in text.split(_BREAK)
-            )
-            text = _BREAK_IN_SENTENCE.sub("\n", _BREAK.join(lines)).replace(_BREAK, "\n\n")
-            yield from passages(text, f"line {line}", FLOWING)
-
-    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        if self._skipped_depth:
-            self._skipped_depth += tag == self._skipped_tag
-            return
-        if tag == "br":
-            self._pieces.append(_BREAK)
-        else:
-            self._end_block_at(tag)
-        if NOT_PROSE.fullmatch(tag):
-            self._skipped_tag, self._skipped_depth, self._skipped_line = tag, 1, self._line()
-
-    def handle_endtag(self, tag: str) -> None:
-        if self._skipped_depth and self._skipped_tag == "sup" and not INLINE.fullmatch(tag):
-            self._skipped_depth = 0  # A footnote mark that is left open ends with its paragraph.
-        if self._skipped_depth:
-            self._skipped_depth -= tag == self._skipped_tag
-        elif tag != "br":
-            self._end_block_at(tag)
-
-    def handle_data(self, data: str) -> None:
-        if self._skipped_depth or (not self._size and data.isspace()):
-            return
-        if not self._size:
-            self._first_line = self._line()
-        self._pieces.append(data)
-        self._size += len(data)
-
-    def parse_marked_section(self, i: int, report: bool = True) -> int:
-        # Browsers read "<![...>" as a comment, where older Pythons raise an AssertionError.
-        return self.parse_bogus_comment(i)
-
-    def _end_block_at(self, tag: str) -> None:
-        if self._pieces and not INLINE.fullmatch(tag):
-            self._ready.append(("".join(self._pieces), self._first_line))
-            self._pieces, self._size = [], 0
-
-
-class _RenderedProse(_Prose):
-    """The same for rendered Markdown, whose tags carry the line numbers of the source."""
+class _Prose:
+    """Collects the text between block-level tags. lxml builds no tree, so depth costs nothing."""
 
     def __init__(self, path: Path, lines_above: int) -> None:
-        super().__init__(path)
-        self._lines_above = lines_above
-        self._source_line = 1
+        self._path, self._lines_above = path, lines_above
+        self._line = self._first_line = self._tag_line = lines_above + 1
+        self._ready: list[Record] = []
+        self._pieces: list[str] = []
+        self._skipped: list[str] = []  # the open tags, from the first that holds no prose
+        self._size = 0
+        self._is_whole = False
 
-    def _line(self) -> int:
-        return self._lines_above + self._source_line
+    def read(self, lines: Iterable[str]) -> Iterator[Record]:
+        from lxml.etree import HTMLParser
 
-    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        if position := re.match(r"\d{1,9}", dict(attrs).get("data-sourcepos") or ""):
-            self._source_line = int(position[0])
-        super().handle_starttag(tag, attrs)
+        parser = HTMLParser(target=self, huge_tree=True, encoding="utf-8")
+        for line in chain(lines, [f"<{_LAST_TAG}>"]):
+            parser.feed(line.replace("\0", "").encode())
+            self._size += len(line)
+            if self._size > LONGEST_RECORD + len(line):
+                raise too_long(f"{self._path}, line {self._line}", "an element")
+            self._line += line.endswith("\n")
+            yield from self._ready
+            self._ready.clear()
+        hidden_by = f"<{self._skipped[0]}>" if self._skipped else "a comment or tag"
+        where = f"{self._path}, line {self._tag_line}"
+        parser.close()
+        if not self._is_whole:
+            raise InputError(
+                f"{where}: {hidden_by} is never closed, which hides the rest of the file. "
+                "Close it, or fetch the file again if it is cut off."
+            )
+        yield from self._ready
+
+    def start(self, tag: str, attributes: dict[str, str]) -> None:
+        if self._skipped[:1] == ["sup"] and not INLINE.fullmatch(tag) and tag != "br":
+            self._skipped.clear()  # A footnote mark that is left open ends with its paragraph.
+        if self._skipped:
+            self._skipped.append(tag)
+            return
+        # Rendered Markdown carries the line numbers of its source.
+        if attributes and (position := re.match(r"\d{1,9}", attributes.get("data-sourcepos", ""))):
+            self._line = self._lines_above + int(position[0])
+        self._is_whole = tag == _LAST_TAG
+        if tag == "br" and self._pieces:
+            self._pieces.append(_BREAK)
+        self.end(tag)
+        if NOT_PROSE.fullmatch(tag):
+            self._skipped.append(tag)
+
+    def end(self, tag: str) -> None:
+        if self._skipped:
+            self._skipped.pop()
+            self._size = 0
+        elif tag != "br" and not INLINE.fullmatch(tag):
+            if self._pieces:
+                text = _with_line_breaks("".join(self._pieces))
+                self._ready.append(Record(text, f"line {self._first_line}", lines="flowing"))
+            self._pieces, self._size = [], 0
+        if not self._skipped:
+            self._tag_line = self._line
+
+    def data(self, text: str) -> None:
+        if self._skipped or (not self._pieces and text.isspace()):
+            return
+        if not self._pieces:
+            self._first_line = self._tag_line
+        self._pieces.append(text)
+
+    def close(self) -> None:
+        """lxml requires this of a target."""
+
+
+def _with_line_breaks(text: str) -> str:
+    """A <br> ends a paragraph, unless the sentence goes on after it."""
+    parts = (filter(None, map(str.strip, part.split("\n"))) for part in text.split(_BREAK))
+    text = _BREAK.join(map("\n".join, parts))
+    return _BREAK_IN_SENTENCE.sub("\n", text).replace(_BREAK, "\n\n")

@@ -10,3 +10,4 @@ class ReadOptions:
     text_column: str | None = None
     format: str | None = None
     lines: LineMode = "auto"
+    id_column: str | None = None

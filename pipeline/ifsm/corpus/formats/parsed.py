@@ -6,11 +6,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ifsm.base.errors import InputError
-from ifsm.corpus.cleaning import clean_characters, passages
-from ifsm.corpus.documents import Item, ParsedSentence
+from ifsm.corpus.cleaning import clean_characters
+from ifsm.corpus.documents import ParsedSentence, RawItem
 from ifsm.corpus.formats.options import ReadOptions
 from ifsm.corpus.formats.universal import with_spacy_labels
-from ifsm.files.text import BLOCK_BYTES, open_text
+from ifsm.files.records import Record
+from ifsm.files.text import BLOCK_BYTES, read_lines
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc, Span
@@ -27,25 +28,24 @@ UNIVERSAL_POS = {
 def read_conllu(path: Path, options: ReadOptions) -> Iterator[ParsedSentence]:
     tokens: list[list[str]] = []
     first_line = 0
-    with open_text(path) as text:
-        for number, line in enumerate(text, 1):
-            line = line.strip().strip("\ufeff\x1a")
-            if not line or line.startswith("#"):
-                continue
-            fields = _token_fields(line, path, number)
-            if not fields[0].isdecimal():  # a multiword range or an empty node
-                continue
-            if fields[0] == "1" and tokens:
-                yield _conllu_sentence(tokens, path, first_line)
-                tokens = []
-            if fields[0] != str(len(tokens) + 1):
-                raise InputError(
-                    f"{path}, line {number}: token {len(tokens) + 1} should come here, not "
-                    f"{fields[0]}. Mend or remove the sentence."
-                )
-            first_line = first_line if tokens else number
-            tokens.append(fields)
-            _check_length(len(tokens), f"{path}, line {first_line}")
+    for number, line in enumerate(read_lines(path), 1):
+        line = line.strip().strip("\ufeff\x1a")
+        if not line or line.startswith("#"):
+            continue
+        fields = _token_fields(line, path, number)
+        if not fields[0].isdecimal():  # a multiword range or an empty node
+            continue
+        if fields[0] == "1" and tokens:
+            yield _conllu_sentence(tokens, path, first_line)
+            tokens = []
+        if fields[0] != str(len(tokens) + 1):
+            raise InputError(
+                f"{path}, line {number}: token {len(tokens) + 1} should come here, not "
+                f"{fields[0]}. Mend or remove the sentence."
+            )
+        first_line = first_line if tokens else number
+        tokens.append(fields)
+        _check_length(len(tokens), f"{path}, line {first_line}")
     if tokens:
         yield _conllu_sentence(tokens, path, first_line)
 
@@ -80,11 +80,11 @@ def _conllu_sentence(tokens: list[list[str]], path: Path, line: int) -> ParsedSe
     return _checked(sentence, path)
 
 
-def read_docbin(path: Path, options: ReadOptions) -> Iterator[Item]:
+def read_docbin(path: Path, options: ReadOptions) -> Iterator[RawItem]:
     for number, doc in enumerate(_docs(path), 1):
         place = f"document {number}"
         if not doc.has_annotation("DEP"):
-            yield from passages(doc.text, place, options.lines)
+            yield Record(doc.text, place)
             continue
         for sentence in doc.sents:
             _check_length(len(sentence), f"{path}, {place}")

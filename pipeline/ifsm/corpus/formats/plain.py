@@ -3,16 +3,22 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from ifsm.corpus.cleaning import paragraphs
-from ifsm.corpus.documents import Passage
 from ifsm.corpus.formats.options import ReadOptions
-from ifsm.files.text import open_text
+from ifsm.files.records import Record
+from ifsm.files.text import read_lines
 
 BLOCK_CHARACTERS = 1 << 16
 
 
-def read_plain(path: Path, options: ReadOptions) -> Iterator[Passage]:
-    with open_text(path) as text:
-        blocks = iter(lambda: text.read(BLOCK_CHARACTERS) + text.readline(), "")
-        for line, paragraph in paragraphs(blocks, options.lines):
-            yield Passage(paragraph, f"line {line}")
+def read_plain(path: Path, options: ReadOptions) -> Iterator[Record]:
+    yield Record(_blocks(path), "")
+
+
+def _blocks(path: Path) -> Iterator[str]:
+    block = ""
+    for line in read_lines(path):
+        block += line
+        if len(block) > BLOCK_CHARACTERS:
+            yield block
+            block = ""
+    yield block

@@ -1,14 +1,14 @@
-"""Tables with a column of text, and tables of surface triples."""
+"""Tables and JSON with a column of text, and tables of surface triples."""
 
 import re
 from collections.abc import Iterator
 from pathlib import Path
 
 from ifsm.base.errors import InputError
-from ifsm.corpus.cleaning import clean_characters, passages
-from ifsm.corpus.documents import CountedTriple, Item
-from ifsm.corpus.formats.columns import TEXT_NAMES, listed_columns, obvious_text_column
+from ifsm.corpus.cleaning import clean_characters
+from ifsm.corpus.documents import CountedTriple, RawItem
 from ifsm.corpus.formats.options import ReadOptions
+from ifsm.files.records import Record, expected_names, json_texts, table_texts
 from ifsm.files.tables import Row, Table, read_table
 
 ROLE_NAMES = {
@@ -22,41 +22,22 @@ LARGEST_COUNT = 10**12
 _TRIPLE_TYPE = re.compile(r"(so)|([so])-(\S.*)", re.IGNORECASE)
 
 
-def read_rows(path: Path, options: ReadOptions) -> Iterator[Item]:
-    chosen = options.text_column if listed_columns(options.text_column or "") else None
-    named = [name for name in listed_columns(chosen or "") if not name.isdecimal()]
-    table = read_table(path, names=(*TEXT_NAMES, *TRIPLE_NAMES, *named, "id", "title", "label"))
-    is_triples = all(table.find(*names) is not None for names in ROLE_NAMES.values())
-    if is_triples and (chosen is None or table.find(*named) is None):
-        yield from _triples(table)
-        return
-    columns = _text_columns(table, chosen)
-    may_overflow = table.header is not None and not any(table.header[max(columns) + 1 :])
-    for row in table:
-        if may_overflow and any(row.cells[max(columns) + 1 :]):
-            raise table.error(
-                row, "there are more cells than headers. Put quotes around text with separators."
-            )
-        for column in columns:
-            yield from passages(row.cells[column], table.place(row), options.lines)
+def read_json(path: Path, options: ReadOptions) -> Iterator[Record]:
+    return json_texts(path, options.text_column, options.id_column)
+
+
+def read_rows(path: Path, options: ReadOptions) -> Iterator[RawItem]:
+    names = expected_names(options.text_column, options.id_column)
+    table = read_table(path, names=(*names, *TRIPLE_NAMES))
+    is_triples = all(table.find(*role) is not None for role in ROLE_NAMES.values())
+    chosen = filter(str.strip, (options.text_column or "").split(","))
+    if is_triples and table.find(*chosen) is None:
+        return _triples(table)
+    return table_texts(table, options.text_column, options.id_column)
 
 
 def read_triples(path: Path, options: ReadOptions) -> Iterator[CountedTriple]:
     return _triples(read_table(path, names=TRIPLE_NAMES))
-
-
-def _text_columns(table: Table, chosen: str | None) -> list[int]:
-    if chosen is not None:
-        names = [chosen] if table.find(chosen) is not None else listed_columns(chosen)
-        return [table.column(name) for name in names]
-    header = table.header or ("",) * table.width
-    labels = [
-        name if name and table.find(name) == column else str(column + 1)
-        for column, name in enumerate(header)
-    ]
-    rows = table.sample()
-    samples = {label: [row.cells[column] for row in rows] for column, label in enumerate(labels)}
-    return [labels.index(obvious_text_column(table.path, samples))]
 
 
 def _triples(table: Table) -> Iterator[CountedTriple]:

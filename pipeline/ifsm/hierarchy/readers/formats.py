@@ -5,12 +5,12 @@ from functools import partial
 from pathlib import Path
 
 from ifsm.base.errors import InputError, choose
+from ifsm.files.places import at
 from ifsm.files.text import format_suffix
 from ifsm.hierarchy.builders import Edges, Parts, Paths
 from ifsm.hierarchy.readers.nested import read_nested
 from ifsm.hierarchy.readers.obo import read_obo
 from ifsm.hierarchy.readers.outline import read_outline
-from ifsm.hierarchy.readers.places import at
 from ifsm.hierarchy.readers.tables import TABLE_FORMATS, TableLayout, read_tabular
 
 UNREAD_SUFFIXES = (".owl", ".rdf", ".ttl", ".xml", ".yaml", ".yml")

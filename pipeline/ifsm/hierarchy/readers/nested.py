@@ -4,13 +4,13 @@ from pathlib import Path
 from typing import Any
 
 from ifsm.base.errors import InputError
-from ifsm.files.text import open_text
+from ifsm.files.columns import pick_key
+from ifsm.files.json_values import read_json
+from ifsm.files.places import at
+from ifsm.files.rows import as_name
 from ifsm.hierarchy.builders import Edges, Parts, Paths
 from ifsm.hierarchy.dag import ROOT
-from ifsm.hierarchy.readers.json_values import find_key, parse_json
-from ifsm.hierarchy.readers.places import at
 from ifsm.hierarchy.readers.tables import CHILD_NAMES, LABEL_NAMES, PARENT_NAMES, WEIGHT_NAMES
-from ifsm.hierarchy.values import as_name
 
 CHILDREN_KEYS = ("children", "subcategories", "items", "nodes")
 
@@ -34,8 +34,7 @@ class _RootedPaths(Paths):
 
 
 def read_nested(path: Path) -> Edges | Paths:
-    with open_text(path, limit_lines=False) as text:
-        value = parse_json(text.read(), path)
+    value = read_json(path)
     with at(path):
         if not isinstance(value, dict | list):
             raise InputError("a hierarchy in JSON is an object or a list, not a single value.")
@@ -49,7 +48,7 @@ def read_nested(path: Path) -> Edges | Paths:
 def _from_records(value: Any) -> Edges | None:
     """[{"id": "beatles", "parent": "rock"}, ...]"""
     records = value if isinstance(value, list) else []
-    if not any(isinstance(record, dict) and find_key(record, *PARENT_NAMES) for record in records):
+    if not any(isinstance(record, dict) and pick_key(record, PARENT_NAMES) for record in records):
         return None
     edges = Edges()
     for record in records:
@@ -120,18 +119,18 @@ def _record(item: dict[str, Any]) -> Node | None:
     """{"name": "rock", "children": [...]}, with an "id" beside or instead of the name."""
     name, label = _field(item, "id"), _field(item, *LABEL_NAMES)
     label = name if label is None else label
-    if not _is_plain(label) or find_key(item, "id", *LABEL_NAMES) is None:
+    if not _is_plain(label) or pick_key(item, ("id", *LABEL_NAMES)) is None:
         return None
     if not as_name(label):
         raise InputError(f"a node has no name: {str(item)[:60]}. Name it.")
-    children = find_key(item, *CHILDREN_KEYS)
+    children = pick_key(item, CHILDREN_KEYS)
     lists = [value for value in item.values() if isinstance(value, list) and value]
     nested = [value for value in lists if isinstance(value[0], dict)]
     return name, label, item[children] if children else nested[0] if len(nested) == 1 else None
 
 
 def _field(record: Any, *names: str) -> Any:
-    key = find_key(record, *names) if isinstance(record, dict) else None
+    key = pick_key(record, names) if isinstance(record, dict) else None
     return None if key is None else record[key]
 
 

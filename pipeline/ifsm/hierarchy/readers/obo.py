@@ -6,7 +6,7 @@ from pathlib import Path
 import fastobo
 
 from ifsm.base.errors import InputError
-from ifsm.files.text import open_text
+from ifsm.files.text import read_lines
 from ifsm.hierarchy.builders import Edges
 
 USED_LINES = ("[", "id:", "name:", "is_a:", "alt_id:", "is_obsolete:", "replaced_by:")
@@ -44,8 +44,8 @@ def read_obo(path: Path) -> Edges:
 
 def _terms(path: Path) -> list[tuple[str, dict[str, list[str]]]]:
     # Unused lines are blanked: that is faster, and a loose xref then cannot fail the strict parser.
-    with open_text(path) as text:
-        lines = [line if line.startswith(USED_LINES) else "" for line in map(str.strip, text)]
+    stripped = map(str.strip, read_lines(path))
+    lines = [line if line.startswith(USED_LINES) else "" for line in stripped]
     try:
         document = fastobo.load(io.BytesIO("\n".join([*lines, ""]).encode()), threads=1)
     except SyntaxError as error:

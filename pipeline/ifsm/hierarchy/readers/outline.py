@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from ifsm.files.text import format_suffix, open_text
+from ifsm.files.text import format_suffix, read_lines
 from ifsm.hierarchy.builders import Paths
 
 LINE = re.compile(r"(\s*)(?:[-*+\u2022] )?(.*\S)")
@@ -14,8 +14,8 @@ def read_outline(path: Path) -> Paths | None:
     """None unless most lines are indented and hold one name, which stray spaces would not give."""
     if format_suffix(path) not in (".txt", ".md", ""):
         return None
-    with open_text(path) as text:
-        lines = [match for line in text if not line.startswith("#") and (match := LINE.match(line))]
+    uncommented = (line for line in read_lines(path) if not line.startswith("#"))
+    lines = list(filter(None, map(LINE.match, uncommented)))
     margin = len(lines[0][1]) if lines else 0
     indented = sum(len(line[1]) > margin and "\t" not in line[1] for line in lines)
     separated = sum(bool(SEPARATOR.search(line[2])) for line in lines)

@@ -8,11 +8,12 @@ from typing import TypedDict
 
 from ifsm.base.errors import InputError
 from ifsm.base.notices import warn
+from ifsm.files.columns import Choice, column_key, find_column
 from ifsm.files.numbers import MISSING, mostly_numbers
-from ifsm.files.tables import Table, column_key, read_table
-from ifsm.files.text import format_suffix, open_text
+from ifsm.files.places import at
+from ifsm.files.tables import Table, read_table
+from ifsm.files.text import format_suffix, read_lines
 from ifsm.hierarchy.builders import Edges, Paths, path_separator
-from ifsm.hierarchy.readers.places import at, place_of
 
 CHILD_NAMES = ("child", "child_id", "id", "node", "node_id", "code", "narrower", "hyponym")
 PARENT_NAMES = ("parent", "parent_id", "parent_code", "parents", "broader", "hypernym", "is_a")
@@ -35,20 +36,13 @@ EXPECTED_NAMES = (
 class TableLayout(TypedDict, total=False):
     """What detection may get wrong. A column is given by its name or its number from 1."""
 
-    child: str | int | None
-    parent: str | int | None
-    weight: str | int | None
+    child: Choice
+    parent: Choice
+    weight: Choice
     levels: Sequence[str | int] | None
-    path_column: str | int | None
+    path_column: Choice
     separator: str | None
     header: bool | None
-
-
-def chosen_column(table: Table, choice: object, *names: str) -> int | None:
-    """The column that a user chose, or else the one with the earliest of these names."""
-    if choice is not None:
-        return table.column(str(choice))
-    return next((found for name in names if (found := table.find(name)) is not None), None)
 
 
 def read_tabular(path: Path, format: str | None, layout: TableLayout) -> Edges | Paths:
@@ -58,8 +52,7 @@ def read_tabular(path: Path, format: str | None, layout: TableLayout) -> Edges |
         paths = Paths()
         paths.add_all(lines, layout.get("separator"))
         return paths
-    expected = (*EXPECTED_NAMES, *(name for name in named if not name.isdecimal()))
-    table = read_table(path, names=expected, header=layout.get("header"))
+    table = read_table(path, names=(*EXPECTED_NAMES, *named), header=layout.get("header"))
     return TABLE_FORMATS[format or _detect(table, layout)](table, layout)
 
 
@@ -67,14 +60,13 @@ def _path_lines(path: Path, layout: TableLayout) -> list[str]:
     """The lines of a text file with one path on each, where a comma is part of a label."""
     if format_suffix(path) not in (".txt", ".paths", ""):
         return []
-    with open_text(path) as text:
-        lines = [line for line in map(str.strip, text) if line and not line.startswith("#")]
+    lines = [line for line in map(str.strip, read_lines(path)) if line and line[0] != "#"]
     separator = layout.get("separator") or path_separator(lines)
     if any("\t" in line for line in lines) or 2 * sum(separator in x for x in lines) < len(lines):
         return []
     has_header = layout.get("header")
-    if has_header is None and lines:
-        has_header = column_key(lines[0]) in map(column_key, PATH_NAMES)
+    if has_header is None:
+        has_header = find_column(lines[:1], PATH_NAMES) is not None
     return lines[1:] if has_header else lines
 
 
@@ -112,7 +104,7 @@ def _parent_by_name(table: Table) -> int | None:
 
 
 def _path_column(table: Table, layout: TableLayout) -> int | None:
-    if (column := chosen_column(table, layout.get("path_column"), *PATH_NAMES)) is not None:
+    if (column := table.pick(PATH_NAMES, layout.get("path_column"))) is not None:
         return column
     rows, separator = table.sample(), layout.get("separator") or " > "
     shares = [sum(separator in row.cells[i] for row in rows) for i in range(table.width)]
@@ -120,22 +112,19 @@ def _path_column(table: Table, layout: TableLayout) -> int | None:
 
 
 def _read_edges(table: Table, layout: TableLayout) -> Edges:
-    parent = chosen_column(table, layout.get("parent"), *PARENT_NAMES)
+    parent = table.pick(PARENT_NAMES, layout.get("parent"))
     parent = _parent_by_name(table) if parent is None else parent
-    weight = chosen_column(table, layout.get("weight"), *WEIGHT_NAMES)
-    child = chosen_column(table, layout.get("child"))
+    weight = table.pick(WEIGHT_NAMES, layout.get("weight"))
+    child = table.pick((), layout.get("child"))
     if child is None and parent is not None and table.header:
         # "parent_name" refers to "name", even beside a column "id".
         key = column_key(table.header[parent])
         stem = key.replace("parent", "") if "parent" in key else ""
-        child = chosen_column(table, None, *filter(None, [stem]), *CHILD_NAMES)
-    spare = (column for column in range(table.width) if column not in (child, parent, weight))
-    child = next(spare, None) if child is None else child
-    parent = next(spare, None) if parent is None else parent
-    if child is None or parent is None or child == parent:
-        raise InputError(f"{table.path}: an edge list needs two columns, child and parent.")
+        child = table.find(*filter(None, [stem]), *CHILD_NAMES)
+    child, parent = table.require(child=child, parent=parent, taken=[weight])
     if weight is None and table.header is None and table.width == 3:
-        weight = next(spare) if mostly_numbers([row.cells[2] for row in table.sample()]) else None
+        is_weighted = mostly_numbers([row.cells[2] for row in table.sample()])
+        weight = table.require(weight=None, taken=[child, parent])[0] if is_weighted else None
     label = table.find(*LABEL_NAMES)
 
     edges = Edges()
@@ -144,10 +133,11 @@ def _read_edges(table: Table, layout: TableLayout) -> Edges:
         name, above = row.cells[child], row.cells[parent]
         if above not in children and above.lower() in (*MISSING, "\\n"):
             above = ""
-        with at(place_of(table, row)):
-            is_weighted = weight is not None and above and row.cells[weight]
-            length = table.number(row, weight) if weight is not None and is_weighted else None
-            edges.add(name, above, length)
+        with at(table.where(row)):
+            if weight is not None and above and row.cells[weight]:
+                edges.add(name, above, table.number(row, weight))
+            else:
+                edges.add(name, above)
         if label is not None:
             edges.labels[name] = row.cells[label]
     if table.header is None and layout.get("header") is None:
@@ -169,7 +159,7 @@ def _refuse_likely_header(table: Table, edges: Edges, child: int, parent: int) -
 
 
 def _read_levels(table: Table, layout: TableLayout) -> Paths:
-    columns = [table.column(str(level)) for level in layout.get("levels") or ()]
+    columns = [table.column(level) for level in layout.get("levels") or ()]
     columns = columns or _level_columns(table)
     paths = Paths()
     previous: list[str] = []
@@ -215,7 +205,7 @@ def _level_columns(table: Table) -> list[int]:
 
 def _read_paths(table: Table, layout: TableLayout) -> Paths:
     column = _path_column(table, layout) or 0
-    item = chosen_column(table, layout.get("child"), *ITEM_NAMES, *CHILD_NAMES)
+    item = table.pick((*ITEM_NAMES, *CHILD_NAMES), layout.get("child"))
     if item is None and table.width == 2:
         item = 1 - column
     separator = layout.get("separator") or path_separator(row.cells[column] for row in table)

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from ifsm.base.errors import InputError
-from ifsm.files.tables import Row, Table
 
 
 @contextmanager
@@ -16,7 +15,3 @@ def at(place: object) -> Iterator[None]:
         if str(error).startswith(str(place)):
             raise
         raise type(error)(f"{place}: {error}") from None
-
-
-def place_of(table: Table, row: Row) -> str:
-    return f"{table.path}, {table.place(row)}"
