@@ -139,7 +139,7 @@ def test_bad_input(texts, index, monkeypatch):
         texts.similarity(["dog"], "cat")
     with pytest.raises(ifsm.InputError, match="read_documents"):
         ifsm.DocumentIndex("notes.txt")
-    monkeypatch.setattr(comparer, "PLACEHOLDERS", comparer.SPARE_NODES[:1])
+    monkeypatch.setattr(comparer, "PLACEHOLDERS", comparer.PLACEHOLDERS[:1])
     with pytest.raises(ifsm.InputError, match="limit of 1 distinct"):
         texts.similarity("Zorblat won.", "Quuxly won.")
 

@@ -10,7 +10,7 @@ from typer.testing import CliRunner
 
 import ifsm
 from ifsm.build.plan import make_plan
-from ifsm.build.steps import abstract, extract
+from ifsm.build.steps import abstract
 from ifsm.cli.main import app
 from ifsm.corpus.parser import Parser
 from ifsm.experiments import held_out, model_study
@@ -119,7 +119,7 @@ def test_held_out_triples_are_unseen_and_judged_as_by_hand(sweep, config, tiny, 
     true, corrupted = (set(t.rows()) for t in held_out.tested_triples(plan, results.folder))
 
     def table(of, name):
-        stage = of.providers.get(held_out.SPLIT) or of.providers[extract.STEP]
+        stage = [planned for planned in of.steps if name in planned.step.tables][-1]
         return pl.read_parquet(results.folder / stage.folder / f"{name}.parquet")
 
     def triples(of):

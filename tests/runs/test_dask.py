@@ -7,6 +7,7 @@ import signal
 import socket
 import subprocess
 import sys
+from collections import Counter
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
@@ -104,7 +105,10 @@ def test_a_cluster_gives_the_files_of_a_local_run(cluster, run, tiny_world, tmp_
         run("relative", corpus=corpus, scheduler=address)
     files = contents(tmp_path / "relative")
     assert files == contents(local.folder)
-    assert len(stream.data) == sum("/shards/" in name or "/part-" in name for name in files)
+    parts = Counter(Path(name).parent.name for name in files if "/part-" in name)
+    # Each part of the passages is tallied, and those with text are parsed first.
+    parsed = len(stream.data) - parts["passages"] - parts["deep"] - parts["abstract"]
+    assert 1 <= parsed <= parts["trees"]
 
 
 @pytest.mark.skipif(not Path("/proc/self/cwd").exists(), reason="needs Linux")

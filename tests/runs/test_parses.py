@@ -108,12 +108,11 @@ def test_parses_must_be_a_folder_that_has_some(run, texts):
 
 def test_a_killed_run_keeps_the_trees_that_it_finished(start, run, out, texts):
     write(texts / "a.txt", [f"The dog chased {number} cats." for number in range(100, 300)])
-    killing = faults.before_writing(r"trees/part-00002", faults.kill)
+    killing = faults.before_writing(r"parse-\w+/stage.json", faults.kill)
     assert start(killing, options=["--corpus", texts]).status == -signal.SIGKILL
     shutil.move(texts / "a.txt", texts / "b.txt")
     counts = run(corpus=texts, until="parse").manifest.stages["parse"].counts
-    assert counts["trees reused"] >= 50
-    assert counts["trees reused"] + counts["passages parsed"] == 200
+    assert counts == {"passages parsed": 0, "trees reused": 200}
 
 
 def test_the_trees_of_this_parse_version():
@@ -128,6 +127,6 @@ def test_the_trees_of_this_parse_version():
             "The mouse was n't chased by Tom 's cat .; DT NN VBD RB VBN IN NNP POS NN .; "
             "det nsubjpass auxpass neg ROOT agent poss case pobj punct; 1 4 4 4 4 4 8 6 5 4",
             "It ran , well - fed .; PRP VBD , RB HYPH VBN .; "
-            "nsubj ROOT punct advmod punct advcl punct; 1 1 1 5 5 1 1",
+            "nsubj ROOT punct advmod punct acomp punct; 1 1 1 5 5 1 1",
         ],
     )

@@ -4,6 +4,7 @@ That backend waits for ever on a task that Dask has given up, or once the schedu
 worker has gone. So a daemon thread waits for joblib, while the run's own watches the cluster.
 """
 
+import logging
 import os
 import socket
 import threading
@@ -24,6 +25,7 @@ import dask.config
 from dask.utils import parse_timedelta
 from distributed import Client, KilledWorker
 from distributed.comm import get_address_host_port
+from distributed.utils import silence_logging_cmgr
 from joblib import Parallel, delayed, parallel_config
 
 from ifsm.base import code
@@ -81,7 +83,8 @@ def connected(address: str, folder: Path) -> Iterator["Cluster"]:
             notify("Each Dask worker runs one task at a time, so --nthreads 1 suits them best.")
         yield cluster
     finally:
-        with suppress(OSError):
+        # Closing without a scheduler logs a traceback, which would bury the run's own error.
+        with suppress(OSError), silence_logging_cmgr(logging.CRITICAL):
             client.close(timeout=patience)
 
 
