@@ -71,9 +71,7 @@ def _numbers(tree: ast.Module) -> Iterator[tuple[str, Any]]:
         if isinstance(statement, ast.Assign):
             with suppress(ValueError):  # It is no literal.
                 value = ast.literal_eval(statement.value)
-                items = value.values() if isinstance(value, dict) else value
-                if all(
-                    isinstance(item, int | float)
-                    for item in (items if isinstance(value, dict | tuple) and value else [value])
-                ):
+                items = tuple(value.values()) if isinstance(value, dict) else value
+                items = items if isinstance(items, tuple) and items else (value,)
+                if all(isinstance(item, int | float) for item in items):
                     yield ast.unparse(statement.targets[0]), value

@@ -1,7 +1,8 @@
 """Errors that a user can mend. Each message gives the cause and the fix."""
 
 import errno
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -29,6 +30,17 @@ class RunError(IfsmError):
 
 class InputWarning(UserWarning):
     """Part of the input was left out, is empty or looks like a slip."""
+
+
+@contextmanager
+def at(place: object) -> Iterator[None]:
+    """Put `place` before the message of an error that does not name it yet."""
+    try:
+        yield
+    except InputError as error:
+        if str(error).startswith(str(place)):
+            raise
+        raise type(error)(f"{place}: {error}") from None
 
 
 def cause_and_fix(error: OSError) -> str:

@@ -3,8 +3,7 @@
 import os
 import sys
 import weakref
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 
 from ifsm.base.notices import notify
@@ -13,20 +12,16 @@ if sys.platform != "win32":
     import fcntl
 
 
-@contextmanager
-def exclusive(path: Path, notice_if_waiting: str) -> Iterator[None]:
+def exclusive(path: Path, notice_if_waiting: str) -> AbstractContextManager[object]:
+    """Take the lock, for a `with` block to release."""
     from filelock import FileLock, Timeout
 
     lock = FileLock(path)
     try:
-        lock.acquire(timeout=1)
+        return lock.acquire(timeout=1)
     except Timeout:
         notify(notice_if_waiting)
-        lock.acquire()
-    try:
-        yield
-    finally:
-        lock.release()
+        return lock.acquire()
 
 
 def hold(path: Path, holder: object) -> None:

@@ -13,7 +13,6 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
 from contextvars import copy_context
-from dataclasses import dataclass
 from functools import cache, partial
 from importlib.metadata import version
 from itertools import chain, takewhile
@@ -102,11 +101,16 @@ class Cluster(Workers):
             notify("The cluster has only one thread, so joblib runs its tasks on this machine.")
         with parallel_config(backend="dask", client=self._client):
             parallel = Parallel(-1, return_as="generator_unordered", batch_size=1)
-        with _requirements(self._folder) as required:
+        marker = self._folder / f".cluster.{os.urandom(4).hex()}{UNFINISHED_SUFFIX}"
+        marker.touch()
+        try:
             # Bound arguments travel with their task. joblib would scatter large ones, and those
             # are lost with a worker.
-            calls = (partial(_work, required, function, task) for task in chain([first], tasks))
-            yield from self._results(parallel, (delayed(call)() for call in calls))
+            work = partial(_work, marker, _software(), function)
+            calls = (delayed(partial(work, task))() for task in chain([first], tasks))
+            yield from self._results(parallel, calls)
+        finally:
+            marker.unlink(missing_ok=True)
 
     def _results(self, parallel: Any, calls: Iterable[Any]) -> Iterator[Any]:
         arrivals: SimpleQueue[tuple[Any, BaseException | None]] = SimpleQueue()
@@ -178,40 +182,25 @@ class Cluster(Workers):
             )
 
 
-@dataclass(frozen=True)
-class _Requirements:
-    """What a worker must have in common with the run. One may join late, so each task checks."""
-
-    marker: Path
-    software: str
-
-
-@contextmanager
-def _requirements(folder: Path) -> Iterator[_Requirements]:
-    marker = folder / f".cluster.{os.urandom(4).hex()}{UNFINISHED_SUFFIX}"
-    marker.touch()
-    try:
-        yield _Requirements(marker, _software())
-    finally:
-        marker.unlink(missing_ok=True)
-
-
 @cache
 def _software() -> str:
     # The runner imports every step.
     return f"spaCy {version('spacy')} and ifsm code {code.digest('ifsm.build.runner')}"
 
 
-def _work(required: _Requirements, function: Callable[..., T], task: tuple[Any, ...]) -> T:
+def _work(marker: Path, software: str, function: Callable[..., T], task: tuple[Any, ...]) -> T:
+    """A worker must share the run's folder and software. One may join late, so each task checks."""
     worker = f"A Dask worker on {socket.gethostname()}"
-    if not required.marker.exists():
+    if not marker.exists():
         raise RunError(
-            f"{worker} does not see the run folder {required.marker.parent}. Give --out a folder "
+            f"{worker} does not see the run folder {marker.parent}. Give --out a folder "
             "on shared storage that has the same path on every machine."
         )
-    if _software() != required.software:
+    with _ONE_TASK_AT_A_TIME:  # In Python 3.11, two threads cannot run ast.parse at once.
+        own = _software()
+    if own != software:
         raise RunError(
-            f"{worker} has {_software()}, but this machine has {required.software}. Install "
+            f"{worker} has {own}, but this machine has {software}. Install "
             f"the same versions everywhere, and restart the workers. {RESUME}"
         )
     try:

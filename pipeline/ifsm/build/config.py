@@ -4,14 +4,16 @@ import os
 import tomllib
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from pydantic import ValidationError
 
 from ifsm.base.errors import InputError, did_you_mean
 from ifsm.build.schema import SOURCES, Config
 from ifsm.files.text import read_text
+from ifsm.settings import Section
 
+S = TypeVar("S", bound=Section)
 Overrides = Mapping[str, Any] | Sequence[str]
 
 _INSTALLED = Path(__file__).parents[1] / "configs"
@@ -31,15 +33,8 @@ def load_config(source: str | os.PathLike[str] = "default", overrides: Overrides
     values |= flattened(read_toml(SHIPPED / "default.toml"))
     for origin, changes in _layers(find_config(source), ()):
         apply_changes(values, changes, origin)
-    if isinstance(overrides, str):
-        overrides = [overrides]
-    if not isinstance(overrides, Mapping):
-        overrides = dict(parse_override(text, values) for text in overrides)
-    apply_changes(values, flattened(overrides), "the overrides")
-    try:
-        return Config.model_validate(nested(values))
-    except ValidationError as error:
-        raise InputError(describe_faults(error)) from None
+    apply_changes(values, parse_overrides(overrides, values), "the overrides")
+    return validated(Config, values)
 
 
 def find_config(
@@ -92,25 +87,33 @@ def anchored(value: Any, folder: Path) -> Any:
     """Paths in a config file start from its folder, wherever the command is run."""
     if isinstance(value, list):
         return [anchored(item, folder) for item in value]
-    if isinstance(value, str) and value and next(_matches(folder, value), None):
-        return str(folder / value)
-    return value
+    if not isinstance(value, str) or not value:
+        return value
+    path = folder / value
+    is_there = path.exists() or (not Path(value).is_absolute() and any(folder.glob(value)))
+    return str(path) if is_there else value
 
 
-def describe_faults(error: ValidationError) -> str:
-    return "\n".join(
-        f"Bad config value {'.'.join(map(str, fault['loc']))} = {fault['input']!r}: "
-        f"{fault['msg'].removeprefix('Value error, ').rstrip('.')}."
-        if not isinstance(fault["input"], dict)
-        else f"Bad config: {fault['msg'].removeprefix('Value error, ').rstrip('.')}."
-        for fault in error.errors()
-    )
+def validated(kind: type[S], values: Mapping[str, Any]) -> S:
+    """A config from the values of its dotted keys."""
+    nested: dict[str, Any] = {}
+    for key, value in values.items():
+        *sections, name = key.split(".")
+        table = nested
+        for section in sections:
+            table = table.setdefault(section, {})
+        table[name] = value
+    try:
+        return kind.model_validate(nested)
+    except ValidationError as error:
+        raise InputError("\n".join(map(_described, error.errors()))) from None
 
 
-def _matches(folder: Path, pattern: str) -> Iterator[Path]:
-    if (folder / pattern).exists():
-        return iter([folder / pattern])
-    return iter(()) if Path(pattern).is_absolute() else folder.glob(pattern)
+def _described(fault: Mapping[str, Any]) -> str:
+    cause = fault["msg"].removeprefix("Value error, ").rstrip(".")
+    if isinstance(fault["input"], dict):
+        return f"Bad config: {cause}."
+    return f"Bad config value {'.'.join(map(str, fault['loc']))} = {fault['input']!r}: {cause}."
 
 
 def _layers(path: Path, below: tuple[Path, ...]) -> Iterator[tuple[str, dict[str, Any]]]:
@@ -144,15 +147,21 @@ def _suggestion(key: str, values: Mapping[str, Any]) -> str:
     # The right name in the wrong section, or a section in place of one of its keys.
     if near := [name for name in known if name.endswith(f".{key}") or name.startswith(f"{key}.")]:
         return f" Did you mean {' or '.join(map(repr, near[:3]))}?"
-    last_parts = {name.rpartition(".")[2]: name for name in known}
-    if right := last_parts.get(key.rpartition(".")[2]):
+    if namesakes := [name for name in known if name.rpartition(".")[2] == key.rpartition(".")[2]]:
         # Where several sections have that key, the nearest spelling tells which is meant.
-        namesakes = [name for name in known if name.rpartition(".")[2] == key.rpartition(".")[2]]
-        return did_you_mean(key, namesakes) or f" Did you mean {right!r}?"
+        return did_you_mean(key, namesakes) or f" Did you mean {namesakes[-1]!r}?"
     return did_you_mean(key, known) or " The keys are listed in docs/config.md."
 
 
-def parse_override(text: str, values: Mapping[str, Any]) -> tuple[str, Any]:
+def parse_overrides(overrides: Overrides, values: Mapping[str, Any]) -> dict[str, Any]:
+    """The changes by dotted key. The present `values` tell which type a text stands for."""
+    if isinstance(overrides, Mapping):
+        return flattened(overrides)
+    texts = [overrides] if isinstance(overrides, str) else overrides
+    return flattened(dict(_parse_override(text, values) for text in texts))
+
+
+def _parse_override(text: str, values: Mapping[str, Any]) -> tuple[str, Any]:
     key, equals, value = (part.strip() for part in text.partition("="))
     if not equals:
         raise InputError(f"{text!r} sets nothing. Write KEY=VALUE, as in group.level=1500.")
@@ -172,14 +181,3 @@ def parse_override(text: str, values: Mapping[str, Any]) -> tuple[str, Any]:
 
 def _canonical(key: str) -> str:
     return key.strip().lower().replace("-", "_")
-
-
-def nested(flat: Mapping[str, Any]) -> dict[str, Any]:
-    nested: dict[str, Any] = {}
-    for key, value in flat.items():
-        *sections, name = key.split(".")
-        table = nested
-        for section in sections:
-            table = table.setdefault(section, {})
-        table[name] = value
-    return nested

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from ifsm.base.arrays import Floats, Ragged, ratio, sums_by
+from ifsm.base.arrays import Floats, Ragged, sums_by
 from ifsm.lexicon.lexicon import Inventory
 
 
@@ -20,11 +20,8 @@ def split_credit(inventory: Inventory, words: pl.DataFrame) -> Credit:
     """The credit of each row of a table with `form` and `pos`. An unknown word has no concepts."""
     lexicon = inventory.lexicon
     senses = lexicon.senses_of(words.select("form", "pos").iter_rows())
-    shares, rows = inventory.shares[senses.values], senses.rows
-    return Credit(
-        Ragged(senses.offsets, lexicon.senses.values[senses.values]),
-        ratio(shares, sums_by(rows, shares, len(senses))[rows]),
-    )
+    concepts = Ragged(senses.offsets, lexicon.senses.values[senses.values])
+    return Credit(concepts, senses.normalised(inventory.shares[senses.values]))
 
 
 def concept_frequencies(inventory: Inventory, words: pl.DataFrame) -> Floats:

@@ -2,13 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
 from ifsm.base.arrays import Floats, Ints, Ragged
-from ifsm.base.errors import InputError, choose
+from ifsm.base.errors import InputError, at, choose
 from ifsm.base.notices import warn
 from ifsm.files.rows import as_name
 from ifsm.hierarchy.names import MOST_NAMES_SHOWN, NamedDag
@@ -57,7 +58,7 @@ def resolve(
     offsets, nodes, counts, amounts = [0], list[int](), list[int](), list[float]()
     for number, bag in enumerate(bags):
         entry_of: dict[int, int] = {}
-        try:
+        with nullcontext() if ids is None else at(f"Collection {ids[number]!r}"):
             for element, count, amount in _items(bag):
                 if element not in node_of:
                     found = hierarchy.lookup.find(element)
@@ -72,10 +73,6 @@ def resolve(
                 else:
                     counts[entry] += count
                     amounts[entry] += amount
-        except InputError as error:
-            if ids is None:
-                raise
-            raise type(error)(f"Collection {ids[number]!r}: {error}") from None
         offsets.append(len(nodes))
     if skipped:
         warn(f"Skipped {skipped.total():,} element(s) that the hierarchy lacks: {listed(skipped)}.")
@@ -107,9 +104,5 @@ def _items(bag: Any) -> Iterator[tuple[Any, int, float]]:
             raise InputError(f"An element must be a name, an id or a path ({error}).") from None
     for element, given in {**dict.fromkeys(amounts, 1), **counts}.items():
         if count := as_count(given, element):
-            has_amount = element in amounts
-            yield (
-                element,
-                count,
-                (as_weight(amounts[element], element, "amount") if has_amount else count),
-            )
+            amount = as_weight(amounts[element], element, "amount") if element in amounts else count
+            yield element, count, amount

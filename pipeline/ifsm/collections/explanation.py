@@ -64,13 +64,10 @@ def explain(
     hierarchy: NamedDag, measure: Measure, first: Bags, second: Bags, skipped: Counter[str]
 ) -> Explanation:
     directed = replace(measure, symmetry="none")
-    return Explanation(
-        measure.name,
-        float(measure.scores(first, second)[0]),
-        _direction(hierarchy, directed, first, second),
-        _direction(hierarchy, directed, second, first),
-        dict(skipped),
-    )
+    forward = _direction(hierarchy, directed, first, second)
+    backward = _direction(hierarchy, directed, second, first)
+    score = float(measure.scores(first, second)[0])
+    return Explanation(measure.name, score, forward, backward, dict(skipped))
 
 
 def _direction(hierarchy: NamedDag, measure: Measure, source: Bags, target: Bags) -> Direction:

@@ -5,7 +5,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from ifsm.base.errors import InputError
+from ifsm.base.errors import InputError, at
 from ifsm.base.notices import warn
 from ifsm.collections.bag import Bag, listed, skips_unknown
 from ifsm.collections.columns import (
@@ -22,7 +22,6 @@ from ifsm.collections.hierarchy import Hierarchy
 from ifsm.files.columns import Choice, pick_key
 from ifsm.files.json_values import LINES_SUFFIXES, json_records, read_json
 from ifsm.files.numbers import readings
-from ifsm.files.places import at
 from ifsm.files.rows import as_name
 from ifsm.files.tables import Row, Table
 from ifsm.files.text import format_suffix

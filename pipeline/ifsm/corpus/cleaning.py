@@ -5,7 +5,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 
-from ifsm.corpus.documents import Item, Passage, RawItem
+from ifsm.corpus.documents import Passage
 from ifsm.corpus.wrapping import (
     BULLET,
     FLOWING,
@@ -53,12 +53,6 @@ _LINE_END = re.compile(r"\r\n?|<br ?/?>|[\v\x85\u2028]")
 def passages(text: str, lexicon: Lexicon, lines: LineMode = "auto") -> Iterator[Passage]:
     """Any text, cleaned and split into paragraphs of at most `LONGEST_PASSAGE` characters."""
     return record_passages(Record(text, ""), lexicon, lines)
-
-
-def cleaned(items: Iterable[RawItem], lexicon: Lexicon, lines: LineMode) -> Iterator[Item]:
-    """What a format yields, with each record as its passages."""
-    for item in items:
-        yield from record_passages(item, lexicon, lines) if isinstance(item, Record) else [item]
 
 
 def record_passages(record: Record, lexicon: Lexicon, lines: LineMode) -> Iterator[Passage]:

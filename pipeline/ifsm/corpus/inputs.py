@@ -9,12 +9,13 @@ from pathlib import Path
 
 from ifsm.base import digests
 from ifsm.corpus import nltk_corpora
-from ifsm.corpus.cleaning import cleaned
+from ifsm.corpus.cleaning import record_passages
 from ifsm.corpus.documents import Item, RawItem
 from ifsm.corpus.formats import reader_for
 from ifsm.corpus.formats.options import ReadOptions
 from ifsm.corpus.sources import find_files
 from ifsm.data import nltk_data
+from ifsm.files.records import Record
 from ifsm.lexicon.lexicon import Lexicon
 
 STANDARD_INPUT = "-"
@@ -30,7 +31,11 @@ class Source:
 
     def items(self, options: ReadOptions, lexicon: Lexicon) -> Iterator[Item]:
         """The passages, parsed sentences or counted triples, streamed."""
-        yield from cleaned(self.raw_items(options), lexicon, options.lines)
+        for item in self.raw_items(options):
+            if isinstance(item, Record):
+                yield from record_passages(item, lexicon, options.lines)
+            else:
+                yield item
 
     def raw_items(self, options: ReadOptions) -> Iterator[RawItem]:
         if self.named and self.name.startswith(nltk_corpora.PREFIX):

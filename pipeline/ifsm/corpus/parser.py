@@ -40,36 +40,29 @@ class Parser:
         drop_unread_flags(self._nlp)
         embed_each_word_once(self._nlp)
         self._threads = ThreadpoolController()
-        self._strings: dict[int, str] = {}
-
-    @property
-    def vocabulary_is_large(self) -> bool:
-        return len(self._strings) > MOST_WORDS_REMEMBERED
+        self.strings: dict[int, str] = {}
 
     def parse(self, texts: Sequence[str]) -> list[list[Tree]]:
         """The sentences of each text."""
         # The parser steps through a batch together, so texts of one length waste the fewest steps.
         by_length = sorted(dict.fromkeys(texts), key=len)
+        sentences: dict[str, list[Tree]] = {}
         # One thread, so that sums round alike however many workers there are.
         with self._threads.limit(limits=1):
-            sentences = {
-                text: self._sentences(doc)
-                for batch in _batches(by_length)
-                for text, doc in zip(
-                    batch, self._nlp.pipe(batch, batch_size=PARSER_SPLITS * len(batch)), strict=True
-                )
-            }
+            for batch in _batches(by_length):
+                docs = self._nlp.pipe(batch, batch_size=PARSER_SPLITS * len(batch))
+                sentences.update(zip(batch, map(self._sentences, docs), strict=True))
         return [sentences[text] for text in texts]
 
     def _sentences(self, doc: Any) -> list[Tree]:
         if not doc.has_annotation("TAG"):
             raise DataError("The spaCy model has no tagger, which is needed. Try en_core_web_sm.")
-        return list(trees_of(doc, self._strings))
+        return list(trees_of(doc, self.strings))
 
 
 def load_parser(folder: Path) -> Parser:
     """Loaded once in each process, and again whenever its vocabulary has grown large."""
-    if _cached_parser(folder).vocabulary_is_large:
+    if len(_cached_parser(folder).strings) > MOST_WORDS_REMEMBERED:
         _cached_parser.cache_clear()
     return _cached_parser(folder)
 

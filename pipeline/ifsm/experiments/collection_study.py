@@ -2,6 +2,7 @@
 
 import time
 from dataclasses import replace
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -10,7 +11,7 @@ import numpy as np
 
 from ifsm.base import code, digests
 from ifsm.base.arrays import Flags, Floats, Ints
-from ifsm.base.errors import InputError
+from ifsm.base.errors import InputError, at
 from ifsm.base.notices import notify, track, warnings_to
 from ifsm.base.storage import replacing
 from ifsm.build.workers import Workers
@@ -37,10 +38,8 @@ class CollectionStudy:
     def __init__(self, design: Design) -> None:
         self._data = design.settings.collections
         for variant in design.variants:
-            try:
+            with at(f"Variant {variant.name!r}"):
                 Measure.of(**_scoring(variant))
-            except InputError as error:
-                raise InputError(f"Variant {variant.name!r}: {error}") from None
         names = self._data.references or [design.baseline]
         self._references = [variant_named(name, design.variants, "reference") for name in names]
         self.notes: list[str] = []
@@ -159,9 +158,10 @@ class CollectionStudy:
             windows = {other: window_curve(m, self._top) for other, m in moves.items()}
             of_tops = f"Top-K distance from {name} (Figure 8)."
             of_windows = f"Distance from {name} in a window of {self._top} ranks (Figure 9)."
+            draw = partial(plots.curves, y="ranks moved", hidden=name)
             drawn += [
-                _curves(f"top-k-{name}", of_tops, tops, name, "K"),
-                _curves(f"window-{name}", of_windows, windows, name, "first rank of the window"),
+                Plot(f"top-k-{name}", of_tops, draw(tops, "K")),
+                Plot(f"window-{name}", of_windows, draw(windows, "first rank of the window")),
             ]
             rows += [
                 {
@@ -183,11 +183,6 @@ class CollectionStudy:
         )
         tables = [Table("rank-distances", "Points of the curves", rows)] if rows else []
         return [Chapter("Rank distances", text, drawn, tables, leads=True)]
-
-
-def _curves(file: str, caption: str, curves: dict[str, Floats], reference: str, x: str) -> Plot:
-    lines = {name: (np.arange(1, len(ys) + 1), ys) for name, ys in curves.items()}
-    return Plot(file, caption, plots.curves(lines, x, "ranks moved", hidden=reference))
 
 
 def _scoring(variant: Variant) -> dict[str, Any]:

@@ -8,18 +8,13 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import product
 from pathlib import Path
-from typing import Any, TypeVar
-
-from pydantic import ValidationError
+from typing import Any
 
 from ifsm.base.errors import InputError, did_you_mean
 from ifsm.build import config
-from ifsm.build.config import Overrides, flattened
+from ifsm.build.config import Overrides, S, flattened
 from ifsm.build.schema import Config
 from ifsm.experiments.schema import Experiment, Scoring
-from ifsm.settings import Section
-
-S = TypeVar("S", bound=Section)
 
 MOST_VARIANTS = 1_000
 LEVEL_KEYS = ("group.level", "group.depth")
@@ -48,10 +43,6 @@ class Design:
     variants: list[Variant]
     baseline: str
 
-    @property
-    def is_on_collections(self) -> bool:
-        return isinstance(self.variants[0].settings, Scoring)
-
 
 def load_design(source: str | os.PathLike[str], overrides: Overrides = ()) -> Design:
     """An override changes the experiment's own key of that name, or else every variant's."""
@@ -61,7 +52,8 @@ def load_design(source: str | os.PathLike[str], overrides: Overrides = ()) -> De
     if "base" in written:
         written["base"] = str(config.find_config(str(written["base"]), path.parent))
     own = flattened(Experiment().model_dump())
-    for key, value in _parsed(overrides, own, on_collections).items():
+    known = own | flattened((Scoring() if on_collections else config.load_config()).model_dump())
+    for key, value in config.parse_overrides(overrides, known).items():
         is_own = key in own or key.startswith(("grid.", "set.", "evaluate.", "collections."))
         written[key if is_own else f"set.{key}"] = value
     foreign = ("base", "evaluate") if on_collections else ("collections",)
@@ -100,15 +92,6 @@ def variant_named(name: str, variants: list[Variant], role: str) -> Variant:
     return by_name[name]
 
 
-def _parsed(overrides: Overrides, own: dict[str, Any], on_collections: bool) -> dict[str, Any]:
-    if isinstance(overrides, Mapping):
-        return flattened(overrides)
-    defaults = Scoring() if on_collections else config.load_config()
-    known = own | flattened(defaults.model_dump())
-    texts = [overrides] if isinstance(overrides, str) else overrides
-    return flattened(dict(config.parse_override(text, known) for text in texts))
-
-
 def _anchored(values: dict[str, Any], folder: Path) -> dict[str, Any]:
     return {
         key: config.anchored(value, folder)
@@ -126,10 +109,7 @@ def _take(values: dict[str, Any], prefix: str) -> dict[str, Any]:
 def _validated(kind: type[S], changes: Mapping[str, Any], origin: str) -> S:
     values = flattened(kind().model_dump())
     config.apply_changes(values, changes, origin)
-    try:
-        return kind.model_validate(config.nested(values))
-    except ValidationError as error:
-        raise InputError(config.describe_faults(error)) from None
+    return config.validated(kind, values)
 
 
 def _scoring(changes: dict[str, Any]) -> Scoring:

@@ -66,11 +66,7 @@ def stages(variants: list[Variant], models: Mapping[str, Model], shown: str) -> 
         }
         for name in models
     ]
-    curves = {
-        name: (np.arange(1, len(mass) + 1), mass)
-        for name in _comparable(variants, masses, shown)
-        for mass in [masses[name][masses[name] > 0]]
-    }
+    curves = {name: masses[name][masses[name] > 0] for name in _comparable(variants, masses, shown)}
     drawn = [
         Plot(
             "funnel",

@@ -73,8 +73,7 @@ SUPPORTS_SHOWN = 50
 def paper_chapter(models: Mapping[str, Model]) -> Chapter:
     coarsest = min(models.values(), key=_level)
     depths = _nouns_by_depth(coarsest)
-    series = {"ifsm": depths, "paper (WordNet 1.4)": NOUNS_BY_DEPTH}
-    curves = {name: (np.arange(1, len(ys) + 1), np.array(ys)) for name, ys in series.items()}
+    curves = {"ifsm": depths, "paper (WordNet 1.4)": NOUNS_BY_DEPTH}
     by_depth = [
         {"depth": depth, "ifsm": ours, "paper": theirs}
         for depth, (ours, theirs) in enumerate(zip_longest(depths, NOUNS_BY_DEPTH), start=1)

@@ -94,15 +94,14 @@ def levels(
     return png.getvalue()
 
 
-def curves(
-    lines: Mapping[str, tuple[Any, Any]], x: str, y: str, log: bool = False, hidden: str = ""
-) -> bytes:
-    """The line `hidden` is left out but uses up its colour, so that related plots agree."""
+def curves(lines: Mapping[str, Any], x: str, y: str, log: bool = False, hidden: str = "") -> bytes:
+    """Values from x = 1. `hidden` is left out but uses up its colour, so related plots agree."""
     with _plot(legend=[name for name in lines if name != hidden]) as (axes, png):
         styles = cycle(product(["-", "--", ":"], COLOURS))
-        for (name, (xs, ys)), (dashes, colour) in zip(lines.items(), styles, strict=False):
+        for (name, ys), (dashes, colour) in zip(lines.items(), styles, strict=False):
             if name != hidden:
-                marker = "." if len(xs) <= MOST_POINTS_MARKED else ""
+                marker = "." if len(ys) <= MOST_POINTS_MARKED else ""
+                xs = np.arange(1, len(ys) + 1)
                 axes.plot(xs, ys, dashes, color=colour, marker=marker, linewidth=1.4)
         axes.set(xlabel=x, ylabel=y)
         if log:

@@ -91,9 +91,7 @@ class Comparison:
 
     @property
     def verdict(self) -> str:
-        words = (
-            ("Further than", "Closer than") if self.is_distance else ("Better than", "Worse than")
-        )
+        words = ("Further", "Closer") if self.is_distance else ("Better", "Worse")
         tested = {
             label: figure
             for label, figure in self.rows.items()
@@ -102,12 +100,13 @@ class Comparison:
         if not tested:
             return ""
         sentences = []
-        for phrase, sign in zip(words, (1, -1), strict=True):
+        for word, sign in zip(words, (1, -1), strict=True):
             names = [n for n, f in tested.items() if f.differs and f.difference * sign > 0]
             names.sort(key=lambda name: -abs(tested[name].difference))
             if names:
                 more = f" and {len(names) - MOST_NAMED} more" if len(names) > MOST_NAMED else ""
-                sentences.append(f"{phrase} the baseline: {'; '.join(names[:MOST_NAMED])}{more}.")
+                named = "; ".join(names[:MOST_NAMED]) + more
+                sentences.append(f"{word} than the baseline: {named}.")
         return " ".join(sentences) or "No variant differs from the baseline by more than chance."
 
     @cached_property

@@ -17,6 +17,7 @@ from ifsm.experiments.comparison import compare
 from ifsm.experiments.design import Design, load_design
 from ifsm.experiments.model_study import ModelStudy
 from ifsm.experiments.results import Results
+from ifsm.experiments.schema import Scoring
 from ifsm.experiments.study import Outcome, Study
 from ifsm.store import folder as run_folder
 from ifsm.store.manifest import DEFAULT_FOLDER
@@ -42,7 +43,7 @@ def experiment(
     outputs.check_writable(folder)
     with TemporaryDirectory(prefix="ifsm-") as scratch:
         study: Study
-        if design.is_on_collections:
+        if isinstance(design.variants[0].settings, Scoring):
             study, unused = CollectionStudy(design), {"base", "evaluate"}
         else:
             study, unused = ModelStudy(design, Path(scratch)), {"collections"}

@@ -33,31 +33,27 @@ def _own_csv_module() -> Any:
 csv = _own_csv_module()
 
 
-class DelimitedFile:
-    """The non-empty rows of a text file, read anew on each iteration."""
+def find_separator(path: Path, is_expected: Callable[[str], bool]) -> tuple[str | None, int]:
+    """The separator, and how many lines at the top only announce it."""
+    lines = first_rows(read_lines(path), len)
+    hint = _EXCEL_HINT.fullmatch(lines[0]) if lines else None
+    return (hint[1], 1) if hint else (_choose_separator(lines, path, is_expected), 0)
 
-    def __init__(self, path: Path, is_expected: Callable[[str], bool]) -> None:
-        self._path = path
-        lines = first_rows(read_lines(path), len)
-        hint = _EXCEL_HINT.fullmatch(lines[0]) if lines else None
-        self._lines_to_skip = 1 if hint else 0
-        self._separator = hint[1] if hint else _choose_separator(lines, path, is_expected)
 
-    def __iter__(self) -> Iterator[Row]:
-        lines = islice(enumerate(read_lines(self._path), 1), self._lines_to_skip, None)
-        for line, cells in _split(lines, self._separator):
-            if cells is None:
-                raise InputError(
-                    f"{self._path}, line {line}: a quote opens here and is not closed. "
-                    'Close it, and write a quote inside a quoted cell as "".'
-                )
-            if len(cells) > MOST_COLUMNS:
-                raise InputError(
-                    f"{self._path}, line {line}: there are more cells than the limit of "
-                    f"{MOST_COLUMNS:,}. Put them on lines of their own."
-                )
-            if cells:
-                yield Row(line, cells)
+def delimited_rows(path: Path, separator: str | None, skipped: int) -> Iterator[Row]:
+    for line, cells in _split(islice(enumerate(read_lines(path), 1), skipped, None), separator):
+        if cells is None:
+            raise InputError(
+                f"{path}, line {line}: a quote opens here and is not closed. "
+                'Close it, and write a quote inside a quoted cell as "".'
+            )
+        if len(cells) > MOST_COLUMNS:
+            raise InputError(
+                f"{path}, line {line}: there are more cells than the limit of "
+                f"{MOST_COLUMNS:,}. Put them on lines of their own."
+            )
+        if cells:
+            yield Row(line, cells)
 
 
 def _split(

@@ -12,7 +12,6 @@ import ijson
 
 from ifsm.base.errors import InputError
 from ifsm.files.columns import pick_key
-from ifsm.files.places import at
 from ifsm.files.text import (
     LONGEST_RECORD,
     format_suffix,
@@ -91,14 +90,12 @@ def _is_keyed(kinds: dict[str, str], names: Collection[str], are_texts: bool) ->
     return bool(kinds) and not is_mixed and not pick_key(kinds, names)
 
 
-def _distinct(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    if len(value := dict(pairs)) < len(pairs):
-        raise InputError(_repeated([key for key, _ in pairs]))
-    return value
-
-
-def _repeated(keys: list[str]) -> str:
-    return f"an object has the key {Counter(keys).most_common(1)[0][0]!r} twice. Merge the two."
+def _distinct(pairs: list[tuple[str, Any]], where: object = None) -> dict[str, Any]:
+    if len(value := dict(pairs)) == len(pairs):
+        return value
+    [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
+    fault = f"an object has the key {key!r} twice. Merge the two."
+    raise InputError(f"{where}: {fault}" if where else fault)
 
 
 _DECODER = json.JSONDecoder(object_pairs_hook=_distinct)
@@ -141,8 +138,7 @@ class _Stream:
                 kinds.append((key, "objects" if items == {"start_map"} else "list"))
             else:
                 kinds.append((key, self._skip(kind)))
-        with at(self._path):
-            return {} if next(self._events, None) else _distinct(kinds)
+        return {} if next(self._events, None) else _distinct(kinds, self._path)
 
     def values(self) -> Iterator[Any]:
         """Each top-level value, or each item of such an array."""
@@ -179,26 +175,19 @@ class _Stream:
     def _record(self, first: tuple[str, Any]) -> Any:
         self._record_number += 1
         self._record_size = 0
-        return self._build(first[0], 1) if first[0] in _NESTING else first[1]
+        return self._build(first, f"{self._path}, record {self._record_number}", 1)
 
-    def _build(self, opening: str, depth: int) -> Any:
+    def _build(self, first: tuple[str, Any], where: str, depth: int) -> Any:
+        event, value = first
+        if event not in _NESTING:
+            return value
         if depth > DEEPEST_RECORD:
-            raise too_deep(f"{self._path}, record {self._record_number}")
-        keys, values = [], []
-        for event, value in self._events:
-            if event == "map_key":
-                keys.append(value)
-            elif event not in _NESTING:
-                values.append(value)
-            elif _NESTING[event] > 0:
-                values.append(self._build(event, depth + 1))
-            else:
-                break
-        if opening == "start_array":
-            return values
-        if len(members := dict(zip(keys, values, strict=True))) < len(keys):
-            raise InputError(f"{self._path}, record {self._record_number}: {_repeated(keys)}")
-        return members
+            raise too_deep(where)
+        if event == "start_array":
+            return [self._build(item, where, depth + 1) for item in self._until("end_array")]
+        keys = (key for _, key in self._until("end_map"))
+        pairs = [(key, self._build(next(self._events), where, depth + 1)) for key in keys]
+        return _distinct(pairs, where)
 
     def _batches(self) -> Iterator[list[tuple[str, Any]]]:
         events = ijson.sendable_list()

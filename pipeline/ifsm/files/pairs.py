@@ -6,6 +6,7 @@ from pathlib import Path
 from ifsm.base.errors import InputError
 from ifsm.files.columns import find_column
 from ifsm.files.numbers import is_number, mostly_numbers
+from ifsm.files.rows import tidy_cells
 from ifsm.files.tables import Row, Table, read_table
 
 _STEMS = (
@@ -50,8 +51,9 @@ def read_pairs(path: Path, *, rated: bool) -> list[Pair]:
     pos = _pos_column(table, columns)
     first, second = _word_columns(table, columns, pos)
     rating = _rating_column(table, columns, (first, second)) if rated else None
+    named = len(tidy_cells(table.header)) if table.header else table.width
     for row in rows:
-        if any(map(is_number, table.beyond_header(row))):
+        if any(map(is_number, row.cells[named:])):
             raise table.error(
                 row, "there are more cells than headers. Put quotes around any decimal commas."
             )

@@ -2,36 +2,30 @@
 
 import math
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from itertools import dropwhile
 from pathlib import Path
 from typing import cast
 
 from ifsm.base.errors import InputError
 from ifsm.files.columns import Choice, column_key, find_column, pick_column
-from ifsm.files.delimited import DelimitedFile
+from ifsm.files.delimited import delimited_rows, find_separator
 from ifsm.files.layout import find_start
 from ifsm.files.numbers import readings
 from ifsm.files.rows import Row as Row
-from ifsm.files.rows import first_rows, tidy_cells
+from ifsm.files.rows import first_rows
 from ifsm.files.text import PARQUET_SIGNATURE, ZIP_SIGNATURE, first_bytes, format_suffix
 
 
 class Table:
     """A table's data rows, streamed. Every cell is text, and every row has `width` cells."""
 
-    def __init__(
-        self,
-        path: Path,
-        rows: Iterable[Row],
-        is_expected: Callable[[str], bool],
-        header: bool | None,
-    ) -> None:
+    def __init__(self, path: Path, is_expected: Callable[[str], bool], header: bool | None) -> None:
         self.path = path
-        self._rows = rows
-        self._unit = "line" if isinstance(rows, DelimitedFile) else "row"
+        self._rows, self._unit = _reader(path, is_expected)
         self._decimal_marks: dict[int, set[str]] = {}
 
-        top = first_rows(rows, Row.size)
+        top = first_rows(self._rows(), Row.size)
         if top and top[0].line == 0:  # Column names that the format keeps apart from the rows.
             start, has_header = 0, True
         else:
@@ -45,13 +39,13 @@ class Table:
         self._columns = _filled_columns(top)
         if self._columns != list(range(len(names))):
             # With no header that names every column, only the whole file shows which are used.
-            self._columns = _filled_columns(dropwhile(lambda row: row.line < top[0].line, rows))
+            self._columns = _filled_columns(row for row in self._rows() if row.line >= top[0].line)
         self.width = len(self._columns)
         self.header: tuple[str, ...] | None = self._used(names) if has_header else None
 
     def __iter__(self) -> Iterator[Row]:
         span = self._columns[-1] + 1
-        for row in dropwhile(lambda row: row.line < self._first_line, self._rows):
+        for row in dropwhile(lambda row: row.line < self._first_line, self._rows()):
             if len(row.cells) > span:
                 raise self.error(
                     row,
@@ -67,10 +61,6 @@ class Table:
     def _used(self, cells: tuple[str, ...]) -> tuple[str, ...]:
         padded = cells + ("",) * (self._columns[-1] + 1 - len(cells))
         return padded if len(padded) == self.width else tuple(padded[i] for i in self._columns)
-
-    def beyond_header(self, row: Row) -> tuple[str, ...]:
-        """The cells to the right of the last column that has a name."""
-        return row.cells[len(tidy_cells(self.header)) :] if self.header else ()
 
     def sample(self) -> list[Row]:
         """The first data rows: enough to tell what each column holds."""
@@ -147,25 +137,28 @@ def read_table(path: Path, *, names: Iterable[Choice] = (), header: bool | None 
     def is_expected(cell: str) -> bool:
         return len(cell) < 200 and column_key(cell) in keys
 
-    return Table(path, _open_rows(path, is_expected), is_expected, header)
+    return Table(path, is_expected, header)
 
 
 def is_workbook(start: bytes) -> bool:
     return start.startswith(ZIP_SIGNATURE) and b"xl/" in start
 
 
-def _open_rows(path: Path, is_expected: Callable[[str], bool]) -> Iterable[Row]:
+def _reader(
+    path: Path, is_expected: Callable[[str], bool]
+) -> tuple[Callable[[], Iterator[Row]], str]:
+    """A function that reads the non-empty rows anew, and what their numbers count."""
     start = first_bytes(path)
     suffix = format_suffix(path)
     if start.startswith(PARQUET_SIGNATURE) or suffix == ".parquet":
-        from ifsm.files.parquet import ParquetRows
+        from ifsm.files.parquet import parquet_rows
 
-        return ParquetRows(path)
+        return partial(parquet_rows, path), "row"
     if is_workbook(start) or (suffix == ".xlsx" and start.startswith(ZIP_SIGNATURE)):
-        from ifsm.files.workbook import Sheet
+        from ifsm.files.workbook import sheet_rows, table_sheet
 
-        return Sheet(path, is_expected)
-    return DelimitedFile(path, is_expected)
+        return partial(sheet_rows, path, table_sheet(path, is_expected)), "row"
+    return partial(delimited_rows, path, *find_separator(path, is_expected)), "line"
 
 
 def _filled_columns(rows: Iterable[Row]) -> list[int]:

@@ -19,29 +19,27 @@ from ifsm.files.rows import Row, count_filled, tidy_cells
 LARGEST_UNPACKED_BYTES = 1_000_000_000
 
 
-class Sheet:
-    """The non-empty rows of the one sheet that holds a table, read anew on each iteration."""
+def table_sheet(path: Path, is_expected: Callable[[str], bool]) -> str:
+    """The title of the one sheet that holds a table."""
+    with _open_workbook(path) as workbook:
+        tops = {
+            sheet.title: list(islice(_rows(sheet), MOST_TITLE_ROWS + 1))
+            for sheet in workbook.worksheets
+            if sheet.sheet_state == "visible"
+        }
+    likeness = {title: _table_likeness(rows, is_expected) for title, rows in tops.items()}
+    best: list[str] = [title for title in tops if likeness[title] == max(likeness.values())]
+    if not best or (len(best) > 1 and tops[best[0]]):
+        raise InputError(
+            f"{path} has tables on {len(best)} sheets ({', '.join(best)}). "
+            "Save the sheet that you mean as a file of its own."
+        )
+    return best[0]
 
-    def __init__(self, path: Path, is_expected: Callable[[str], bool]) -> None:
-        self._path = path
-        with _open_workbook(path) as workbook:
-            tops = {
-                sheet.title: list(islice(_rows(sheet), MOST_TITLE_ROWS + 1))
-                for sheet in workbook.worksheets
-                if sheet.sheet_state == "visible"
-            }
-        likeness = {title: _table_likeness(rows, is_expected) for title, rows in tops.items()}
-        best = [title for title in tops if likeness[title] == max(likeness.values())]
-        if not best or (len(best) > 1 and tops[best[0]]):
-            raise InputError(
-                f"{path} has tables on {len(best)} sheets ({', '.join(best)}). "
-                "Save the sheet that you mean as a file of its own."
-            )
-        self._title = best[0]
 
-    def __iter__(self) -> Iterator[Row]:
-        with _open_workbook(self._path) as workbook:
-            yield from _rows(workbook[self._title])
+def sheet_rows(path: Path, title: str) -> Iterator[Row]:
+    with _open_workbook(path) as workbook:
+        yield from _rows(workbook[title])
 
 
 def _table_likeness(rows: list[Row], is_expected: Callable[[str], bool]) -> tuple[bool, ...]:

@@ -83,9 +83,10 @@ class Edges:
 
 
 class Paths:
-    """Nodes that are told apart by their path from an unnamed root, so labels may repeat."""
+    """Nodes that are told apart by their path from the root, so labels may repeat."""
 
-    def __init__(self) -> None:
+    def __init__(self, root: str = "") -> None:
+        self._root = root
         self._children: list[dict[str, int]] = [{}]
 
     def add(self, steps: Iterable[Any], under: int = ROOT) -> int:
@@ -110,16 +111,17 @@ class Paths:
         handles, labels, parents = [ROOT], [""], [ROOT]
         for node, handle in enumerate(handles):
             below = self._children[handle]
-            if len(below) > 1 and (
-                groups := {name for name in below if self._children[below[name]]}
-            ):
+            groups = {name for name in below if self._children[below[name]]}
+            if len(below) > 1 and groups:
                 _warn_of_lookalikes(below, among=groups)
             for label, child in sorted(below.items()):
                 handles.append(child)
                 labels.append(label)
                 parents.append(node)
         dag = Dag.from_parents([[], *([parent] for parent in parents[1:])], labels)
-        return Parts(dag, _shortest_names(dag, labels), labels, {}, None)
+        names = _shortest_names(dag, labels)
+        labels[ROOT], names[ROOT] = self._root, "" if self._root in names else self._root
+        return Parts(dag, names, labels, {}, None)
 
 
 def path_separator(paths: Iterable[str]) -> str:

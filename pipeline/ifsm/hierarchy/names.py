@@ -50,7 +50,19 @@ class NamedDag:
 
     def node(self, element: object) -> int:
         """The id of the node with this name, alias, label or path."""
-        return self.lookup.node(element)
+        nodes = self.lookup.find(element)
+        if len(nodes) == 1:
+            return nodes[0]
+        if nodes:
+            shown = " or ".join(repr(self.names[node]) for node in nodes[:MOST_NAMES_SHOWN])
+            raise InputError(
+                f"{element!r} is ambiguous: {len(nodes)} nodes have that label. "
+                f"Give one in full, such as {shown}."
+            )
+        raise UnknownTermError(
+            f"{element!r} is not in the hierarchy.{self.lookup.suggestion(element)} To leave out "
+            'such elements, use --unknown skip (unknown="skip" in Python).'
+        )
 
     @cached_property
     def information(self) -> Floats:
@@ -92,21 +104,6 @@ class Names:
             if separator in text and (found := self._find_path(text.split(separator))):
                 return found
         return ()
-
-    def node(self, element: object) -> int:
-        nodes = self.find(element)
-        if len(nodes) == 1:
-            return nodes[0]
-        if nodes:
-            shown = " or ".join(repr(self._names[node]) for node in nodes[:MOST_NAMES_SHOWN])
-            raise InputError(
-                f"{element!r} is ambiguous: {len(nodes)} nodes have that label. "
-                f"Give one in full, such as {shown}."
-            )
-        raise UnknownTermError(
-            f"{element!r} is not in the hierarchy.{self.suggestion(element)} To leave out such "
-            'elements, use --unknown skip (unknown="skip" in Python).'
-        )
 
     def suggestion(self, element: object) -> str:
         text = as_name(element)
@@ -153,8 +150,7 @@ class Names:
 
     @cached_property
     def _parents(self) -> list[list[int]]:
-        offsets, values = self._dag.parents.offsets.tolist(), self._dag.parents.values.tolist()
-        return [values[offsets[node] : offsets[node + 1]] for node in range(len(self._dag))]
+        return self._dag.parents.tolist()
 
 
 def _grouped(spellings: Iterable[tuple[str, int]]) -> dict[str, list[int]]:

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from ifsm.base.arrays import Floats, Ints, offsets_of, ratio, run_starts, sums_by
+from ifsm.base.arrays import Floats, Ints, offsets_of, run_starts
 from ifsm.base.compiled import fastest
 from ifsm.measures.bags import Bags
 
@@ -42,10 +42,6 @@ class Alignment:
             self.twins,
             self.leafsims,
         )
-
-    def means(self, pairs: Ints, amounts: Floats) -> Floats:
-        """Each pair's amounts, summed, over the whole weight of its source."""
-        return ratio(sums_by(pairs, amounts, len(self.a)), self.sources.totals[self.a])
 
 
 def score_pairs(

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ifsm.base.arrays import Floats, Ints, ranges
+from ifsm.base.arrays import Floats, Ints, ranges, ratio, sums_by
 from ifsm.base.compiled import fastest
 from ifsm.base.errors import InputError
 from ifsm.measures.alignment import Alignment
@@ -39,7 +39,8 @@ class Matching:
 def bgm(aligned: Alignment, beta: float, skew: bool) -> Floats:
     """Like OGM, but the k-th reuse of a match counts for beta ** k of its leafsim."""
     matching = best_matching(aligned, beta, skew)
-    return aligned.means(matching.pairs, matching.copies * matching.gains)
+    gained = sums_by(matching.pairs, matching.copies * matching.gains, len(aligned.a))
+    return ratio(gained, aligned.sources.totals[aligned.a])
 
 
 def best_matching(aligned: Alignment, beta: float, skew: bool) -> Matching:
@@ -77,11 +78,7 @@ def _suppliers(aligned: Alignment) -> tuple[Ints, Ints, Ints, Ints, Ints]:
     """Each slot's supplier, each supplier's first slot and copies, and (supplier, LCA) pairs."""
     sources, above = aligned.sources, aligned.sources.trees.above
     entries = aligned.entries
-    most_lcas = (above.offsets[entries + 1] - above.offsets[entries]).sum()
-    supplier_of_slot = np.full(len(entries), -1)
-    suppliers = np.zeros((2, len(entries)), np.int64)
-    lcas = np.empty((2, most_lcas), np.int64)
-    supplier_count, lca_count = fastest(_find_suppliers, steps=len(entries))(
+    return fastest(_find_suppliers, steps=len(entries))(
         entries,
         aligned.shifts[aligned.pairs],
         aligned.leafsims,
@@ -91,13 +88,7 @@ def _suppliers(aligned: Alignment) -> tuple[Ints, Ints, Ints, Ints, Ints]:
         sources.trees.leafsims,
         sources.weights,
         sources.counts,
-        supplier_of_slot,
-        suppliers,
-        lcas,
     )
-    slots, supplies = suppliers[:, :supplier_count]
-    lca_suppliers, places = lcas[:, :lca_count]
-    return supplier_of_slot, slots, supplies, lca_suppliers, places
 
 
 def _find_suppliers(
@@ -110,10 +101,10 @@ def _find_suppliers(
     leafsim_at: Floats,
     weights: Floats,
     counts: Ints,
-    supplier_of_slot: Ints,
-    suppliers: Ints,
-    lcas: Ints,
-) -> tuple[int, int]:
+) -> tuple[Ints, Ints, Ints, Ints, Ints]:
+    supplier_of_slot = np.full(len(entries), -1)
+    slots, supplies = np.zeros(len(entries), np.int64), np.zeros(len(entries), np.int64)
+    lcas = np.empty((2, (above_offsets[entries + 1] - above_offsets[entries]).sum()), np.int64)
     # Entries of equal weight and depth are adjacent, so only a place's latest supplier can fit.
     latest = np.full(len(twins), -1)
     supplier_count = lca_count = 0
@@ -130,13 +121,14 @@ def _find_suppliers(
         supplier = supplier_count
         if lca_count == first_lca + 1:
             if latest[place] >= 0:
-                other = suppliers[0, latest[place]]
+                other = slots[latest[place]]
                 if leafsims[other] == leafsim and weights[entries[other]] == weights[entry]:
                     supplier, lca_count = latest[place], first_lca
             latest[place] = supplier
         if supplier == supplier_count:
-            suppliers[0, supplier] = slot
+            slots[supplier] = slot
             supplier_count += 1
-        suppliers[1, supplier] += counts[entry]
+        supplies[supplier] += counts[entry]
         supplier_of_slot[slot] = supplier
-    return supplier_count, lca_count
+    slots, supplies = slots[:supplier_count], supplies[:supplier_count]
+    return supplier_of_slot, slots, supplies, lcas[0, :lca_count], lcas[1, :lca_count]

@@ -32,6 +32,7 @@ _ALL_AT_ONCE: dict[str, Callable[[Bags, Bags], Floats]] = {
 }
 COLLECTION_MEASURES = (*_ALL_AT_ONCE, "bgm", "pgm", "rgm")
 GENEALOGY_MEASURES = ("ogm", "bgm", "pgm", "rgm")
+DIRECTED_MEASURES = (*GENEALOGY_MEASURES, "inclusion")
 SYMMETRIES: dict[str, Callable[[Floats, Floats], Floats]] = {
     "none": lambda forward, backward: forward,
     "mean": lambda forward, backward: (forward + backward) / 2,
@@ -86,10 +87,6 @@ class Measure:
         )
 
     @property
-    def is_directed(self) -> bool:
-        return self.name in (*GENEALOGY_MEASURES, "inclusion")
-
-    @property
     def needs_matching(self) -> bool:
         """Whether elements must be assigned to matches. OGM is then a cheap upper bound."""
         return self.name in ("ogm", "bgm", "pgm") and (self.beta < 1 or self.skew)
@@ -97,7 +94,7 @@ class Measure:
     def scores(self, query: Bags, bags: Bags, chosen: Ints | None = None) -> Floats:
         """One query against each of `bags`, or against the chosen ones."""
         scores = self._directed(query, bags, chosen, backward=False)
-        if self.is_directed and self.symmetry != "none":
+        if self.name in DIRECTED_MEASURES and self.symmetry != "none":
             backward = self._directed(query, bags, chosen, backward=True)
             scores = SYMMETRIES[self.symmetry](scores, backward)
         return rounded(scores)

@@ -68,19 +68,10 @@ def common_ancestors(
 
     Returns the ancestors and those net values.
     """
-    nodes, values = np.empty(len(a), np.int32), np.empty(len(a))
-    fastest(_best_common, steps=20 * len(a))(
-        dag.ancestors.offsets,
-        dag.ancestors.values,
-        dag.hops,
-        value,
-        cost_of_hop,
-        a.astype(np.int64, copy=False),
-        b.astype(np.int64, copy=False),
-        nodes,
-        values,
+    a, b = a.astype(np.int64, copy=False), b.astype(np.int64, copy=False)
+    return fastest(_best_common, steps=20 * len(a))(
+        dag.ancestors.offsets, dag.ancestors.values, dag.hops, value, cost_of_hop, a, b
     )
-    return nodes, values
 
 
 def _shared_fraction(dag: Dag, value: Floats, a: Ints, b: Ints) -> Floats:
@@ -90,16 +81,9 @@ def _shared_fraction(dag: Dag, value: Floats, a: Ints, b: Ints) -> Floats:
 
 
 def _best_common(
-    offsets: Ints,
-    ancestors: Ints,
-    hops: Ints,
-    value: Floats,
-    cost_of_hop: float,
-    a: Ints,
-    b: Ints,
-    nodes: Ints,
-    values: Floats,
-) -> None:
+    offsets: Ints, ancestors: Ints, hops: Ints, value: Floats, cost_of_hop: float, a: Ints, b: Ints
+) -> tuple[Ints, Floats]:
+    nodes, values = np.empty(len(a), np.int32), np.empty(len(a))
     for pair in range(len(a)):
         i, i_end = offsets[a[pair]], offsets[a[pair] + 1]
         j, j_end = offsets[b[pair]], offsets[b[pair] + 1]
@@ -113,3 +97,4 @@ def _best_common(
             i += left <= right
             j += right <= left
         nodes[pair], values[pair] = best_node, best
+    return nodes, values

@@ -20,10 +20,9 @@ def weighted_jaccard(shared: Floats | Ints, both: Floats | Ints) -> Floats:
 def shared_weight(features: Ragged, weights: Weights, a: Ints, b: Ints) -> Ints:
     """For each pair of rows, the sum over their common features of the smaller weight."""
     a, b = a.astype(np.int64), b.astype(np.int64)
-    offsets, shared = features.offsets, np.empty(len(a), np.int64)
+    offsets = features.offsets
     steps = int((offsets[a + 1] - offsets[a] + offsets[b + 1] - offsets[b]).sum())
-    fastest(_sum_minimums, steps)(offsets, features.values, weights, a, b, shared)
-    return shared
+    return fastest(_sum_minimums, steps)(offsets, features.values, weights, a, b)
 
 
 def shared_with_all(
@@ -38,9 +37,8 @@ def shared_with_all(
     return shared
 
 
-def _sum_minimums(
-    offsets: Ints, features: Ints, weights: Weights, a: Ints, b: Ints, shared: Ints
-) -> None:
+def _sum_minimums(offsets: Ints, features: Ints, weights: Weights, a: Ints, b: Ints) -> Ints:
+    shared = np.empty(len(a), np.int64)
     for pair in range(len(a)):
         i, i_end = offsets[a[pair]], offsets[a[pair] + 1]
         j, j_end = offsets[b[pair]], offsets[b[pair] + 1]
@@ -52,3 +50,4 @@ def _sum_minimums(
             i += left <= right
             j += right <= left
         shared[pair] = total
+    return shared

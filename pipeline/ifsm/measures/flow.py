@@ -60,8 +60,7 @@ def assign(
     busiest = int((supplies[flexible] // choices[flexible]).max(initial=0))
     phases = max(1, (busiest // STEPS_FOR_AN_EDGE).bit_length())
 
-    flows, discounts = np.zeros(len(tails), np.int64), np.zeros(len(keys))
-    fastest(_route, steps=10 * len(tails) * phases)(
+    flows, discounts = fastest(_route, steps=10 * len(tails) * phases)(
         np.column_stack((heads, tails)).ravel(),
         first_sink + int(pairs[-1]) + 1,
         len(keys) + flexible,
@@ -72,8 +71,6 @@ def assign(
         loads,
         beta,
         1 << phases - 1,
-        flows,
-        discounts,
     )
     copies[free] = flows[len(keys) :]
     return copies, discounts[tier]
@@ -90,14 +87,12 @@ def _route(
     loads: Ints,
     beta: float,
     first_step: int,
-    flows: Ints,
-    discounts: Floats,
-) -> None:
+) -> tuple[Ints, Floats]:
     """Move 2a sends copies along arc a, and move 2a + 1 takes them back; each leads to its `ends`.
 
     The helpers are nested because a compiled loop cannot call other Python functions.
     """
-    tiers = len(drops)
+    tiers, flows = len(drops), np.zeros(len(ends) // 2, np.int64)
     first_move, next_move = np.full(nodes, -1), np.empty(len(ends), np.int64)
     profit = np.zeros(len(ends))
     potential, excess = np.zeros(nodes), np.zeros(nodes, np.int64)
@@ -212,8 +207,9 @@ def _route(
                     node = ends[arrival[node] ^ 1]
         step >>= 1
 
-    before = 0
+    discounts, before = np.zeros(tiers), 0
     for tier in range(tiers):
         load = int(loads[tier] + flows[tier])
         discounts[tier] = discount(tier, before, load - before)
         before = load if ends[2 * tier] < tiers else 0
+    return flows, discounts

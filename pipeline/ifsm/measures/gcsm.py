@@ -75,28 +75,22 @@ class _Buckets:
     def products(self, places: Ints, sizes: Floats) -> Floats:
         """What each place adds to its bag's dot product with an element of that size under it."""
         starts, ends = self._buckets.offsets[places], self._buckets.offsets[places + 1]
-        products = np.zeros(len(places))
-        fastest(_sum_buckets, steps=int((ends - starts).sum()) // 4)(
-            starts, ends, self._steps[places], sizes, self._sizes, self._masses, products
+        return fastest(_sum_buckets, steps=int((ends - starts).sum()) // 4)(
+            starts, ends, self._steps[places], sizes, self._sizes, self._masses
         )
-        return products
 
 
 def _sum_buckets(
-    starts: Ints,
-    ends: Ints,
-    steps: Floats,
-    sizes: Floats,
-    bucket_sizes: Floats,
-    bucket_masses: Floats,
-    products: Floats,
-) -> None:
+    starts: Ints, ends: Ints, steps: Floats, sizes: Floats, bucket_sizes: Floats, masses: Floats
+) -> Floats:
+    products = np.empty(len(starts))
     for i in range(len(starts)):
         total = 0.0
         for bucket in range(starts[i], ends[i]):
             both = sizes[i] + bucket_sizes[bucket]
-            total += bucket_masses[bucket] * (2 * steps[i] / both if both > 0 else 1.0)
+            total += masses[bucket] * (2 * steps[i] / both if both > 0 else 1.0)
         products[i] = total
+    return products
 
 
 def _add_products(

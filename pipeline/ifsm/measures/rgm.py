@@ -49,8 +49,7 @@ def _flow(
     `limits` ends with a 0, which the twin -1 selects.
     """
     trees = bags.trees
-    weights, scales = np.zeros(len(twins)), np.zeros(len(twins))
-    fastest(_flow_up_and_down, steps=len(twins))(
+    return fastest(_flow_up_and_down, steps=len(twins))(
         a,
         shifts,
         trees.nodes.offsets,
@@ -59,10 +58,7 @@ def _flow(
         bags.derived(_own_weights),
         limits[twins],
         power,
-        weights,
-        scales,
     )
-    return weights, scales
 
 
 def _flow_up_and_down(
@@ -74,9 +70,8 @@ def _flow_up_and_down(
     own_weights: Floats,
     limits: Floats,
     power: float,
-    weights: Floats,
-    scales: Floats,
-) -> None:
+) -> tuple[Floats, Floats]:
+    weights, scales = np.zeros(len(limits)), np.zeros(len(limits))
     for pair in range(len(a)):
         root, end, shift = offsets[a[pair]], offsets[a[pair] + 1], shifts[pair]
         for place in range(end - 1, root - 1, -1):
@@ -104,3 +99,4 @@ def _flow_up_and_down(
             for link in range(parent_offsets[place], parent_offsets[place + 1]):
                 above += scales[parents[link] + shift]
             scales[place + shift] *= above
+    return weights, scales

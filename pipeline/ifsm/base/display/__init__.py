@@ -23,12 +23,7 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {
-        "cell": _cell,
-        "decimals": _decimals,
-        "signed": _signed,
-        "base64": _base64,
-    }
+    environment.filters.update(cell=_cell, decimals=_decimals, signed=_signed, base64=_base64)
     return environment
 
 

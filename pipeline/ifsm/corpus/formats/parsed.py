@@ -1,7 +1,7 @@
 """Corpora that are already parsed: CoNLL-U and spaCy's DocBin."""
 
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -32,7 +32,12 @@ def read_conllu(path: Path, options: ReadOptions) -> Iterator[ParsedSentence]:
         line = line.strip().strip("\ufeff\x1a")
         if not line or line.startswith("#"):
             continue
-        fields = _token_fields(line, path, number)
+        fields = [field.strip() for field in line.split("\t" if "\t" in line else None)]
+        if len(fields) != CONLLU_FIELDS or not fields[0][:1].isdecimal():
+            raise InputError(
+                f"{path}, line {number}: this is not a CoNLL-U token, which has a number and "
+                f"{CONLLU_FIELDS - 1} more fields between tabs. Mend it, or give another --format."
+            )
         if not fields[0].isdecimal():  # a multiword range or an empty node
             continue
         if fields[0] == "1" and tokens:
@@ -50,16 +55,6 @@ def read_conllu(path: Path, options: ReadOptions) -> Iterator[ParsedSentence]:
         yield _conllu_sentence(tokens, path, first_line)
 
 
-def _token_fields(line: str, path: Path, number: int) -> list[str]:
-    fields = line.split("\t") if "\t" in line else line.split()
-    if len(fields) != CONLLU_FIELDS or not fields[0][:1].isdecimal():
-        raise InputError(
-            f"{path}, line {number}: this is not a CoNLL-U token, which has a number and "
-            f"{CONLLU_FIELDS - 1} more fields between tabs. Mend it, or give another --format."
-        )
-    return [field.strip() for field in fields]
-
-
 def _conllu_sentence(tokens: list[list[str]], path: Path, line: int) -> ParsedSentence:
     _, words, lemmas, pos, tags, _, heads, deps, _, notes = zip(*tokens, strict=True)
     if not all(head.isdecimal() and len(head) < 10 for head in heads) or "_" in deps:
@@ -69,7 +64,7 @@ def _conllu_sentence(tokens: list[list[str]], path: Path, line: int) -> ParsedSe
         )
     sentence = ParsedSentence(
         words=_cleaned(words),
-        lemmas=_cleaned(tuple(w if m == "_" else m for w, m in zip(words, lemmas, strict=True))),
+        lemmas=_cleaned(w if m == "_" else m for w, m in zip(words, lemmas, strict=True)),
         pos=pos,
         tags=tuple("" if tag == "_" else tag for tag in tags),
         deps=deps,
@@ -122,8 +117,8 @@ def _check_unpacked_size(path: Path) -> None:
 
 def _docbin_sentence(span: "Span", place: str) -> ParsedSentence:
     return ParsedSentence(
-        words=_cleaned(tuple(token.text for token in span)),
-        lemmas=_cleaned(tuple(token.lemma_ or token.text for token in span)),
+        words=_cleaned(token.text for token in span),
+        lemmas=_cleaned(token.lemma_ or token.text for token in span),
         pos=tuple(token.pos_ for token in span),
         tags=tuple(token.tag_ for token in span),
         deps=tuple(token.dep_ or "dep" for token in span),
@@ -136,7 +131,7 @@ def _docbin_sentence(span: "Span", place: str) -> ParsedSentence:
     )
 
 
-def _cleaned(words: tuple[str, ...]) -> tuple[str, ...]:
+def _cleaned(words: Iterable[str]) -> tuple[str, ...]:
     return tuple(
         word if word.isascii() and word else clean_characters(word) or "_" for word in words
     )

@@ -4,8 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from ifsm.base.errors import InputError, choose
-from ifsm.files.places import at
+from ifsm.base.errors import InputError, at, choose
 from ifsm.files.text import format_suffix
 from ifsm.hierarchy.builders import Edges, Parts, Paths
 from ifsm.hierarchy.readers.nested import read_nested

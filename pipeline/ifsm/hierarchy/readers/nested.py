@@ -3,12 +3,11 @@
 from pathlib import Path
 from typing import Any
 
-from ifsm.base.errors import InputError
+from ifsm.base.errors import InputError, at
 from ifsm.files.columns import pick_key
 from ifsm.files.json_values import read_json
-from ifsm.files.places import at
 from ifsm.files.rows import as_name
-from ifsm.hierarchy.builders import Edges, Parts, Paths
+from ifsm.hierarchy.builders import Edges, Paths
 from ifsm.hierarchy.dag import ROOT
 from ifsm.hierarchy.readers.tables import CHILD_NAMES, LABEL_NAMES, PARENT_NAMES, WEIGHT_NAMES
 
@@ -16,21 +15,6 @@ CHILDREN_KEYS = ("children", "subcategories", "items", "nodes")
 
 Node = tuple[Any, Any, Any]
 """An id or None, a label, and what lies under it."""
-
-
-class _RootedPaths(Paths):
-    """Paths below a root that has a name."""
-
-    def __init__(self, root: str) -> None:
-        super().__init__()
-        self._root = root
-
-    def build(self) -> Parts:
-        parts = super().build()
-        parts.labels[ROOT] = self._root
-        if self._root not in parts.names:
-            parts.names[ROOT] = self._root
-        return parts
 
 
 def read_nested(path: Path) -> Edges | Paths:
@@ -92,7 +76,7 @@ def _from_nesting(value: Any) -> Edges | Paths:
             edges.add(name, found[parent][0][0] if parent >= 0 else None)
             edges.labels[as_name(name)] = as_name(label)
         return edges
-    paths = _RootedPaths(as_name(found[0][0][1])) if tops == 1 else Paths()
+    paths = Paths(as_name(found[0][0][1])) if tops == 1 else Paths()
     handles = [ROOT] if tops == 1 else []
     for (_, label, _), parent in found[len(handles) :]:
         handles.append(paths.add([label], under=handles[parent] if parent >= 0 else ROOT))

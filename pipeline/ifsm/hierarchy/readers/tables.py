@@ -6,11 +6,10 @@ from itertools import pairwise
 from pathlib import Path
 from typing import TypedDict
 
-from ifsm.base.errors import InputError
+from ifsm.base.errors import InputError, at
 from ifsm.base.notices import warn
 from ifsm.files.columns import Choice, column_key, find_column
 from ifsm.files.numbers import MISSING, mostly_numbers
-from ifsm.files.places import at
 from ifsm.files.tables import Table, read_table
 from ifsm.files.text import format_suffix, read_lines
 from ifsm.hierarchy.builders import Edges, Paths, path_separator
@@ -23,14 +22,7 @@ PATH_NAMES = ("path", "paths", "full_path", "category_path", "breadcrumb")
 ITEM_NAMES = ("item", "element", "product", "sku", "leaf")
 GROUP_NAMES = ("department", "category", "subcategory", "group", "subgroup", "class", "genre")
 LEVEL_NAMES = tuple(f"{stem}{n}" for stem in ("level", "category", "tier") for n in range(21))
-EXPECTED_NAMES = (
-    *CHILD_NAMES,
-    *PARENT_NAMES,
-    *PATH_NAMES,
-    *ITEM_NAMES,
-    *GROUP_NAMES,
-    *LEVEL_NAMES,
-)
+EXPECTED_NAMES = CHILD_NAMES + PARENT_NAMES + PATH_NAMES + ITEM_NAMES + GROUP_NAMES + LEVEL_NAMES
 
 
 class TableLayout(TypedDict, total=False):
