@@ -1,5 +1,6 @@
 """Building a model: parsing beside stock spaCy, a second worker, and ten times the corpus."""
 
+import shutil
 import time
 from collections import Counter
 from itertools import islice
@@ -66,6 +67,28 @@ def workers(corpus: Path, folder: Path) -> list[Result]:
     one, two = parse_with(1), parse_with(2)
     detail = f"{two:.0f} against {one:.0f} s"
     return [Result("Two workers on one file, against one", detail, one / two, "times")]
+
+
+def reuse(corpus: Path, folder: Path) -> list[Result]:
+    """What stored trees save, in whole commands up to `extract`."""
+
+    def seconds(file: Path, *options: str) -> float:
+        options = (*options, "--until", "extract", "--jobs", "2", "--out", str(folder / "reuse"))
+        return time_and_memory(IFSM, "run", "--corpus", file, *options)[0]
+
+    (terms := folder / "terms.csv").write_text("term,parent\ncargo bike,bicycle.n.01\n")
+    renamed = Path(shutil.copy(corpus, folder / "renamed.txt"))
+    fresh = seconds(corpus)
+    changes = {
+        "a renamed file": seconds(renamed),
+        "a new term": seconds(renamed, "--set", f"lexicon.terms={terms}"),
+    }
+    return [
+        Result(
+            f"Time saved after {what}", f"{s:.1f} against {fresh:.0f} s", 100 - 100 * s / fresh, "%"
+        )
+        for what, s in changes.items()
+    ]
 
 
 def scale(small: Path, large: Path, folder: Path) -> tuple[list[Result], list[dict]]:

@@ -187,7 +187,7 @@ def assert_short_error(result, message):
         ("disambiguate dog chsae cat", "Did you mean 'chase'"),
         ("evaluate missing.csv", "missing.csv does not exist"),
         ("evaluate empty.csv", "empty.csv"),
-        ("show triples", "Choose from: passages"),
+        ("show tables", "Choose from: passages"),
     ],
 )
 def test_a_bad_query_gets_a_short_error(query, tmp_path, arguments, message):

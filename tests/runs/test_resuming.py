@@ -28,7 +28,7 @@ WRITES = {
 
 def parts(folder):
     paths = folder.glob("stages/*/*/part-*.parquet")
-    return {path: path.stat().st_mtime_ns for path in paths if path.parent.name != "tallies"}
+    return {path: path.stat().st_mtime_ns for path in paths}
 
 
 @pytest.mark.parametrize(

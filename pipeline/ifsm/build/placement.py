@@ -14,7 +14,6 @@ import polars as pl
 from ifsm.base.arrays import Floats, Ints, ratio, sums_by
 from ifsm.build.usage import NO_WORD, Contexts, Usage, lexicon_words
 from ifsm.hierarchy.dag import ROOT
-from ifsm.hierarchy.information import information_content
 from ifsm.lexicon.lexicon import POS_CODES, Inventory, Lexicon, is_name
 from ifsm.lexicon.morphology import lemmas_of
 
@@ -135,7 +134,7 @@ class _Ballot:
     def __init__(self, inventory: Inventory) -> None:
         self._lexicon, self._shares = inventory.lexicon, inventory.shares
         dag, senses = self._lexicon.dag, self._lexicon.senses
-        self._specificity = information_content(dag, np.zeros(len(dag)))
+        self._specificity = dag.information
         # An instance, such as a person, cannot be a parent.
         common_names = sums_by(senses.values, ~self._lexicon.capitalised, len(dag))
         self._is_class = (common_names > 0) | (dag.children.lengths > 0)

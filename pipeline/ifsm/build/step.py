@@ -73,7 +73,7 @@ class Job(Generic[S]):
         return self.folder / table / f"part-{number:05d}.parquet"
 
     def write_parts(
-        self, table: str, make: Callable[..., pa.Table], tasks: Iterable[tuple[Any, ...]]
+        self, table: str, make: Callable[..., Any], tasks: Iterable[tuple[Any, ...]]
     ) -> tuple[list[Path], int]:
         """Share out the parts that are not yet written. Gives all parts, and their row count."""
         task_of = {self.part(table, number): task for number, task in enumerate(tasks)}
@@ -87,5 +87,5 @@ def arrays_in(folder: Path, kind: type[T]) -> T:
     return load_arrays(kind, folder / "arrays")
 
 
-def _write_part(path: Path, make: Callable[..., pa.Table], task: tuple[Any, ...]) -> None:
+def _write_part(path: Path, make: Callable[..., Any], task: tuple[Any, ...]) -> None:
     write_tables([make(*task)], path)

@@ -34,7 +34,7 @@ class NodeStatistics:
         Each node counts up to one collection more, from 1 at the root to 1/2 at a leaf. So it is
         finite if unseen, and above its parents even if the same collections hold them.
         """
-        structural = self.hierarchy.information
+        structural = self.hierarchy.dag.information
         if self._stored is None:
             return structural
         elements = self._stored.elements

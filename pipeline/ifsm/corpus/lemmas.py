@@ -1,5 +1,6 @@
 """The content words of a sentence, as WordNet would list them."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -40,6 +41,11 @@ class Lemmatizer:
 
     def lemmas(self, tree: Tree) -> list[Lemma | None]:
         """The lemma that each token heads, if any. The other tokens of a compound head none."""
+        return self.read(tree)[0]
+
+    def read(self, tree: Tree) -> tuple[list[Lemma | None], dict[int, Sequence[int]]]:
+        """`lemmas`, and the tokens of each compound and phrasal verb, by its head."""
+        tokens: dict[int, Sequence[int]] = {}
         lemmas = [
             None if dep in FUNCTION_LABELS else self._single(word, tag)
             for word, tag, dep in zip(tree.words, tree.tags, tree.deps, strict=True)
@@ -48,12 +54,15 @@ class Lemmatizer:
             if (lemma := lemmas[token]) is None:
                 continue
             if lemma.pos == "v":
-                lemmas[token] = self._phrasal(tree, token, lemma)
+                for particle in tree.below(token, "prt")[::-1]:
+                    form = f"{lemma.form}_{tree.words[particle].lower()}"
+                    if word_key(form, "v") in self._known:
+                        lemmas[token], tokens[token] = Lemma(form, "v"), (token, particle)
             elif tree.children[token] and (found := self._compound(tree, token, lemma)):
                 start, end, compound = found
                 lemmas[start:end] = [None] * (end - start)
-                lemmas[token] = compound
-        return lemmas
+                lemmas[token], tokens[token] = compound, range(start, end)
+        return lemmas, tokens
 
     def _single_word(self, word: str, tag: str) -> Lemma | None:
         pos = POS_OF_TAG.get(tag)
@@ -73,12 +82,6 @@ class Lemmatizer:
 
     def _is_known(self, word: str, pos: str) -> bool:
         return word_key(base_form(self._lexicon, word.lower(), pos, True), pos) in self._known
-
-    def _phrasal(self, tree: Tree, verb: int, lemma: Lemma) -> Lemma:
-        for particle in tree.below(verb, "prt"):
-            if word_key(form := f"{lemma.form}_{tree.words[particle].lower()}", "v") in self._known:
-                return Lemma(form, "v")
-        return lemma
 
     def _compound(self, tree: Tree, head: int, lemma: Lemma) -> tuple[int, int, Lemma] | None:
         """The longest entry of the lexicon around `head` that its own modifiers spell."""

@@ -12,7 +12,6 @@ from ifsm.base.storage import load_arrays, save_arrays
 from ifsm.data.cache import cached
 from ifsm.documents.senses import Senses
 from ifsm.hierarchy.dag import ROOT, Dag
-from ifsm.hierarchy.information import information_content
 from ifsm.hierarchy.leaves import with_leaves
 from ifsm.lexicon import wordnet
 from ifsm.lexicon.lexicon import Lexicon
@@ -52,7 +51,7 @@ def _build(lexicon: Lexicon) -> Taxonomy:
     dag = with_leaves(lexicon.dag, Ragged(np.arange(len(inner) + 1), inner.astype(np.int32)))
     home = np.arange(concepts)
     home[inner] = np.arange(concepts, len(dag))
-    information = information_content(lexicon.dag, np.zeros(concepts))
+    information = lexicon.dag.information
     heights = np.append((information / information.max()) ** DEPTH_POWER, np.ones(len(inner)))
 
     # Words with one lemma hang under it too, at their own depth, and so match in full: the noun

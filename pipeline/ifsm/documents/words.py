@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ifsm.corpus.lemmas import Lemma, Lemmatizer
+from ifsm.corpus.lemmas import Lemmatizer
 from ifsm.corpus.trees import Tree
 
 NUMBER = "#"
@@ -24,15 +24,15 @@ class Word(NamedTuple):
 
 def words_of(tree: Tree, lemmatizer: Lemmatizer) -> Iterator[Word]:
     """Nouns, verbs, adjectives, adverbs, names and numbers. A phrase of WordNet's is one word."""
-    terms = lemmatizer.lemmas(tree)
-    phrases = {token: _tokens_of(tree, terms, token, t) for token, t in enumerate(terms) if t}
+    lemmas, phrases = lemmatizer.read(tree)
     taken = {token for tokens in phrases.values() for token in tokens}
     for token, (written, tag) in enumerate(zip(tree.words, tree.tags, strict=True)):
-        if term := terms[token]:
-            first, *_, last = phrases[token] * 2
-            is_whole = last - first < len(phrases[token])
+        if lemma := lemmas[token]:
+            tokens = phrases.get(token, [token])
+            first, last = tokens[0], tokens[-1]
+            is_whole = 0 <= last - first < len(tokens)
             text = tree.text(first, last + 1) if is_whole else f"{written} {tree.words[last]}"
-            yield Word(text, *term)
+            yield Word(text, *lemma)
         elif token in taken:
             continue
         elif tag == "CD" or _NUMERAL.fullmatch(written):
@@ -47,31 +47,3 @@ def _is_other_content(written: str, tag: str) -> bool:
         return False
     is_code = any(map(str.isdigit, written))
     return is_code or (tag in _OTHER_CONTENT_TAGS and not (tag[0] == "N" and written.isalpha()))
-
-
-def _tokens_of(tree: Tree, terms: list[Lemma | None], head: int, term: Lemma) -> list[int]:
-    """The head and the other tokens that spell its term, in order."""
-    if term.pos == "v":
-        particles = tree.below(head, "prt")
-        return [head, *(p for p in particles if term.form.endswith(f"_{tree.words[p].lower()}"))]
-    spelt, start, end = _letters(term.form), head, head + 1
-    if len(spelt) <= len(_letters(tree.words[head])):
-        return [head]
-    for token in reversed(range(max(head - len(spelt), 0), head)):
-        if terms[token]:
-            break
-        before = _letters(tree.text(token, head))
-        if before and _letters(tree.words[token]) and spelt.startswith(before):
-            start = token if spelt[len(before) :][:1] == tree.words[head][0].lower() else start
-    is_phrase = "_" in term.form or "-" in term.form
-    for token in range(head + 1, min(head + len(spelt), len(terms))):
-        if terms[token]:
-            break
-        after = _letters(tree.text(head + 1, token + 1))
-        if is_phrase and _letters(tree.words[token]) and spelt.endswith(after):
-            end = token + 1
-    return list(range(start, end))
-
-
-def _letters(text: str) -> str:
-    return "".join(filter(str.isalnum, text.lower()))

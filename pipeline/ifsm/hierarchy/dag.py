@@ -58,6 +58,11 @@ class Dag:
         order = np.lexsort((-self.depth[self.parents.values], self.parents.rows))
         return np.append(ROOT, self.parents.values[order][self.parents.offsets[1:-1]])
 
+    @cached_property
+    def information(self) -> Floats:
+        """Information content from structure alone: -log of the share of the nodes at or below."""
+        return np.log(len(self) / self.totals(np.ones(len(self))))
+
     def totals(self, amounts: Floats) -> Floats:
         """Each node's amount plus its descendants', each counted once whatever the paths up."""
         return sums_by(self.ancestors.values, amounts[self.ancestors.rows], len(self))

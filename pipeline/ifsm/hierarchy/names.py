@@ -3,13 +3,10 @@
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 
-import numpy as np
-
 from ifsm.base.arrays import Floats, Strings
 from ifsm.base.errors import InputError, UnknownTermError, did_you_mean
 from ifsm.files.rows import as_name
 from ifsm.hierarchy.dag import ROOT, Dag
-from ifsm.hierarchy.information import information_content
 from ifsm.hierarchy.values import folded
 
 Texts = Sequence[str] | Strings
@@ -63,11 +60,6 @@ class NamedDag:
             f"{element!r} is not in the hierarchy.{self.lookup.suggestion(element)} To leave out "
             'such elements, use --unknown skip (unknown="skip" in Python).'
         )
-
-    @cached_property
-    def information(self) -> Floats:
-        """Information content from structure alone: higher for a node with fewer descendants."""
-        return information_content(self.dag, np.zeros(len(self)))
 
 
 class Names:

@@ -1,6 +1,7 @@
 """Why two terms score as they do, in named features."""
 
 from dataclasses import dataclass, replace
+from textwrap import shorten
 
 import numpy as np
 
@@ -15,6 +16,7 @@ from ifsm.store.arrays import Space, Statistics
 DISTINCTIVE = "distinctive"
 SENSE_PAIRS_SHOWN = 3
 SUPPORTING_WORDS = 4
+LONGEST_EXAMPLE = 400
 OCCURRENCES_WEIGHED = 2_000
 # A short list leaves out features that weigh less than this part of its strongest.
 NEGLIGIBLE = 0.05
@@ -219,7 +221,9 @@ class Explainer:
         return replace(
             feature,
             words=tuple(map(lexicon.spelling, supporting)),
-            example=self.statistics.sentences[sentence],
+            example=shorten(
+                self.statistics.sentences[sentence], LONGEST_EXAMPLE, placeholder="..."
+            ),
             example_source=self.statistics.sentence_sources[sentence],
         )
 

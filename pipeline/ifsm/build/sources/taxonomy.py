@@ -10,7 +10,6 @@ from ifsm.build.graphs import NEAR_LINKS, ancestors, linked
 from ifsm.build.inheritance import OwnFeatures
 from ifsm.build.source import Source, naming
 from ifsm.build.step import Job
-from ifsm.hierarchy.information import information_content
 from ifsm.lexicon.lexicon import Inventory, Lexicon
 
 LINK_DECAY = 0.5
@@ -24,21 +23,17 @@ def distinctive(job: Job[Any], inventory: Inventory) -> OwnFeatures:
 
 def taxonomy(job: Job[Any], inventory: Inventory) -> OwnFeatures:
     """Being the concept, weighted by its information content. Inheriting adds the ancestors."""
-    return naming(inventory.lexicon, "a kind of", _diagonal(_information(inventory)), Lexicon.title)
+    return naming(
+        inventory.lexicon, "a kind of", _diagonal(inventory.lexicon.dag.information), Lexicon.title
+    )
 
 
 def links(job: Job[Any], inventory: Inventory) -> OwnFeatures:
     """The concept, those it is linked to, and their ancestors. They give adjectives a score."""
-    lexicon, information = inventory.lexicon, _information(inventory)
+    lexicon, information = inventory.lexicon, inventory.lexicon.dag.information
     near = _diagonal(np.ones(len(information))) + unit_rows(linked(lexicon, *NEAR_LINKS))
     weights = scale_columns(near @ ancestors(lexicon, LINK_DECAY), information**2)
     return naming(inventory.lexicon, "related to", weights)
-
-
-def _information(inventory: Inventory) -> Floats:
-    """From the hierarchy alone, so that these sources owe nothing to the corpus."""
-    dag = inventory.lexicon.dag
-    return information_content(dag, np.zeros(len(dag)))
 
 
 def _diagonal(values: Floats) -> Matrix:

@@ -1,60 +1,82 @@
-"""Section 4.1: the corpus's surface triples, with its words, relations and example sentences."""
+"""Section 4.1: the corpus's surface triples, with its words, relations and sentences."""
 
-from collections.abc import Iterator
 from functools import lru_cache
+from itertools import accumulate
 from pathlib import Path
 
 import polars as pl
-import pyarrow as pa
+import pyarrow.parquet as pq
 
 from ifsm.base.memory import rare_garbage_collection
 from ifsm.base.tables import write_tables
 from ifsm.build.step import Job, Step, arrays_in
 from ifsm.build.steps import lexicon, parse, read
-from ifsm.build.tallies import TALLY, cited_sentences, merge_tallies
-from ifsm.corpus.lemmas import Lemmatizer
-from ifsm.corpus.tally import Tally
+from ifsm.corpus.lemmas import Lemma, Lemmatizer
+from ifsm.corpus.occurrences import Occurrences
 from ifsm.corpus.trees import Tree
-from ifsm.corpus.triples import Triple
+from ifsm.corpus.triples import Relation, Triple
 from ifsm.lexicon.lexicon import Lexicon
 from ifsm.store.manifest import Report
 
+PLACE = {"frequency": pl.Int64, "sentence": pl.Int32}
+SCHEMAS = {
+    "mentions": dict.fromkeys(Lemma._fields, pl.String) | PLACE,
+    "links": dict.fromkeys(Relation._fields, pl.String) | PLACE,
+    "triples": dict.fromkeys(Triple._fields, pl.String) | PLACE,
+    "dropped": {"reason": pl.String} | PLACE,
+}
+
 
 def build(job: Job[None]) -> Report:
-    parts = zip(job.parts(read.STEP, "passages"), job.parts(parse.STEP, "trees"), strict=True)
-    tasks = ((*part, job.inputs[lexicon.STEP]) for part in parts)
-    checkpoints, _ = job.write_parts("tallies", _tally, tasks)
+    parts = list(zip(job.parts(read.STEP, "passages"), job.parts(parse.STEP, "trees"), strict=True))
+    sentences, triples, tokens = zip(*(_size(*part) for part in parts), strict=True)
+    firsts = [0, *accumulate(map(sum, zip(sentences, triples, strict=True)))]
+    tasks = (
+        (*part, job.inputs[lexicon.STEP], firsts[n], {name: job.part(name, n) for name in SCHEMAS})
+        for n, part in enumerate(parts)
+    )
+    job.write_parts("sentences", _find_occurrences, tasks)
 
-    def tallies() -> Iterator[pl.DataFrame]:
-        return (pl.read_parquet(path, glob=False) for path in checkpoints)
+    def summed(table: str, *keys: str) -> pl.DataFrame:
+        rows = pl.scan_parquet([job.part(table, n) for n in range(len(parts))], glob=False)
+        totals = rows.group_by(keys).agg(pl.col("frequency").sum(), pl.col("sentence").min())
+        return totals.collect(engine="streaming").sort(keys)
 
-    extracted = merge_tallies(tallies())
-    for name, table in extracted.tables.items():
-        job.write(name, table)
-    write_tables(cited_sentences(tallies(), extracted.cited), job.folder / "sentences.parquet")
-    for path in checkpoints:
-        path.unlink()
-    counts = {
-        **extracted.totals,
-        "surface triples": len(extracted.tables["surface"]),
-        "relations": len(extracted.tables["relations"]),
-    }
-    return Report(counts, dict(extracted.drops))
+    surface, relations = summed("triples", *Triple._fields), summed("links", *Relation._fields)
+    job.write("words", summed("mentions", *Lemma._fields).drop("sentence"))
+    job.write("surface", surface)
+    job.write("relations", relations)
+    counts = {"sentences": sum(sentences), "tokens": sum(tokens)} if any(sentences) else {}
+    counts |= {"surface triples": len(surface), "relations": len(relations)}
+    return Report(counts, dict(summed("dropped", "reason").drop("sentence").iter_rows()))
+
+
+def _size(passages: Path, trees: Path) -> tuple[int, int, int]:
+    """A part's sentences, counted triples and tokens. Only one column of the trees is read."""
+    tables = [pq.ParquetFile(f).read(["sentences.list.element.heads"]) for f in (passages, trees)]
+    heads = [table[0].combine_chunks().flatten().field("heads") for table in tables]
+    triples = pq.ParquetFile(passages).read(["triple"])[0].drop_null()
+    return sum(map(len, heads)), len(triples), sum(len(own.flatten()) for own in heads)
 
 
 @rare_garbage_collection()
-def _tally(passages: Path, trees: Path, lexicon_folder: Path) -> pa.Table:
-    lemmatizer, tally = _lemmatizer(lexicon_folder), Tally()
+def _find_occurrences(
+    passages: Path, trees: Path, lexicon_folder: Path, first: int, paths: dict[str, Path]
+) -> pl.DataFrame:
+    """The sentences, which are written last and so mark the part as whole."""
+    found = Occurrences(_lemmatizer(lexicon_folder), first)
     parsed = iter(pl.read_parquet(trees, glob=False)["sentences"].to_list())
     for source, place, _, sentences, counted in pl.read_parquet(passages, glob=False).iter_rows():
         if counted:
             *triple, count = counted.values()
-            tally.add_triple(Triple(*triple), count, source)
+            found.add_triple(Triple(*triple), count, source)
             continue
         for columns in sentences or next(parsed):
-            tree = Tree(**columns)
-            tally.add_sentence(tree, lemmatizer.lemmas(tree), f"{source}, {place}")
-    return pa.Table.from_pylist([tally.as_row()], TALLY)
+            found.add_sentence(Tree(**columns), f"{source}, {place}")
+    for table, schema in SCHEMAS.items():
+        write_tables([pl.DataFrame(found.rows[table], schema, orient="row")], paths[table])
+    schema = {"text": pl.String, "source": pl.String}
+    return pl.DataFrame(found.rows["sentences"], schema, orient="row")
 
 
 @lru_cache(maxsize=1)
@@ -62,5 +84,5 @@ def _lemmatizer(folder: Path) -> Lemmatizer:
     return Lemmatizer(arrays_in(folder, Lexicon))
 
 
-TABLES = ("words", "surface", "relations", "sentences")
+TABLES = ("words", "surface", "relations")
 STEP = Step("extract", build, (lexicon.STEP, read.STEP, parse.STEP), TABLES)

@@ -19,7 +19,6 @@ from ifsm.build.step import Job, Step
 from ifsm.build.steps import contexts, extract
 from ifsm.build.steps import lexicon as lexicon_step
 from ifsm.build.usage import Contexts, Usage, lexicon_words
-from ifsm.hierarchy.information import information_content
 from ifsm.lexicon.builder import NewConcept, NewSense, extend
 from ifsm.lexicon.lexicon import POS_CODES, POS_LETTERS, Inventory, Lexicon, Origin
 from ifsm.lexicon.priors import prior_shares
@@ -120,10 +119,9 @@ def _reestimated(
     trust = (settings.adapt * usage.frequency).clip(max=MOST_TRUST)
 
     vote, sense = senses.entries(word)
-    information = information_content(lexicon.dag, np.zeros(len(lexicon.dag)))
     shares = prior
     for _ in range(ROUNDS):
-        closeness = _closeness(lexicon, information, shares, sense, voter[vote])
+        closeness = _closeness(lexicon, shares, sense, voter[vote])
         support = closeness * np.sqrt(shares[sense])
         votes = strength[vote] * support / (ABSTENTION + sums_by(vote, support, len(word))[vote])
         won = sums_by(sense, votes, len(prior))
@@ -142,9 +140,7 @@ def _reestimated(
     return shares, evidence
 
 
-def _closeness(
-    lexicon: Lexicon, information: Floats, shares: Floats, sense: Ints, voter: Ints
-) -> Floats:
+def _closeness(lexicon: Lexicon, shares: Floats, sense: Ints, voter: Ints) -> Floats:
     """How close each sense is to its voter's nearest sense, favouring the voter's usual ones."""
     senses = lexicon.senses
     usual = np.maximum.reduceat(shares, senses.offsets[:-1])[senses.rows]
@@ -152,7 +148,8 @@ def _closeness(
     likely_senses = Ragged.from_pairs(senses.rows[likely], likely, len(senses))
     pair, entry = likely_senses.entries(voter)
     theirs = likely_senses.values[entry]
-    similarity = lin(lexicon.dag, information, senses.values[sense[pair]], senses.values[theirs])
+    dag = lexicon.dag
+    similarity = lin(dag, dag.information, senses.values[sense[pair]], senses.values[theirs])
     closeness = similarity**CLOSENESS_POWER * shares[theirs] / usual[theirs]
     return np.maximum.reduceat(closeness, run_starts(pair)) if len(pair) else closeness
 

@@ -24,7 +24,8 @@ SMOOTHING = 0.1
 def build(job: Job[None]) -> Report:
     inventory = job.arrays(senses.STEP, Inventory)
     lexicon, contexts = inventory.lexicon, job.arrays(contexts_step.STEP, Contexts)
-    words, sentences = (job.frame(extract.STEP, table) for table in ("words", "sentences"))
+    words = job.frame(extract.STEP, "words")
+    sentences = pl.read_parquet(job.parts(extract.STEP, "sentences"), glob=False)
     concepts, size = len(lexicon.dag), len(lexicon.words)
     # The row after the words' is empty, and stands for every concept.
     usage = Usage.of(lexicon_words(lexicon, words), size + 1, words, contexts)
