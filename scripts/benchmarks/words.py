@@ -18,6 +18,7 @@ from scripts.benchmarks.corpus import write_corpora
 class Part(StrEnum):
     PARSING = "parsing"
     WORKERS = "workers"
+    REUSE = "reuse"
     SCALE = "scale"
     QUERIES = "queries"
 
@@ -42,6 +43,8 @@ def main(
             results += building.parsing(small)
         if Part.WORKERS in parts:
             results += building.workers(small, folder)
+        if Part.REUSE in parts:
+            results += building.reuse(small, folder)
         if Part.SCALE in parts:
             found, stages = building.scale(small, large, folder)
             results += found

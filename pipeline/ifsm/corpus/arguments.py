@@ -68,7 +68,7 @@ def grammatical_subjects(tree: Tree, verb: int) -> list[int]:
 
 def with_conjuncts(tree: Tree, token: int) -> list[int]:
     found = [token]
-    for member in found:
+    for member in found if tree.children[token] else ():
         if len(found) < MOST_CONJUNCTS:
             found += tree.below(member, "conj")
     return found[:MOST_CONJUNCTS]

@@ -1,7 +1,9 @@
 """The content words of a sentence, as WordNet would list them."""
 
+import re
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from ifsm.corpus.trees import Tree
@@ -37,6 +39,8 @@ class Lemmatizer:
     def __init__(self, lexicon: Lexicon) -> None:
         self._lexicon = lexicon
         self._known = lexicon.word_ids
+        phrases = [re.split("[_-]", key[:-2]) for key in self._known if "_" in key or "-" in key]
+        self._adjacent = {pair for words in phrases for pair in pairwise(words)}
         self._single = lru_cache(maxsize=1 << 18)(self._single_word)
 
     def lemmas(self, tree: Tree) -> list[Lemma | None]:
@@ -47,18 +51,18 @@ class Lemmatizer:
         """`lemmas`, and the tokens of each compound and phrasal verb, by its head."""
         tokens: dict[int, Sequence[int]] = {}
         lemmas = [
-            None if dep in FUNCTION_LABELS else self._single(word, tag)
+            self._single(word, tag) if tag in POS_OF_TAG and dep not in FUNCTION_LABELS else None
             for word, tag, dep in zip(tree.words, tree.tags, tree.deps, strict=True)
         ]
         for token in reversed(range(len(lemmas))):
-            if (lemma := lemmas[token]) is None:
+            if (lemma := lemmas[token]) is None or not tree.children[token]:
                 continue
             if lemma.pos == "v":
                 for particle in tree.below(token, "prt")[::-1]:
                     form = f"{lemma.form}_{tree.words[particle].lower()}"
                     if word_key(form, "v") in self._known:
                         lemmas[token], tokens[token] = Lemma(form, "v"), (token, particle)
-            elif tree.children[token] and (found := self._compound(tree, token, lemma)):
+            elif found := self._compound(tree, token, lemma):
                 start, end, compound = found
                 lemmas[start:end] = [None] * (end - start)
                 lemmas[token], tokens[token] = compound, range(start, end)
@@ -85,10 +89,14 @@ class Lemmatizer:
 
     def _compound(self, tree: Tree, head: int, lemma: Lemma) -> tuple[int, int, Lemma] | None:
         """The longest entry of the lexicon around `head` that its own modifiers spell."""
-        starts = _reach(tree, head, step=-1)
-        ends = _reach(tree, head, step=1)
-        if len(starts) == len(ends) == 1:
+        # Most words stand beside no word that they have an entry with, which is quick to see.
+        words, own = tree.words, (lemma.form.lower(), tree.words[head].lower())
+        before, after = words[head - 1].lower(), words[(head + 1) % len(words)].lower()
+        if "-" not in "".join(words[max(head - 2, 0) : head + 3]) and self._adjacent.isdisjoint(
+            ((before, own[0]), (before, own[1]), (own[0], after), (own[1], after))
+        ):
             return None
+        starts, ends = _reach(tree, head, step=-1), _reach(tree, head, step=1)
         spans = [(start, end + 1) for start in starts for end in ends if start != end]
         forms = dict.fromkeys((lemma.form, tree.words[head]))
         for start, end in sorted(spans, key=lambda span: span[0] - span[1]):

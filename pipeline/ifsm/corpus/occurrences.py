@@ -40,5 +40,6 @@ class Occurrences:
     def _add(self, sentence: tuple[str, str], count: int = 1, **found: Any) -> None:
         self._sentence += 1
         self.rows["sentences"].append(sentence)
+        place = count, self._sentence
         for table, rows in found.items():
-            self.rows[table] += [(*row, count, self._sentence) for row in rows]
+            self.rows[table] += [row + place for row in rows]

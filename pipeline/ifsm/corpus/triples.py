@@ -90,16 +90,17 @@ class _SentenceReader:
 
     def read_modifiers(self, head: int, pos: str) -> None:
         tree = self.tree
-        for child in tree.children[head]:
-            if modifier := MODIFIERS.get(tree.deps[child]):
-                relation, head_pos, dependent_pos = modifier
-                if pos in head_pos:
-                    for dependent in with_conjuncts(tree, child):
-                        self._relate(relation, head, dependent, dependent_pos)
-        for conjunct in with_conjuncts(tree, head)[1:]:
-            self._relate("conjunct", head, conjunct, pos)
-        for preposition, noun in prepositional_objects(tree, head):
-            self._relate(preposition, head, noun, "n")
+        labels = [tree.deps[child] for child in tree.children[head]]
+        for child, label in zip(tree.children[head], labels, strict=False):
+            if (modifier := MODIFIERS.get(label)) and pos in modifier[1]:
+                for dependent in with_conjuncts(tree, child):
+                    self._relate(modifier[0], head, dependent, modifier[2])
+        if "conj" in labels:
+            for conjunct in with_conjuncts(tree, head)[1:]:
+                self._relate("conjunct", head, conjunct, pos)
+        if "prep" in labels or "dative" in labels:
+            for preposition, noun in prepositional_objects(tree, head):
+                self._relate(preposition, head, noun, "n")
 
     def _relate(self, relation: str, head: int, dependent: int, dependent_pos: str) -> None:
         above, below = self.lemmas[head], self.lemmas[dependent]

@@ -38,11 +38,11 @@ class Dag:
         """
         rows = [sorted(set(row)) or [ROOT] for row in parents]
         rows[ROOT] = list(parents[ROOT])
-        levels = _levels(rows, names)
+        edges = Ragged.from_rows(rows)
+        levels = _levels(edges, names)
         depth = np.zeros(len(rows), np.int32)
         for number, level in enumerate(levels):
             depth[level] = number
-        edges = Ragged.from_rows(rows)
         return cls(edges, *_ancestors(edges, levels), depth)
 
     def __len__(self) -> int:
@@ -68,23 +68,27 @@ class Dag:
         return sums_by(self.ancestors.values, amounts[self.ancestors.rows], len(self))
 
 
-def _levels(parents: list[list[int]], names: Sequence[str] | Strings) -> list[Ints]:
+def _levels(parents: Ragged, names: Sequence[str] | Strings) -> list[Ints]:
     """The nodes at each depth."""
-    sorter = TopologicalSorter(dict(enumerate(parents)))
-    try:
-        sorter.prepare()
-    except CycleError as error:
-        cycle = " > ".join(names[node] for node in error.args[1])
-        raise InputError(f"The hierarchy has a cycle: {cycle}. Remove one of its edges.") from None
+    children, waiting = parents.inverted(len(parents)), parents.lengths
     levels: list[Ints] = []
-    while ready := sorter.get_ready():
+    ready = np.flatnonzero(waiting == 0)
+    while len(ready):
         if len(levels) > MAX_DEPTH:
             raise InputError(
                 f"The hierarchy is deeper than the limit of {MAX_DEPTH:,} levels. "
                 "Check that its edges join children to parents, not each row to the next."
             )
-        levels.append(np.array(sorted(ready)))
-        sorter.done(*ready)
+        levels.append(ready)
+        below, edges = np.unique(children.values[children.entries(ready)[1]], return_counts=True)
+        waiting[below] -= edges
+        ready = below[waiting[below] == 0].astype(np.int64)
+    unplaced = {node: parents[node].tolist() for node in np.flatnonzero(waiting).tolist()}
+    try:
+        TopologicalSorter(unplaced).prepare()
+    except CycleError as error:
+        cycle = " > ".join(names[node] for node in error.args[1])
+        raise InputError(f"The hierarchy has a cycle: {cycle}. Remove one of its edges.") from None
     return levels
 
 
