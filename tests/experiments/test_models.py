@@ -119,8 +119,8 @@ def test_held_out_triples_are_unseen_and_judged_as_by_hand(sweep, config, tiny, 
     true, corrupted = (set(t.rows()) for t in held_out.tested_triples(plan, results.folder))
 
     def table(of, name):
-        stage = [planned for planned in of.steps if name in planned.step.tables][-1]
-        return pl.read_parquet(results.folder / stage.folder / f"{name}.parquet")
+        paths = [results.folder / planned.folder / f"{name}.parquet" for planned in of.steps]
+        return pl.read_parquet([path for path in paths if path.exists()][-1])
 
     def triples(of):
         return set(table(of, "surface").filter(type="SO")["verb", "noun1", "noun2"].rows())

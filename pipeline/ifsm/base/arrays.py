@@ -34,6 +34,23 @@ def run_starts(ordered: NDArray[Any]) -> Ints:
     return np.flatnonzero(changed)
 
 
+def merge_rows(columns: Sequence[Ints]) -> tuple[Ints, Ints]:
+    """The merged row that each row falls into, and the first row of each merged row.
+
+    Merged rows are numbered in sorted order.
+    """
+    key = np.zeros(len(columns[0]), np.int64)
+    for column in columns:
+        # Ranks in place of ids keep four columns within 64 bits.
+        rank = np.cumsum(np.bincount(column, minlength=1) > 0)
+        key = key * rank[-1] + rank[column] - 1
+    order = np.argsort(key)
+    starts = run_starts(key[order])
+    merged = np.empty(len(key), np.int64)
+    merged[order] = np.repeat(np.arange(len(starts)), np.diff(starts, append=len(key)))
+    return merged, order[starts]
+
+
 def partitions(rows_of_key: Floats, rows_in_partition: int) -> list[Ints]:
     """The keys that have rows, in runs of about equal weight. There is always at least one run."""
     keys = np.flatnonzero(rows_of_key)

@@ -21,6 +21,7 @@ from ifsm.build.steps import (
     parse,
     read,
     senses,
+    sentences,
     statistics,
 )
 from ifsm.corpus.formats.options import ReadOptions
@@ -49,7 +50,8 @@ class Planned:
 
     @property
     def folder(self) -> str:
-        return f"{STAGES_FOLDER}/{self.name}-{self.key}"
+        key = digests.of_value([self.key, self.step.labels(self.settings)])
+        return f"{STAGES_FOLDER}/{self.name}-{key}"
 
 
 @dataclass
@@ -111,6 +113,7 @@ def make_plan(config: Config, scratch: Path, parses: Sequence[str] = ()) -> Plan
     plan.add(lexicon.STEP, config.lexicon)
     plan.add(read.STEP, corpora[0])
     plan.add(parse.STEP, parsing)
+    plan.add(sentences.STEP, corpora[0])
     plan.add(extract.STEP, None)
     plan.add(contexts.STEP, None)
     plan.add(senses.STEP, config.senses)

@@ -123,7 +123,6 @@ def _build(planned: Planned, folder: Path, workers: Workers) -> StageRecord:
     started, stage = time.perf_counter(), folder / planned.folder
     inputs = {need: folder / provider.folder for need, provider in planned.inputs.items()}
     with _explaining(f"The {planned.name} stage in {folder}"):
-        run_folder.begin(stage, planned.step.tables)
         report = planned.step.build(Job(planned.settings, stage, inputs, workers))
         return run_folder.finish(stage, report, time.perf_counter() - started)
 

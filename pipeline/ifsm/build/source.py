@@ -39,7 +39,7 @@ class Source:
             return Report({"features": len(space.labels), "weights": len(space.weights)})
 
         needs = (senses.STEP, *self.needs)
-        return Step(f"features.{self.name}", build, needs, (), identity, (self.own_features,))
+        return Step(f"features.{self.name}", build, needs, identity, (self.own_features,))
 
 
 def naming(

@@ -13,6 +13,7 @@ from ifsm.base.notices import track
 from ifsm.base.storage import load_arrays, save_arrays
 from ifsm.base.tables import write_tables
 from ifsm.build.workers import Workers
+from ifsm.store.folder import noted_table
 from ifsm.store.manifest import Report
 
 S = TypeVar("S")
@@ -30,11 +31,12 @@ class Step(Generic[S]):
     name: str
     build: Callable[["Job[S]"], Report]
     needs: tuple["Step[Any]", ...] = ()
-    tables: tuple[str, ...] = ()
     identity: Callable[[S], Any] = _all_settings
     """What decides its result, as JSON: its settings, and digests of the data that they name."""
     calls: tuple[Callable[..., Any], ...] = ()
     """Functions that `build` is handed and does not import. Their code counts too."""
+    labels: Callable[[S], Any] = lambda _: None
+    """What decides only labels in its tables, which the steps that need it do not copy."""
 
     @property
     def modules(self) -> list[str]:
@@ -67,7 +69,7 @@ class Job(Generic[S]):
         save_arrays(arrays, self.folder / "arrays")
 
     def write(self, table: str, content: pa.Table | pl.DataFrame) -> None:
-        write_tables([content], self.folder / f"{table}.parquet")
+        write_tables([content], noted_table(self.folder, table))
 
     def part(self, table: str, number: int) -> Path:
         return self.folder / table / f"part-{number:05d}.parquet"

@@ -16,6 +16,7 @@ from ifsm.cli.options import FormatOption, JobsOption, JsonOption, ModelOption, 
 from ifsm.cli.output import print_json, print_rows, print_sections
 from ifsm.store.manifest import DEFAULT_FOLDER, PREVIEW_FILE, read_manifest
 
+STAGES = "parse, extract, senses, expand, group, abstract, filter or features"
 SAMPLE_PAIRS = [("car", "automobile"), ("car", "truck"), ("dog", "cat"), ("dog", "theory")]
 
 
@@ -31,21 +32,12 @@ def run(
     overrides: Annotated[
         list[str] | None, option("KEY=VALUE", "Change a config key. Can be repeated.", "--set")
     ] = None,
-    until: Annotated[
-        str | None,
-        option(
-            "STAGE",
-            "Stop after parse, extract, senses, expand, group, abstract, filter or features.",
-        ),
-    ] = None,
+    until: Annotated[str | None, option("STAGE", f"Stop after {STAGES}.")] = None,
     jobs: JobsOption = None,
     scheduler: Annotated[
         str | None, option("ADDRESS", "Use this Dask cluster, with shared storage, and not --jobs.")
     ] = None,
-    parses: Annotated[
-        list[Path] | None,
-        option("DIR", "Another run folder, whose parses are reused."),
-    ] = None,
+    parses: Annotated[list[Path] | None, option("DIR", "Reuse another run's parses.")] = None,
     text_column: Annotated[
         str | None, option("NAME", "The column or field that holds the text.")
     ] = None,
@@ -126,14 +118,8 @@ def _samples(model: "ifsm.Model") -> list[dict[str, str | float]]:
 def _suggest_commands(model: "ifsm.Model") -> None:
     program = os.environ.get("IFSM_PROGRAM", "ifsm")
     folder = "" if model.folder == DEFAULT_FOLDER else f" --model {shlex.quote(str(model.folder))}"
-    commands = ["show surface"]
-    if model.is_complete:
-        commands = [
-            "similarity car truck --explain",
-            "neighbors doctor",
-            "features car",
-            "show filtered",
-        ]
+    commands = ["similarity car truck --explain", "neighbors doctor", "features car"]
+    commands = [*commands, "show filtered"] if model.is_complete else ["show surface"]
     lines = [f"  {program} {command}{folder}" for command in commands]
     if left_out := len(model.manifest.left_out):
         notify(f"\nPart of the input was left out: see the {left_out} notes above.")

@@ -1,5 +1,7 @@
 """Where each word, relation and surface triple occurs in a part of a corpus."""
 
+from collections import defaultdict
+from itertools import count
 from typing import Any
 
 from ifsm.corpus.lemmas import Lemma, Lemmatizer
@@ -8,38 +10,30 @@ from ifsm.corpus.triples import Relation, Triple, findings
 
 
 class Occurrences:
-    """The rows of each table. All but the sentences' end in a frequency and a sentence's number."""
+    """The rows of each table, which end in a frequency and a sentence's number."""
 
     def __init__(self, lemmatizer: Lemmatizer, first_sentence: int) -> None:
-        self._lemmatizer, self._sentence = lemmatizer, first_sentence - 1
-        self.rows: dict[str, list[tuple[Any, ...]]] = {
-            table: [] for table in ("sentences", "mentions", "links", "triples", "dropped")
-        }
+        self._lemmatizer, self._sentences = lemmatizer, count(first_sentence)
+        self.rows: dict[str, list[tuple[Any, ...]]] = defaultdict(list)
 
-    def add_sentence(self, tree: Tree, source: str) -> None:
+    def add_sentence(self, tree: Tree) -> None:
         lemmas = self._lemmatizer.lemmas(tree)
         found = findings(tree, lemmas)
+        mentions, dropped = filter(None, lemmas), zip(found.drops)
         self._add(
-            (tree.text(), source),
-            mentions=filter(None, lemmas),
-            links=found.relations,
-            triples=found.triples,
-            dropped=zip(found.drops),
+            1, mentions=mentions, links=found.relations, triples=found.triples, dropped=dropped
         )
 
-    def add_triple(self, triple: Triple, count: int, source: str) -> None:
+    def add_triple(self, triple: Triple, frequency: int) -> None:
         kind, verb, first, second = triple
         links = [
             Relation("object" if kind.startswith("O") else "subject", verb, "v", first, "n"),
             Relation(kind.partition("-")[2] or "object", verb, "v", second, "n"),
         ]
         mentions = [Lemma(verb, "v"), Lemma(first, "n"), Lemma(second, "n")]
-        sentence = f"{first} {verb} {second}", source
-        self._add(sentence, count, mentions=mentions, links=links, triples=[triple])
+        self._add(frequency, mentions=mentions, links=links, triples=[triple])
 
-    def _add(self, sentence: tuple[str, str], count: int = 1, **found: Any) -> None:
-        self._sentence += 1
-        self.rows["sentences"].append(sentence)
-        place = count, self._sentence
+    def _add(self, frequency: int, **found: Any) -> None:
+        place = frequency, next(self._sentences)
         for table, rows in found.items():
             self.rows[table] += [row + place for row in rows]

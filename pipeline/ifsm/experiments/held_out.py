@@ -24,10 +24,12 @@ from ifsm.build.steps import lexicon as lexicon_step
 from ifsm.experiments.comparison import Trial
 from ifsm.experiments.metrics import mean_of
 from ifsm.lexicon.lexicon import Inventory, Lexicon
+from ifsm.store import schemas
 from ifsm.store.manifest import Report
 from ifsm.store.schemas import SLOTS
 
 TASK = "held-out triples"
+SPLIT_TABLES = ("words", "surface", "relations")
 MOST_TESTED = 5_000
 ATTEMPTS_TO_CORRUPT = 20
 
@@ -46,7 +48,7 @@ def held_out_plan(plan: Plan, share: float) -> Plan:
 
 
 def _split(job: Job[float]) -> Report:
-    words, surface, relations = (job.frame(extract.STEP, table) for table in SPLIT.tables)
+    words, surface, relations = (job.frame(extract.STEP, table) for table in SPLIT_TABLES)
     # A hash holds out the same triples whatever else is in the corpus, in any letter case.
     spelt = (" ".join(triple).lower().encode() for triple in surface.select(SLOTS).iter_rows())
     drawn = pl.Series([crc32(text) for text in spelt], dtype=pl.Int64) / 2**32
@@ -66,13 +68,7 @@ def _split(job: Job[float]) -> Report:
     return Report({"held out": len(held), "tested": len(tests)})
 
 
-SPLIT = Step(
-    "heldout.split",
-    _split,
-    (lexicon_step.STEP, extract.STEP),
-    ("words", "surface", "relations"),
-    float,
-)
+SPLIT = Step("heldout.split", _split, (lexicon_step.STEP, extract.STEP), float)
 
 
 def _without(relations: pl.DataFrame, held: pl.DataFrame) -> pl.DataFrame:
@@ -150,7 +146,8 @@ def held_out_trials(plan: Plan, folder: Path) -> list[Trial]:
 def plausibility(triples: pl.DataFrame, stages: dict[Step[Any], Path]) -> Floats:
     """For each surface triple, the best score of a filtered triple above it, or 0."""
     inventory = arrays_in(stages[senses.STEP], Inventory)
-    group_of = arrays_in(stages[group.STEP], group.Grouping).group_of
+    groups = pl.read_parquet(stages[group.STEP] / "groups.parquet", glob=False).to_arrow()
+    group_of = schemas.group_of(groups, len(inventory.lexicon.dag))
     keys = ["type", *SLOTS]
     filtered = pl.read_parquet(
         stages[filter_step.STEP] / "filtered.parquet", columns=[*keys, "score"], glob=False

@@ -17,7 +17,7 @@ import pyarrow.parquet as pq
 from ifsm.base.errors import InputError
 from ifsm.base.locks import exclusive, remove_unless_held
 from ifsm.base.notices import notify
-from ifsm.base.storage import UNFINISHED_SUFFIX, replacing, write_json
+from ifsm.base.storage import UNFINISHED_SUFFIX, write_json
 from ifsm.store.integrity import CHECKED_FILE, damaged_files, describe_files
 from ifsm.store.manifest import (
     LOCK_FILE,
@@ -56,10 +56,12 @@ def claimed(folder: Path) -> Iterator[None]:
         yield
 
 
-def begin(stage: Path, tables: Collection[str]) -> None:
-    """Note a stage's tables first, so that they are told from the user's even if it never ends."""
-    with replacing(stage / TABLES_FILE) as stream:
-        stream.write("".join(f"{table}.parquet\n" for table in tables).encode())
+def noted_table(stage: Path, table: str) -> Path:
+    """Noted first, so that the table is told from the user's files even if its stage never ends."""
+    stage.mkdir(parents=True, exist_ok=True)
+    with (stage / TABLES_FILE).open("a", encoding="utf-8") as notes:
+        print(f"{table}.parquet", file=notes)
+    return stage / f"{table}.parquet"
 
 
 def finished_record(stage: Path) -> StageRecord | None:

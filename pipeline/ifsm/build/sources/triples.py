@@ -10,11 +10,10 @@ from typing import Literal
 import numpy as np
 import polars as pl
 
-from ifsm.base.arrays import Floats, Ints, sums_by
+from ifsm.base.arrays import Floats, Ints, merge_rows, sums_by
 from ifsm.base.sparse import Matrix, matrix_of, with_data
 from ifsm.base.tables import as_ragged
 from ifsm.build.inheritance import Occurrences, OwnFeatures, SourceSettings
-from ifsm.build.merging import merge_rows
 from ifsm.build.source import Source, rarity
 from ifsm.build.step import Job
 from ifsm.build.steps import expand, extract

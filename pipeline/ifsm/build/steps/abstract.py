@@ -6,22 +6,23 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from ifsm.base.arrays import Ints, Ragged, partitions, sums_by
+from ifsm.base.arrays import Ints, Ragged, merge_rows, partitions, sums_by
 from ifsm.base.tables import as_lists, as_ragged
-from ifsm.build.merging import merge_rows
 from ifsm.build.step import Job, Step, arrays_in
-from ifsm.build.steps import expand
+from ifsm.build.steps import expand, senses
 from ifsm.build.steps import group as group_step
+from ifsm.store import schemas
 from ifsm.store.manifest import Report
 from ifsm.store.schemas import SLOTS
 
 
 def build(job: Job[None]) -> Report:
-    group_of = job.arrays(group_step.STEP, group_step.Grouping).group_of
+    concepts = len(job.table(senses.STEP, "concepts"))
+    group_of = schemas.group_of(job.table(group_step.STEP, "groups"), concepts)
     rows_of_verb = job.arrays(expand.STEP, expand.Candidates).rows_of_verb(len(group_of))
     verbs = np.flatnonzero(rows_of_verb)
     rows_of_group = sums_by(group_of[verbs], rows_of_verb[verbs], len(group_of))
-    inputs = job.parts(expand.STEP, "deep"), job.inputs[expand.STEP], job.inputs[group_step.STEP]
+    inputs = job.parts(expand.STEP, "deep"), job.inputs[expand.STEP], group_of
     tasks = (
         (*inputs, verbs[np.isin(group_of[verbs], tops)])
         for tops in partitions(rows_of_group, expand.ROWS_IN_PARTITION)
@@ -29,22 +30,15 @@ def build(job: Job[None]) -> Report:
     return Report({"abstract triples": job.write_parts("abstract", _partition, tasks)[1]})
 
 
-def _partition(deep: list[Path], expanded: Path, grouped: Path, verbs: Ints) -> pa.Table:
-    parts = []
-    for file in map(pq.ParquetFile, deep):
-        wanted = [n for n in range(file.num_row_groups) if _may_hold(file, n, verbs)]
-        rows = file.read_row_groups(wanted, use_threads=False)
-        parts.append(rows.filter(np.isin(rows["verb"].to_numpy(), verbs)))
-    return abstract(
-        pa.concat_tables(parts),
-        arrays_in(grouped, group_step.Grouping).group_of,
-        arrays_in(expanded, expand.Candidates).words,
-    )
-
-
-def _may_hold(file: pq.ParquetFile, row_group: int, verbs: Ints) -> bool:
-    bounds = file.metadata.row_group(row_group).column(file.schema.names.index("verb")).statistics
-    return bounds is not None and bool(((verbs >= bounds.min) & (verbs <= bounds.max)).any())
+def _partition(deep: list[Path], expanded: Path, group: Ints, verbs: Ints) -> pa.Table:
+    # The range lets the reader skip row groups.
+    wanted = [
+        ("verb", "in", verbs),
+        ("verb", ">=", min(verbs, default=0)),
+        ("verb", "<=", max(verbs, default=0)),
+    ]
+    rows = pq.read_table(deep, filters=wanted, partitioning=None, use_threads=False)
+    return abstract(rows, group, arrays_in(expanded, expand.Candidates).words)
 
 
 def abstract(deep: pa.Table, group: Ints, surface_words: Ints) -> pa.Table:
@@ -76,4 +70,4 @@ def abstract(deep: pa.Table, group: Ints, surface_words: Ints) -> pa.Table:
     )
 
 
-STEP = Step("abstract", build, (expand.STEP, group_step.STEP), ("abstract",))
+STEP = Step("abstract", build, (senses.STEP, expand.STEP, group_step.STEP))

@@ -7,10 +7,9 @@ import numpy as np
 import polars as pl
 import pyarrow as pa
 
-from ifsm.base.arrays import Flags, Floats, Ints, Ragged, partitions, sums_by
+from ifsm.base.arrays import Flags, Floats, Ints, Ragged, merge_rows, partitions, sums_by
 from ifsm.base.tables import as_lists
 from ifsm.build.credit import Credit, split_credit
-from ifsm.build.merging import merge_rows
 from ifsm.build.step import Job, Step, arrays_in
 from ifsm.build.steps import extract
 from ifsm.build.steps import senses as senses_step
@@ -119,4 +118,4 @@ def expand(candidates: Candidates, verbs: Ints) -> pa.Table:
     )
 
 
-STEP = Step("expand", build, (extract.STEP, senses_step.STEP), ("deep", "types"))
+STEP = Step("expand", build, (extract.STEP, senses_step.STEP))

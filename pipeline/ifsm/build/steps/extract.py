@@ -1,4 +1,4 @@
-"""Section 4.1: the corpus's surface triples, with its words, relations and sentences."""
+"""Section 4.1: the corpus's surface triples, with its words and relations."""
 
 from functools import lru_cache
 from itertools import accumulate
@@ -35,7 +35,7 @@ def build(job: Job[None]) -> Report:
         (*part, job.inputs[lexicon.STEP], firsts[n], {name: job.part(name, n) for name in SCHEMAS})
         for n, part in enumerate(parts)
     )
-    job.write_parts("sentences", _find_occurrences, tasks)
+    job.write_parts("mentions", _find_occurrences, tasks)
 
     def summed(table: str, *keys: str) -> pl.DataFrame:
         rows = pl.scan_parquet([job.part(table, n) for n in range(len(parts))], glob=False)
@@ -63,20 +63,20 @@ def _size(passages: Path, trees: Path) -> tuple[int, int, int]:
 def _find_occurrences(
     passages: Path, trees: Path, lexicon_folder: Path, first: int, paths: dict[str, Path]
 ) -> pl.DataFrame:
-    """The sentences, which are written last and so mark the part as whole."""
+    """The mentions, which are written last and so mark the part as whole."""
     found = Occurrences(_lemmatizer(lexicon_folder), first)
-    parsed = iter(pl.read_parquet(trees, glob=False)["sentences"].to_list())
-    for source, place, _, sentences, counted in pl.read_parquet(passages, glob=False).iter_rows():
+    rows = parse.sentences_of_part(passages, trees).drop("source", "place")
+    for *columns, counted in rows.iter_rows():
         if counted:
             *triple, count = counted.values()
-            found.add_triple(Triple(*triple), count, source)
-            continue
-        for columns in sentences or next(parsed):
-            found.add_sentence(Tree(**columns), f"{source}, {place}")
-    for table, schema in SCHEMAS.items():
-        write_tables([pl.DataFrame(found.rows[table], schema, orient="row")], paths[table])
-    schema = {"text": pl.String, "source": pl.String}
-    return pl.DataFrame(found.rows["sentences"], schema, orient="row")
+            found.add_triple(Triple(*triple), count)
+        else:
+            found.add_sentence(Tree(*columns))
+    tables = {t: pl.DataFrame(found.rows[t], schema, orient="row") for t, schema in SCHEMAS.items()}
+    mentions = tables.pop("mentions")
+    for name, table in tables.items():
+        write_tables([table], paths[name])
+    return mentions
 
 
 @lru_cache(maxsize=1)
@@ -84,5 +84,4 @@ def _lemmatizer(folder: Path) -> Lemmatizer:
     return Lemmatizer(arrays_in(folder, Lexicon))
 
 
-TABLES = ("words", "surface", "relations")
-STEP = Step("extract", build, (lexicon.STEP, read.STEP, parse.STEP), TABLES)
+STEP = Step("extract", build, (lexicon.STEP, read.STEP, parse.STEP))

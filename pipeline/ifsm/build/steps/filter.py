@@ -47,4 +47,4 @@ def filter_triples(
     return kept.append_column("score", pa.array(score)).sort_by(order), drops
 
 
-STEP = Step("filter", build, (abstract.STEP,), ("filtered",))
+STEP = Step("filter", build, (abstract.STEP,))

@@ -20,7 +20,7 @@ from ifsm.hierarchy.dag import ROOT, Dag
 from ifsm.lexicon.lexicon import POS_CODES, Inventory, Lexicon
 from ifsm.settings import Section, Size
 from ifsm.store.manifest import Report
-from ifsm.store.schemas import NO_GROUP, group_of
+from ifsm.store.schemas import NO_GROUP
 
 GROUPED_POS = ("n", "v")
 BISECTIONS = 60
@@ -35,17 +35,11 @@ class Settings(Section):
     """If given, the plan puts this corpus's tables in the place of `extract`."""
 
 
-@dataclass(frozen=True, eq=False)
-class Grouping:
-    group_of: Ints
-
-
 def build(job: Job[Settings]) -> Report:
     inventory = job.arrays(senses.STEP, Inventory)
     frequency = concept_frequencies(inventory, job.frame(extract.STEP, "words"))
     groups = groups_table(inventory.lexicon, frequency, job.settings)
     job.write("groups", groups)
-    job.save(Grouping(group_of(groups, len(frequency))))
     sizes = Counter(groups["pos"].to_pylist())
     return Report({"noun groups": sizes["n"], "verb groups": sizes["v"]})
 
@@ -147,10 +141,5 @@ def groups_table(lexicon: Lexicon, frequency: Floats, settings: Settings) -> pa.
     return pa.concat_tables(tables).sort_by([("pos", "ascending"), ("frequency", "descending")])
 
 
-STEP = Step(
-    "group",
-    build,
-    (extract.STEP, senses.STEP),
-    ("groups",),
-    lambda settings: settings.model_dump(exclude={"corpus"}),
-)
+NEEDS = (extract.STEP, senses.STEP)
+STEP = Step("group", build, NEEDS, lambda settings: settings.model_dump(exclude={"corpus"}))

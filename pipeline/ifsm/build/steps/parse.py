@@ -11,6 +11,7 @@ from hashlib import blake2b
 from pathlib import Path
 from typing import Any
 
+import polars as pl
 import pyarrow as pa
 import pyarrow.parquet as pq
 from pydantic import Field
@@ -78,6 +79,18 @@ def build(job: Job[Parsing]) -> Report:
     return Report(counts)
 
 
+def sentences_of_part(passages: Path, trees: Path) -> pl.DataFrame:
+    """A row for each sentence or counted `triple`, with its tree's columns and its place."""
+    rows, parsed = (pl.read_parquet(path, glob=False) for path in (passages, trees))
+    row_of_tree = (rows["text"].is_not_null().cum_sum() - 1).set(rows["text"].is_null(), None)
+    rows = rows.with_columns(pl.coalesce("sentences", parsed["sentences"].gather(row_of_tree)))
+    return (
+        rows.drop("text")
+        .explode("sentences", empty_as_null=False, keep_nulls=True)
+        .unnest("sentences")
+    )
+
+
 def _keyed_texts(passages: Path, method: str) -> list[tuple[bytes, str]]:
     texts = pq.ParquetFile(passages).read(["text"])["text"].drop_null().to_pylist()
     return [(blake2b(f"{method}{t}".encode(), digest_size=KEY_BYTES).digest(), t) for t in texts]
@@ -104,4 +117,4 @@ def _parse_part(
     write_tables([trees.take([row_of[key] for key in keys])], out)
 
 
-STEP = Step("parse", build, (read.STEP,), ("trees",), lambda parsing: parsing.method)
+STEP = Step("parse", build, (read.STEP,), identity=lambda parsing: parsing.method)

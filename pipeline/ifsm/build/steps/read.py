@@ -14,6 +14,7 @@ from ifsm.corpus.casing import in_usual_case, recased
 from ifsm.corpus.documents import CountedTriple, Item, Passage
 from ifsm.corpus.inputs import Corpus
 from ifsm.corpus.trees import tree_of
+from ifsm.files.text import format_suffix
 from ifsm.lexicon import wordnet
 from ifsm.lexicon.resolver import Resolver
 from ifsm.settings import Section
@@ -111,8 +112,12 @@ def _row(item: Item, resolver: Resolver) -> tuple[dict[str, Any], int]:
 
 
 def _identity(corpus: Corpus) -> Any:
-    sources = [(source.name, source.fingerprint) for source in corpus.sources]
+    sources = [(format_suffix(source.path), source.fingerprint) for source in corpus.sources]
     return [sources, repr(corpus.options), wordnet.fingerprint()]
 
 
-STEP = Step("read", build, tables=("passages",), identity=_identity)
+def names(corpus: Corpus) -> list[str]:
+    return [source.name for source in corpus.sources]
+
+
+STEP = Step("read", build, identity=_identity, labels=names)

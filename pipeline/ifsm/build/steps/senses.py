@@ -192,5 +192,4 @@ def _senses_table(
     )
 
 
-NEEDS = (lexicon_step.STEP, extract.STEP, contexts.STEP)
-STEP = Step("senses", build, NEEDS, ("senses", "inferred", "concepts"))
+STEP = Step("senses", build, (lexicon_step.STEP, extract.STEP, contexts.STEP))

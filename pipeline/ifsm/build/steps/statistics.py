@@ -11,6 +11,7 @@ from ifsm.build.inheritance import OwnFeatures, labelled, pack_space
 from ifsm.build.step import Job, Step
 from ifsm.build.steps import contexts as contexts_step
 from ifsm.build.steps import extract, senses
+from ifsm.build.steps import sentences as sentences_step
 from ifsm.build.usage import Contexts, Usage, lexicon_words
 from ifsm.hierarchy.dag import ROOT
 from ifsm.lexicon.lexicon import Inventory
@@ -25,7 +26,7 @@ def build(job: Job[None]) -> Report:
     inventory = job.arrays(senses.STEP, Inventory)
     lexicon, contexts = inventory.lexicon, job.arrays(contexts_step.STEP, Contexts)
     words = job.frame(extract.STEP, "words")
-    sentences = pl.read_parquet(job.parts(extract.STEP, "sentences"), glob=False)
+    sentences = pl.read_parquet(job.parts(sentences_step.STEP, "sentences"), glob=False)
     concepts, size = len(lexicon.dag), len(lexicon.words)
     # The row after the words' is empty, and stands for every concept.
     usage = Usage.of(lexicon_words(lexicon, words), size + 1, words, contexts)
@@ -52,4 +53,4 @@ def class_information(inventory: Inventory, words: pl.DataFrame) -> Floats:
     return np.log(ratio(of_pos, lexicon.dag.totals(frequency))).clip(min=0)
 
 
-STEP = Step("features", build, (extract.STEP, contexts_step.STEP, senses.STEP))
+STEP = Step("features", build, (sentences_step.STEP, extract.STEP, contexts_step.STEP, senses.STEP))
