@@ -155,6 +155,17 @@ def test_evaluate(query, tmp_path):
     assert "'car'/'zorb'" in result.err
 
 
+def test_evaluate_gives_ratings_and_neighbours_a_table_each(query, tmp_path):
+    (tmp_path / "rated.csv").write_text("car,automobile,9\ncar,cat,1\n")
+    (tmp_path / "alike.csv").write_text("car,automobile\ncar,zorb\n")
+    result = query("evaluate", "rated.csv", "alike.csv")
+    [rated], [alike] = result.tables
+    assert (rated["spearman"], alike["mrr"], alike["coverage"]) == ("1", "0.5", "0.5")
+    assert "1 of 2 pairs have an unknown word, which counts 0 as a query: 'zorb'." in result.err
+    rows = query("evaluate", "rated.csv", "alike.csv", "--json").json
+    assert [row["uncovered"] for row in rows] == [[], ["zorb"]]
+
+
 def test_a_terminal_gets_a_table_that_text_cannot_drive(query, monkeypatch, tmp_path):
     (tmp_path / "pairs.csv").write_text("word1,word2\n[bold]x[/bold],\u202ey\ndog,dog\n", "utf-8")
     monkeypatch.setattr(sys.stdout, "isatty", lambda: True)

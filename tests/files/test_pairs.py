@@ -1,7 +1,7 @@
 import pytest
 
 from ifsm.base.errors import InputError
-from ifsm.files.pairs import Pair, read_pairs
+from ifsm.files.pairs import Pair, is_unrated, read_pairs
 
 
 @pytest.fixture
@@ -67,3 +67,20 @@ def test_bare_pairs_keep_their_first_row(pairs_of, text):
 def test_unclear_files_name_the_cause(pairs_of, text, rated, message):
     with pytest.raises(InputError, match=message):
         pairs_of(text, rated=rated)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "dog,cat\nsun,moon\n",
+        "dog cat\nsun moon\n",
+        "dog,cat,n\nrun,walk,v\n",
+        "1,dog,cat\n2,sun,moon\n",
+        "p1,dog,cat\np2,sun,moon\n",
+        "id,word1,word2,pos\n7,dog,cat,n\n3,sun,moon,\n",
+        "word1,word2\ntype 1,type 2\n404,error\n",
+    ],
+)
+def test_a_file_of_words_alone_is_unrated(tmp_path, text):
+    (tmp_path / "pairs.txt").write_text(text)
+    assert is_unrated(tmp_path / "pairs.txt")

@@ -8,7 +8,7 @@ import typer
 
 from ifsm.base.errors import IfsmError, cause_and_fix
 from ifsm.base.notices import notify, warnings_to
-from ifsm.cli import collections, documents, experiment, queries, run
+from ifsm.cli import collections, documents, evaluate, experiment, queries, run
 
 app = typer.Typer(
     help="How similar two words, concepts or collections are, and why.",
@@ -25,7 +25,7 @@ for command in (
     queries.neighbors,
     queries.features,
     queries.disambiguate,
-    queries.evaluate,
+    evaluate.evaluate,
     experiment.experiment,
 ):
     app.command()(command)

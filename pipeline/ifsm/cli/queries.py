@@ -1,7 +1,6 @@
 """The commands that ask a model about words and concepts."""
 
 import math
-from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
@@ -102,27 +101,6 @@ def disambiguate(
 ) -> None:
     """The most plausible senses of a subject, verb and object, with the evidence."""
     print_readings(ifsm.load(model), subject, verb, direct_object, top, as_json)
-
-
-def evaluate(
-    gold: Annotated[
-        list[str], typer.Argument(help="Files of rated pairs, simlex999 or wordsim353.")
-    ],
-    measure: Annotated[list[str] | None, option("NAME", f"{MEASURE_HELP} Can be repeated.")] = None,
-    pos: PosOption = None,
-    model: ModelOption = DEFAULT_FOLDER,
-    as_json: JsonOption = False,
-) -> None:
-    """Correlate measures with people's ratings."""
-    loaded = ifsm.load(model)
-    results = [
-        r for source in gold for r in ifsm.evaluate(loaded, source, measure or ["ifsm"], pos)
-    ]
-    rows = list(map(asdict, results))
-    print_rows([column for column in rows[0] if as_json or column != "uncovered"], rows, as_json)
-    for result in results:
-        if result.pos == "all":
-            _note_uncovered(f"{result.gold}, {result.measure}: ", result.uncovered, result.pairs)
 
 
 def _score_file(

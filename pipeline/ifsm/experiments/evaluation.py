@@ -1,4 +1,4 @@
-"""A model's scores against people's ratings."""
+"""A model against a set of pairs: its scores if they are rated, and else its neighbours."""
 
 import os
 from collections.abc import Iterator, Sequence
@@ -11,6 +11,12 @@ from ifsm.base.arrays import Floats, Ints
 from ifsm.experiments.comparison import Trial
 from ifsm.experiments.gold import Gold, load_gold
 from ifsm.experiments.metrics import FEWEST_ITEMS, interval, pearson, spearman
+from ifsm.experiments.neighbors import (
+    NeighborEvaluation,
+    neighbor_evaluations,
+    neighbor_trials,
+    search_pairs,
+)
 from ifsm.model.model import Model
 
 
@@ -35,18 +41,29 @@ def evaluate(
     gold: str | os.PathLike[str],
     measures: Sequence[str] = ("ifsm",),
     pos: str | None = None,
-) -> list[Evaluation]:
-    """Each measure on all pairs of a rated set, and on those of each part of speech.
+) -> list[Evaluation | NeighborEvaluation]:
+    """Each measure on all pairs of a set, and on those of each part of speech.
 
-    `gold` is a file, `simlex999` or `wordsim353`. `pos` is for pairs that give none.
+    `gold` is a file, `simlex999` or `wordsim353`. Rated pairs give an `Evaluation` of the scores,
+    and pairs without ratings a `NeighborEvaluation`. `pos` is for pairs that give none.
     """
-    rated = load_gold(gold)
-    return [
-        _evaluation(rated, scores, trial)
-        for measure in ([measures] if isinstance(measures, str) else measures)
-        for scores in [score_pairs(model, rated, measure, pos)]
-        for trial in rating_trials(rated, measure, scores)
-    ]
+    loaded = load_gold(gold)
+    results: list[Evaluation | NeighborEvaluation] = []
+    for measure in [measures] if isinstance(measures, str) else measures:
+        if loaded.is_rated:
+            scores = score_pairs(model, loaded, measure, pos)
+            trials = rating_trials(loaded, measure, scores)
+            results += [_evaluation(loaded, scores, trial) for trial in trials]
+        else:
+            searches = search_pairs(model, loaded, measure, pos)
+            results += neighbor_evaluations(loaded, measure, searches)
+    return results
+
+
+def gold_trials(model: Model, gold: Gold, measure: str, pos: str | None) -> Iterator[Trial]:
+    if gold.is_rated:
+        return rating_trials(gold, measure, score_pairs(model, gold, measure, pos))
+    return neighbor_trials(gold, measure, search_pairs(model, gold, measure, pos))
 
 
 def score_pairs(model: Model, gold: Gold, measure: str, pos: str | None = None) -> Floats:

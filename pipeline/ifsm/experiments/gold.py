@@ -1,4 +1,4 @@
-"""Pairs of words that people have rated for similarity."""
+"""Pairs of words that are rated for similarity, or that should be each other's neighbours."""
 
 import os
 from dataclasses import dataclass, replace
@@ -9,7 +9,8 @@ import numpy as np
 from ifsm.base.arrays import Flags, Floats
 from ifsm.base.errors import InputError, did_you_mean
 from ifsm.data import gold_files
-from ifsm.files.pairs import Pair, read_pairs
+from ifsm.files.pairs import Pair, is_unrated, read_pairs
+from ifsm.lexicon.resolver import normalized
 
 # gensim's copy of SimLex-999 lacks the parts of speech, but keeps the order that gives them.
 SIMLEX_POS = "a" * 111 + "n" * 666 + "v" * 222
@@ -20,6 +21,10 @@ ALL_PAIRS = "all"
 class Gold:
     name: str
     pairs: list[Pair]
+
+    @property
+    def is_rated(self) -> bool:
+        return self.pairs[0].rating is not None
 
     @property
     def ratings(self) -> Floats:
@@ -34,12 +39,14 @@ class Gold:
 
 
 def load_gold(source: str | os.PathLike[str]) -> Gold:
-    """A file of rated pairs, or `simlex999` or `wordsim353`."""
+    """A file of pairs, with or without ratings, or `simlex999` or `wordsim353`."""
     if not isinstance(source, str | os.PathLike):
         raise InputError("Rated pairs are given as a file's path, or as simlex999 or wordsim353.")
     path = Path(source).expanduser()
     name = "".join(filter(str.isalnum, os.fspath(source).lower()))
     if path.exists():
+        if is_unrated(path):
+            return Gold(path.name, _distinct(read_pairs(path, rated=False)))
         return Gold(path.name, read_pairs(path, rated=True))
     if name not in gold_files.FILES:
         raise InputError(
@@ -50,3 +57,11 @@ def load_gold(source: str | os.PathLike[str]) -> Gold:
     if name == "simlex999":
         pairs = [replace(pair, pos=pos) for pair, pos in zip(pairs, SIMLEX_POS, strict=True)]
     return Gold(name, pairs)
+
+
+def _distinct(pairs: list[Pair]) -> list[Pair]:
+    """Neighbours are sought in both directions, so a pair's reverse is the same pair."""
+    firsts: dict[tuple[frozenset[str], str | None], Pair] = {}
+    for pair in pairs:
+        firsts.setdefault((frozenset(map(normalized, (pair.first, pair.second))), pair.pos), pair)
+    return list(firsts.values())

@@ -12,11 +12,14 @@ from ifsm.experiments import plots
 from ifsm.experiments.design import Variant
 from ifsm.experiments.evaluation import score_pairs
 from ifsm.experiments.gold import Gold
+from ifsm.experiments.neighbors import NEIGHBORS_SEARCHED, Search, search_pairs, unknown_queries
 from ifsm.experiments.study import Chapter, Plot, Table
 from ifsm.model.model import Model
 from ifsm.store.manifest import Manifest
 
 WORST_PAIRS_EACH_WAY = 4
+WORST_NEIGHBOR_PAIRS = 10
+NEIGHBORS_SHOWN = 5
 MOST_CURVES = 8
 
 
@@ -49,6 +52,31 @@ def ratings(model: Model, name: str, gold: Gold, measures: list[str], pos: str |
     table = Table(f"uncovered-{gold.name}", "Pairs without a score", missed)
     text = f"The variant {name!r}, and the pairs that ifsm ranks furthest too low and too high."
     return Chapter(f"Ratings: {gold.name}", text, scatters, [table] if missed else [], explanations)
+
+
+def neighbors(model: Model, name: str, gold: Gold, measures: list[str], pos: str | None) -> Chapter:
+    tables, unknown = [], []
+    for measure in measures:
+        searches = search_pairs(model, gold, measure, pos)
+        unknown += [{"measure": measure, "query": query} for query in unknown_queries(searches)]
+        # Unknown words are listed apart, or they would crowd out the pairs that show a mistake.
+        covered = [both for both in searches if not unknown_queries([both])]
+        missed = [both for both in covered if any(search.rank != 1 for search in both)]
+        missed.sort(key=lambda both: sum(search.reciprocal_rank for search in both))
+        rows = [_search_row(search) for both in missed[:WORST_NEIGHBOR_PAIRS] for search in both]
+        tables.append(Table(f"worst-{gold.name}-{measure}", f"The worst pairs: {measure}", rows))
+    tables.append(Table(f"uncovered-{gold.name}", "Unknown queries", unknown))
+    text = f"The variant {name!r}: the known pairs that rank lowest, and what it gave instead."
+    return Chapter(f"Neighbours: {gold.name}", text, tables=[t for t in tables if t.rows])
+
+
+def _search_row(search: Search) -> dict[str, str]:
+    return {
+        "query": search.query,
+        "wanted": search.wanted,
+        "rank": str(search.rank or f"over {NEIGHBORS_SEARCHED}"),
+        "first neighbours": ", ".join((search.neighbors or [])[:NEIGHBORS_SHOWN]),
+    }
 
 
 def stages(variants: list[Variant], models: Mapping[str, Model], shown: str) -> Chapter:

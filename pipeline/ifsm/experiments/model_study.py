@@ -13,7 +13,7 @@ from ifsm.data import nltk_data
 from ifsm.experiments import model_chapters
 from ifsm.experiments.comparison import Trial
 from ifsm.experiments.design import Design, Variant
-from ifsm.experiments.evaluation import rating_trials, score_pairs
+from ifsm.experiments.evaluation import gold_trials
 from ifsm.experiments.gold import load_gold
 from ifsm.experiments.held_out import held_out_plan, held_out_trials
 from ifsm.experiments.paper_tables import paper_chapter
@@ -77,7 +77,7 @@ class ModelStudy:
             trial
             for gold in self._golds
             for measure in self._measures
-            for trial in rating_trials(gold, measure, score_pairs(model, gold, measure, self._pos))
+            for trial in gold_trials(model, gold, measure, self._pos)
         ]
         if self._asked.held_out:
             trials += held_out_trials(self._plans[variant.name][1], folder)
@@ -95,9 +95,8 @@ class ModelStudy:
         models = {v.name: Model(folder, self.manifests[v.name]) for v in finished}
         shown = self._design.baseline if self._design.baseline in models else finished[0].name
         chapters = [paper_chapter(models)] if self._asked.paper_tables else []
-        chapters += [
-            model_chapters.ratings(models[shown], shown, gold, self._measures, self._pos)
-            for gold in self._golds
-        ]
+        for gold in self._golds:
+            chapter = model_chapters.ratings if gold.is_rated else model_chapters.neighbors
+            chapters.append(chapter(models[shown], shown, gold, self._measures, self._pos))
         chapters.append(model_chapters.stages(finished, models, shown))
         return chapters

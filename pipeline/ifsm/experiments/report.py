@@ -9,6 +9,7 @@ import numpy as np
 from ifsm.experiments import plots
 from ifsm.experiments.comparison import Figure, Question
 from ifsm.experiments.gold import ALL_PAIRS
+from ifsm.experiments.neighbors import NEIGHBORS_SEARCHED
 from ifsm.experiments.study import Outcome, Plot
 from ifsm.lexicon.lexicon import PARTS_OF_SPEECH
 
@@ -16,6 +17,11 @@ MOST_NAMED = 3
 MOST_ROWS_PLOTTED = 30
 ABOUT = {
     "spearman": "Rank correlation with people's ratings, on the pairs that have a score.",
+    "neighbors": (
+        f"Where each term of a pair stands among the other's first {NEIGHBORS_SEARCHED} "
+        "neighbours. An absent term or an unknown query counts 0. Coverage is the share of pairs "
+        "with both terms known."
+    ),
     "held-out triples": (
         "Triples that the model was not given, each beside a copy with one noun replaced. A triple "
         "is accepted if it falls under an abstract triple that passed the filter. Chance is 0.5 "
@@ -57,7 +63,8 @@ class Comparison:
     @property
     def about(self) -> str:
         task, _, metric = self.question
-        return ABOUT.get(metric.rpartition(" ")[2]) or ABOUT[task]
+        # Unrated pairs are left: their task is a file's name, and retrieval shares their metric.
+        return ABOUT.get(metric.rpartition(" ")[2]) or ABOUT.get(task, ABOUT["neighbors"])
 
     @property
     def baseline(self) -> Figure | None:

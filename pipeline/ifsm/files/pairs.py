@@ -71,6 +71,39 @@ def read_pairs(path: Path, *, rated: bool) -> list[Pair]:
     ]
 
 
+def is_unrated(path: Path) -> bool:
+    """Whether a table holds only pairs, perhaps with parts of speech and row numbers.
+
+    Anything else may be ratings that are broken, which must get their error.
+    """
+    table = _read_pair_table(path)
+    rows = [row.cells for row in table]
+    if table.width == 1:
+        rows = [tuple(cells[0].split()) for cells in rows]
+        return all(len(words) == 2 and not any(map(is_number, words)) for words in rows)
+    if not rows or table.find(*RATING_NAMES) is not None:
+        return False
+    columns = [list(cells) for cells in zip(*rows, strict=True)]
+    pos = _pos_column(table, columns)
+    words = _word_columns(table, columns, pos)
+    others = set(range(table.width)) - {*words, pos}
+    if others and not (others == {0} and _counts_rows(table, columns[0])):
+        return False
+    if table.find(*FIRST_NAMES) is not None and table.find(*SECOND_NAMES) is not None:
+        return True
+    # A wrong separator leaves the rating at the end of a word's cell.
+    ends = (cell.split()[-1] for column in words for cell in columns[column] if cell)
+    return 2 * sum(map(is_number, ends)) < len(rows)
+
+
+def _counts_rows(table: Table, cells: list[str]) -> bool:
+    """Stricter than `_is_index`, which whole-number ratings pass if they all differ."""
+    if table.header or not all(map(is_number, cells)):
+        is_named = find_column((table.header or ("",))[:1], INDEX_NAMES) == 0
+        return is_named and _is_index(table, 0, cells)
+    return any(cells == [str(start + row) for row in range(len(cells))] for start in (0, 1))
+
+
 def _read_pair_table(path: Path) -> Table:
     table = read_table(path, names=(*FIRST_NAMES, *SECOND_NAMES, *POS_NAMES, *RATING_NAMES))
     named = [table.find(*names) for names in (FIRST_NAMES, SECOND_NAMES)]
@@ -138,7 +171,10 @@ def _rating_column(table: Table, columns: list[list[str]], words: tuple[int, int
         and not (column < min(words) and _is_index(table, column, cells))
     ]
     if not numeric:
-        raise InputError(f"{table.path} has no ratings. Add a column with a number for each pair.")
+        raise InputError(
+            f"{table.path} has no ratings. Add a column with a number for each pair, or to judge "
+            "neighbours keep only the words and their part of speech."
+        )
     if len(numeric) > 1:
         listed = (table.header[c] if table.header else f"column {c + 1}" for c in numeric)
         raise InputError(
