@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from scipy.sparse import csr_array
 
-from ifsm.base.arrays import Floats, Ints, Ragged, partitions, ratio
+from ifsm.base.arrays import Flags, Floats, Ints, Ragged, partitions, ratio
 
 ENTRIES_AT_ONCE = 5_000_000
 
@@ -36,11 +36,19 @@ def with_data(matrix: Matrix, data: Floats) -> Matrix:
     return changed
 
 
-def scale_columns(matrix: Matrix, factors: Floats) -> Matrix:
+def values_at(matrix: Matrix, cells: Matrix) -> Ints:
+    """The whole numbers in `matrix` at each entry of `cells`, or 0."""
+    matrix.sort_indices()
+    own, wanted = (row_of_entries(m).astype(np.int64) << 32 | m.indices for m in (matrix, cells))
+    place = np.searchsorted(own, wanted)
+    return np.where(np.append(own, -1)[place] == wanted, np.append(matrix.data, 0)[place], 0)
+
+
+def scale_columns(matrix: Matrix, factors: Floats | Flags) -> Matrix:
     return with_data(matrix, matrix.data * factors[matrix.indices])
 
 
-def scale_rows(matrix: Matrix, factors: Floats) -> Matrix:
+def scale_rows(matrix: Matrix, factors: Floats | Flags) -> Matrix:
     return with_data(matrix, matrix.data * np.repeat(factors, np.diff(matrix.indptr)))
 
 

@@ -1,23 +1,21 @@
 """Parquet files, and Arrow's lists as ragged arrays."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
+import polars as pl
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 from ifsm.base.arrays import Ragged
 from ifsm.base.storage import replacing
 
-if TYPE_CHECKING:
-    import polars as pl
-
 ROWS_IN_GROUP = 1 << 17
+PARTS_SUMMED_AT_ONCE = 64
 
 
-def write_tables(parts: Iterable["pa.Table | pl.DataFrame"], path: Path) -> None:
+def write_tables(parts: Iterable[pa.Table | pl.DataFrame], path: Path) -> None:
     """Write one or more tables with the same columns as one Parquet file."""
     tables = (part if isinstance(part, pa.Table) else part.to_arrow() for part in parts)
     first = next(tables)
@@ -32,6 +30,22 @@ def write_tables(parts: Iterable["pa.Table | pl.DataFrame"], path: Path) -> None
         writer.write_table(first, ROWS_IN_GROUP)
         for table in tables:
             writer.write_table(table, ROWS_IN_GROUP)
+
+
+def summed(parts: Sequence[Path | pl.LazyFrame], *keys: str) -> pl.DataFrame:
+    """The total `frequency` and the first `sentence` of each key, sorted."""
+    while True:
+        frames = [pl.scan_parquet(p, glob=False) if isinstance(p, Path) else p for p in parts]
+        totals = [
+            pl.concat(frames[start : start + PARTS_SUMMED_AT_ONCE])
+            .group_by(keys)
+            .agg(pl.col("frequency").sum(), pl.col("sentence").min())
+            .collect()
+            for start in range(0, len(frames), PARTS_SUMMED_AT_ONCE)
+        ]
+        if len(totals) == 1:
+            return totals[0].sort(keys)
+        parts = [total.lazy() for total in totals]
 
 
 def as_lists(ragged: Ragged) -> pa.Array:

@@ -6,18 +6,21 @@ from itertools import pairwise
 from typing import Literal
 
 import numpy as np
-from scipy.sparse import vstack
+import polars as pl
+from scipy.sparse import diags_array, vstack
 
 from ifsm.base.arrays import Floats, Ints, Ragged, Strings, offsets_of, sums_by
 from ifsm.base.sparse import (
     Matrix,
     from_ragged,
+    matrix_of,
     product_in_blocks,
     scale_columns,
     strongest,
     unit_rows,
 )
 from ifsm.build.graphs import NEAR_LINKS, ancestors, linked, parents
+from ifsm.build.synonyms import homes
 from ifsm.lexicon.lexicon import Inventory, Lexicon
 from ifsm.settings import Amount, Count, Fraction, Section
 from ifsm.store.arrays import Evidence, Space
@@ -68,6 +71,8 @@ class OwnFeatures:
     """Turns rows of inherited `weights` into final weights, if they are not that already."""
     key: Callable[[Ints], Sequence[str]] | None = None
     """Tells those features apart in every model, if their labels do not."""
+    of_words: bool = False
+    """Whether the rows are instead those of `synonyms.pooling`, which are not inherited."""
 
 
 def labelled(labels: Sequence[str] | Strings) -> Callable[[Ints], Sequence[str]]:
@@ -75,10 +80,19 @@ def labelled(labels: Sequence[str] | Strings) -> Callable[[Ints], Sequence[str]]
 
 
 def build_space(
-    own: OwnFeatures, inventory: Inventory, source: SourceSettings, settings: SharedSettings
+    own: OwnFeatures,
+    inventory: Inventory,
+    parts: pl.DataFrame,
+    source: SourceSettings,
+    settings: SharedSettings,
 ) -> Space:
-    """A row of features for each concept and, if words are mixtures, for each word."""
+    """A row of features for each concept and, if words are mixtures, for each word.
+
+    `parts` gives the `concept` of each phrase the `weight` of each `word` in it.
+    """
     lexicon = inventory.lexicon
+    if own.of_words:
+        return pack_space(unit_rows(own.weights), homes(lexicon), own)
 
     def finish(rows: Matrix) -> Matrix:
         kept = strongest(rows, source.keep)
@@ -92,13 +106,26 @@ def build_space(
     rows = vstack([finish(own.finish(b) if own.finish else b) for b in inherited], format="csr")
 
     if settings.words == "mixture":
-        senses = Ragged(lexicon.senses.offsets, row_of[lexicon.senses.values])
-        mixtures = from_ragged(senses, mixture_weights(lexicon, inventory.shares), len(distinct))
-        mixed = np.diff(mixtures.indptr) > 1
-        first_sense = senses.values[senses.offsets[:-1]]
-        row_of = np.append(row_of, np.where(mixed, len(distinct) + mixed.cumsum() - 1, first_sense))
-        rows = vstack([rows, *map(finish, product_in_blocks(mixtures[mixed], rows))], format="csr")
+        mixtures = _mixtures(inventory, parts) @ matrix_of(
+            np.arange(len(row_of)), row_of, 1.0, (len(row_of), len(distinct))
+        )
+        mixed = np.flatnonzero(np.diff(mixtures.indptr) > 1)
+        row_of = mixtures.indices[mixtures.indptr[:-1]]
+        number, first = _distinct_rows(mixtures[mixed])
+        row_of[mixed] = len(distinct) + number
+        blocks = product_in_blocks(mixtures[mixed[first]], rows)
+        rows = vstack([rows, *map(finish, blocks)], format="csr")
     return pack_space(rows, row_of, own)
+
+
+def _mixtures(inventory: Inventory, parts: pl.DataFrame) -> Matrix:
+    """Each term as a mixture of concepts. A word mixes its senses, and a phrase its words."""
+    lexicon, concepts = inventory.lexicon, len(inventory.lexicon.dag)
+    words = from_ragged(lexicon.senses, mixture_weights(lexicon, inventory.shares), concepts)
+    phrase, word, weight = (parts[column].to_numpy() for column in ("concept", "word", "weight"))
+    borrowed = matrix_of(phrase, word, weight, (concepts, len(lexicon.words))) @ words
+    of_concepts = (borrowed + diags_array(1 - borrowed.sum(axis=1))).tocsr()
+    return vstack([of_concepts, words @ of_concepts], format="csr")
 
 
 def mixture_weights(lexicon: Lexicon, shares: Floats) -> Floats:
@@ -130,6 +157,7 @@ def pack_space(rows: Matrix, row_of: Ints, own: OwnFeatures) -> Space:
         unit=np.array([unit]),
         labels=Strings.of(own.label(used)),
         keys=Strings.of((own.key or own.label)(used)),
+        of_words=np.array([own.of_words]),
         evidence=_evidence(own.occurrences, np.where(held, number, -1), len(used)),
     )
 
@@ -159,7 +187,8 @@ def _distinct_rows(matrix: Matrix) -> tuple[Ints, Ints]:
         [
             numbers.setdefault(cells[start:end].tobytes(), len(numbers))
             for start, end in pairwise(matrix.indptr.tolist())
-        ]
+        ],
+        int,
     )
     return row_of, np.unique(row_of, return_index=True)[1]
 

@@ -1,110 +1,85 @@
-"""A place in the hierarchy for each frequent word that the lexicon lacks.
+"""A place in the hierarchy for each frequent word that the lexicon lacks, if the evidence agrees.
 
-Known words vote with their senses: those that the corpus uses like the new word, and those that
-end like it, as "fuel" ends "biofuel".
+Known words vote with their senses: those that the corpus uses like the new word, those that it
+says the word is a kind of, and those that end like it, as "fuel" ends "biofuel".
 """
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
 from ifsm.base.arrays import Floats, Ints, ratio, sums_by
-from ifsm.build.usage import NO_WORD, Contexts, Usage, lexicon_words
+from ifsm.build.lexical_terms import Terms, word_frequencies
+from ifsm.build.usage import NO_WORD
 from ifsm.hierarchy.dag import ROOT
-from ifsm.lexicon.lexicon import POS_CODES, Inventory, Lexicon, is_name
-from ifsm.lexicon.morphology import lemmas_of
+from ifsm.lexicon.lexicon import POS_CODES, Inventory, Lexicon
 
-WORDLIKE = r"^\p{L}[\p{L}\d_-]{2,}$"
 COSINE_POWER = 2
 ENDING_LENGTHS = (3, 4, 5, 6, 7, 8)
 ENDING_VOTE = 0.3
 # A word that the new one is a compound of is better evidence than any one neighbour.
 HEAD_VOTE = 0.6
 SHORTEST_HEAD = 4
+# For each sentence such as "fuels such as biodiesel", up to the most for all of them.
+STATEMENT_VOTE = 0.4
+MOST_STATEMENT_VOTES = 1.5
 # A place is as specific as this part of the winning supersense's votes agrees on.
 AGREEMENT = 0.4
+LEAST_CONFIDENCE = 0.3
 EVIDENCE_WORDS = 5
 
 
-@dataclass(frozen=True)
-class Placement:
-    word: str
-    pos: str
-    frequency: int
-    parent: int
+class Placement(NamedTuple):
+    parent: int | None
+    """None if the guess is weak."""
     confidence: float
-    """The share of the votes that went to the parent and the concepts below it."""
+    """The share of the votes that went to the best guess and the concepts below it."""
     evidence: list[str]
 
 
-def place_unknown_words(
-    inventory: Inventory, words: pl.DataFrame, contexts: Contexts, min_count: int
+def place_terms(
+    inventory: Inventory, terms: Terms, words: Ints, new: Ints, members: pl.DataFrame, min_count: int
 ) -> list[Placement]:
-    lexicon = inventory.lexicon
-    known = len(lexicon.words)
-    word_of_row = lexicon_words(lexicon, words)
-    unknown = _unknown_words(lexicon, words, word_of_row, min_count)
-    for number, rows in enumerate(unknown["rows"].to_list()):
-        word_of_row[rows] = known + number
-    usage = Usage.of(word_of_row, known + len(unknown), words, contexts)
-    ballot = _Ballot(inventory)
-
+    """`words` has the lexicon's word for each term, and `members` what the corpus says each is."""
+    lexicon, table = inventory.lexicon, terms.table
+    if not len(new):
+        return []
+    neighbors = terms.neighbors(new, np.flatnonzero((words != NO_WORD) & (terms.frequency >= min_count)))
+    familiar = word_frequencies(table, lexicon) + lexicon.word_tag_counts > 0
+    endings = {
+        pos: _Endings(lexicon, np.flatnonzero(familiar & (lexicon.word_pos == code)))
+        for pos, code in POS_CODES.items()
+    }
+    stated, ballot = _stated_kinds(lexicon, table, words, members), _Ballot(inventory)
     placements = []
-    for pos, code in POS_CODES.items():
-        new = known + np.flatnonzero((unknown["pos"] == pos).to_numpy())
-        of_pos = lexicon.word_pos == code
-        neighbors = usage.neighbors(
-            new, np.flatnonzero(of_pos & (usage.frequency[:known] >= min_count))
-        )
-        familiar = usage.frequency[:known] + lexicon.word_tag_counts > 0
-        endings = _Endings(lexicon, np.flatnonzero(of_pos & familiar))
-        for word in new.tolist():
-            span = slice(*neighbors.indptr[word : word + 2])
-            voters, votes = neighbors.indices[span], neighbors.data[span] ** COSINE_POWER
-            if not len(voters):
-                continue
-            form = unknown["form"][word - known]
-            groups = [(voters, ratio(votes, votes.sum()))]
-            if not is_name(form):
-                groups += endings.voters(form)
-            parent, confidence, evidence = ballot.count(
-                *map(np.concatenate, zip(*groups, strict=True))
-            )
-            placements.append(
-                Placement(form, pos, int(usage.frequency[word]), parent, confidence, evidence)
-            )
+    for term, (form, pos, named) in zip(new.tolist(), table[new].select("term", "pos", "named").rows(), strict=True):
+        span = slice(*neighbors.indptr[term : term + 2])
+        votes = neighbors.data[span] ** COSINE_POWER
+        groups = [(words[neighbors.indices[span]], ratio(votes, votes.sum()))]
+        if kinds := stated.get(term) if pos == "n" else None:
+            votes = STATEMENT_VOTE * np.array(list(kinds.values()))
+            groups.append((np.array(list(kinds)), votes * min(1, MOST_STATEMENT_VOTES / votes.sum())))
+        if form.isalpha() and not named:
+            groups += endings[pos].voters(form)
+        voters, votes = map(np.concatenate, zip(*groups, strict=True))
+        placements.append(ballot.count(voters, votes) if len(voters) else Placement(None, 0.0, []))
     return placements
 
 
-def _unknown_words(
-    lexicon: Lexicon, words: pl.DataFrame, word_of_row: Ints, min_count: int
-) -> pl.DataFrame:
-    """The usual `form`, the `pos` and the `rows` of each word that deserves a place."""
-    frequent = (
-        words.with_row_index("rows")
-        .filter(pl.Series(word_of_row == NO_WORD) & pl.col("form").str.contains(WORDLIKE))
-        .sort("frequency", "form", descending=True)
-        .group_by("pos", lemma=pl.col("form").str.to_lowercase())
-        .agg("rows", pl.col("form").first(), pl.col("frequency").sum())
-        .filter(pl.col("frequency") >= min_count)
-        # Other adverbs that a dictionary lacks are function words, such as "else".
-        .filter((pl.col("pos") != "r") | pl.col("lemma").str.ends_with("ly"))
-        # A word's rarer parts of speech are most often the tagger's mistakes.
-        .filter(pl.col("frequency") * 4 >= pl.col("frequency").max().over("lemma"))
-        .sort("lemma", "pos")
-    )
-
-    def is_new(lemma: str) -> bool:
-        """A form that is known as another part of speech is most often mistagged."""
-        return not any(
-            lexicon.word(lemma, pos) is not None or lemmas_of(lexicon, lemma, pos)
-            for pos in POS_CODES
-        )
-
-    return frequent.filter(pl.Series(list(map(is_new, frequent["lemma"])), dtype=pl.Boolean))
+def _stated_kinds(
+    lexicon: Lexicon, table: pl.DataFrame, words: Ints, members: pl.DataFrame
+) -> dict[int, dict[int, int]]:
+    """How often each term is said to be a kind of each noun. A phrase counts as its head."""
+    stated: dict[int, dict[int, int]] = defaultdict(lambda: defaultdict(int))
+    heads = table["head"].to_list()
+    for member, kind, count in members.select("member", "kind", "frequency").iter_rows():
+        word = int(words[kind]) if words[kind] != NO_WORD else lexicon.word(heads[kind] or "", "n")
+        if word is not None and lexicon.word_pos[word] == POS_CODES["n"]:
+            stated[member][word] += count
+    return stated
 
 
 class _Endings:
@@ -139,9 +114,9 @@ class _Ballot:
         common_names = sums_by(senses.values, ~self._lexicon.capitalised, len(dag))
         self._is_class = (common_names > 0) | (dag.children.lengths > 0)
 
-    def count(self, voters: Ints, votes: Floats) -> tuple[int, float, list[str]]:
-        """The best concept within the best supersense, its share of the votes, and its voters."""
-        lexicon = self._lexicon
+    def count(self, voters: Ints, votes: Floats) -> Placement:
+        """The best concept within the best supersense. A sense of the corpus's own abstains."""
+        lexicon, cast = self._lexicon, max(votes.sum(), 1)
         voter, sense = lexicon.senses.entries(voters)
         concepts, votes = lexicon.senses.values[sense], votes[voter] * self._shares[sense]
         by_supersense = sums_by(lexicon.supersense[concepts], votes, 0)
@@ -157,8 +132,6 @@ class _Ballot:
         by_voter = sums_by(voter[under_best], votes[under_best], len(voters))
         strongest = [v for v in np.argsort(-by_voter, kind="stable") if by_voter[v] > 0]
         evidence = list(dict.fromkeys(voters[strongest].tolist()))[:EVIDENCE_WORDS]
-        return (
-            int(places[best]),
-            float(by_voter.sum() / by_supersense.sum()),
-            [lexicon.spelling(word) for word in evidence],
-        )
+        parent, confidence = int(places[best]), float(by_voter.sum() / cast)
+        is_sure = confidence >= LEAST_CONFIDENCE and parent != ROOT
+        return Placement(parent if is_sure else None, confidence, list(map(lexicon.spelling, evidence)))

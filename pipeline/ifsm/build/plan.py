@@ -19,13 +19,17 @@ from ifsm.build.steps import (
     group,
     lexicon,
     parse,
+    profiles,
     read,
     senses,
     sentences,
     statistics,
+    terms,
+    usage,
 )
 from ifsm.corpus.formats.options import ReadOptions
 from ifsm.corpus.inputs import open_corpus
+from ifsm.corpus.nltk_corpora import corpus_name
 from ifsm.data import spacy_models
 from ifsm.lexicon import wordnet
 from ifsm.store.folder import STAGES_FOLDER
@@ -35,7 +39,8 @@ S = TypeVar("S")
 
 # The steps that a run can stop after.
 STAGES: list[Step[Any]] = [
-    module.STEP for module in (parse, extract, senses, expand, group, abstract, filter, statistics)
+    module.STEP
+    for module in (parse, extract, terms, senses, expand, group, abstract, filter, statistics)
 ]
 LIBRARIES = ("ifsm-pipeline", "nltk", "spacy", "numpy", "scipy", "polars", "pyarrow", "joblib")
 
@@ -115,6 +120,8 @@ def make_plan(config: Config, scratch: Path, parses: Sequence[str] = ()) -> Plan
     plan.add(parse.STEP, parsing)
     plan.add(sentences.STEP, corpora[0])
     plan.add(extract.STEP, None)
+    plan.add(terms.STEP, config.senses.min_count)
+    plan.add(profiles.STEP, None)
     plan.add(contexts.STEP, None)
     plan.add(senses.STEP, config.senses)
     plan.add(expand.STEP, config.expand)
@@ -130,5 +137,7 @@ def make_plan(config: Config, scratch: Path, parses: Sequence[str] = ()) -> Plan
     for source, settings in config.features.sources().items():
         plan.add(source.step(config.features), settings)
         plan.versions |= {source.name: data} if (data := source.data()) else {}
-    plan.add(statistics.STEP, None)
+    if config.usage.weight and config.features.words == "mixture":
+        plan.add(usage.STEP, None)
+    plan.add(statistics.STEP, not all(map(corpus_name, config.corpus)))
     return plan

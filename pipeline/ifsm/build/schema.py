@@ -6,8 +6,8 @@ from pydantic import Field, create_model, model_validator
 
 from ifsm.build.inheritance import SharedSettings, SourceSettings
 from ifsm.build.source import Source
-from ifsm.build.sources import glosses, relations, taxonomy, translations, triples
-from ifsm.build.steps import expand, filter, group, lexicon, parse, read, senses
+from ifsm.build.sources import glosses, mentions, relations, taxonomy, translations, triples
+from ifsm.build.steps import expand, filter, group, lexicon, parse, read, senses, usage
 from ifsm.settings import Fraction, Section
 
 SOURCES = (
@@ -18,6 +18,7 @@ SOURCES = (
     taxonomy.LINKS,
     glosses.SOURCE,
     translations.SOURCE,
+    mentions.SOURCE,
 )
 
 
@@ -60,4 +61,5 @@ class Config(Section):
         features: Features
     else:
         features: _WithSources
+    usage: usage.Settings
     similarity: Similarity

@@ -34,7 +34,8 @@ class Source:
 
         def build(job: Job[SourceSettings]) -> Report:
             inventory = job.arrays(senses.STEP, Inventory)
-            space = build_space(self.own_features(job, inventory), inventory, job.settings, shared)
+            own, parts = self.own_features(job, inventory), job.frame(senses.STEP, "parts")
+            space = build_space(own, inventory, parts, job.settings, shared)
             job.save(space)
             return Report({"features": len(space.labels), "weights": len(space.weights)})
 

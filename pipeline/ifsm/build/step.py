@@ -74,6 +74,9 @@ class Job(Generic[S]):
     def part(self, table: str, number: int) -> Path:
         return self.folder / table / f"part-{number:05d}.parquet"
 
+    def write_part(self, table: str, number: int, content: pl.DataFrame) -> None:
+        write_tables([content], self.part(table, number))
+
     def write_parts(
         self, table: str, make: Callable[..., Any], tasks: Iterable[tuple[Any, ...]]
     ) -> tuple[list[Path], int]:

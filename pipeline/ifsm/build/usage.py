@@ -8,11 +8,28 @@ import polars as pl
 
 from ifsm.base.arrays import Floats, Ints, Ragged, Strings, sums_by
 from ifsm.base.sparse import Matrix, from_ragged, matrix_of, row_of_entries, unit_rows, with_data
+from ifsm.base.arrays import run_starts
 from ifsm.lexicon.lexicon import Lexicon
+from ifsm.measures.concepts import lin
 
+# How a relation reads from its head, and from its dependent.
+READINGS = {
+    "subject": ("done by", "subject of"),
+    "object": ("done to", "object of"),
+    "adjective": ("described as", "describes"),
+    "adverb": ("modified by", "modifies"),
+    "compound": ("comes after", "comes before"),
+    "owner": ("belongs to", "has"),
+    "conjunct": ("listed with", "listed with"),
+    "complement": ("leads to", "follows"),
+}
 NEIGHBORS = 30
 CELLS_AT_ONCE = 10_000_000
 NO_WORD = -1
+# Neighbours' senses with a smaller share than this do not vote.
+LEAST_SHARE = 0.05
+# Only close senses should count, and two nouns picked at random have a Lin similarity near 0.2.
+CLOSENESS_POWER = 4
 CONTEXT_SMOOTHING = 0.75
 
 
@@ -30,9 +47,22 @@ class Contexts:
         return from_ragged(self.of_word, self.frequency, len(self.labels))
 
 
-def positive_pmi(counts: Matrix, background: Matrix | None = None) -> Matrix:
+def context_label(side: int, word: pl.Expr) -> pl.Expr:
+    """How the column `relation` with `word` reads from its head (0) or its dependent (1)."""
+    readings = {relation: both[side] for relation, both in READINGS.items()}
+    reading = pl.col("relation").replace_strict(readings, default=None)
+    with_preposition = (
+        pl.format("followed by: {} {}", "relation", word),
+        pl.format("completes: {} {}", word, "relation"),
+    )
+    return pl.coalesce(pl.format("{}: {}", reading, word), with_preposition[side])
+
+
+def positive_pmi(
+    counts: Matrix, background: Matrix | None = None, smoothing: float = CONTEXT_SMOOTHING
+) -> Matrix:
     """How much likelier each context is in its row than in `background`, as a positive log."""
-    smoothed = (counts if background is None else background).sum(axis=0) ** CONTEXT_SMOOTHING
+    smoothed = (counts if background is None else background).sum(axis=0) ** smoothing
     expected = counts.sum(axis=1)[row_of_entries(counts)] * smoothed[counts.indices]
     return with_data(counts, np.log(counts.data * smoothed.sum() / expected).clip(min=0))
 
@@ -70,6 +100,20 @@ class Usage:
         sources, targets, values = map(np.concatenate, zip(*found, strict=True))
         alike = values > 0
         return matrix_of(sources[alike], targets[alike], values[alike], (size, size))
+
+
+def closeness(lexicon: Lexicon, shares: Floats, sense: Ints, voter: Ints) -> Floats:
+    """How close each sense is to its voter's nearest sense, favouring the voter's usual ones."""
+    senses = lexicon.senses
+    usual = np.maximum.reduceat(shares, senses.offsets[:-1])[senses.rows]
+    likely = np.flatnonzero(shares >= np.minimum(LEAST_SHARE, usual))
+    likely_senses = Ragged.from_pairs(senses.rows[likely], likely, len(senses))
+    pair, entry = likely_senses.entries(voter)
+    theirs = likely_senses.values[entry]
+    dag = lexicon.dag
+    similarity = lin(dag, dag.information, senses.values[sense[pair]], senses.values[theirs])
+    close = similarity**CLOSENESS_POWER * shares[theirs] / usual[theirs]
+    return np.maximum.reduceat(close, run_starts(pair)) if len(pair) else close
 
 
 def lexicon_words(lexicon: Lexicon, words: pl.DataFrame) -> Ints:

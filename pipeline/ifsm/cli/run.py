@@ -16,7 +16,7 @@ from ifsm.cli.options import FormatOption, JobsOption, JsonOption, ModelOption, 
 from ifsm.cli.output import print_json, print_rows, print_sections
 from ifsm.store.manifest import DEFAULT_FOLDER, PREVIEW_FILE, read_manifest
 
-STAGES = "parse, extract, senses, expand, group, abstract, filter or features"
+STAGES = "parse, extract, terms, senses, expand, group, abstract, filter or features"
 SAMPLE_PAIRS = [("car", "automobile"), ("car", "truck"), ("dog", "cat"), ("dog", "theory")]
 
 

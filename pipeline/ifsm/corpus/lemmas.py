@@ -25,6 +25,7 @@ INDEFINITE_PRONOUNS = {
     start + end for start in ("some", "any", "every", "no") for end in ("thing", "body", "one")
 } | {"none", "one", "ones", "others"}
 CONTRACTIONS = {"'s": "be", "'re": "be", "'m": "be", "'ve": "have", "'d": "have"}
+IDENTIFIER = re.compile(r"[A-Za-z][\w.]*_\w+|[a-z]{2,}(?:[A-Z][a-z\d]+)+")
 MOST_TOKENS_BESIDE_HEAD = 4
 LONGEST_WORD = 60
 
@@ -51,7 +52,7 @@ class Lemmatizer:
         """`lemmas`, and the tokens of each compound and phrasal verb, by its head."""
         tokens: dict[int, Sequence[int]] = {}
         lemmas = [
-            self._single(word, tag) if tag in POS_OF_TAG and dep not in FUNCTION_LABELS else None
+            self._single(word, tag) if dep not in FUNCTION_LABELS or "_" in word else None
             for word, tag, dep in zip(tree.words, tree.tags, tree.deps, strict=True)
         ]
         for token in reversed(range(len(lemmas))):
@@ -69,6 +70,9 @@ class Lemmatizer:
         return lemmas, tokens
 
     def _single_word(self, word: str, tag: str) -> Lemma | None:
+        # A tagger makes anything of these, and they have no inflections.
+        if IDENTIFIER.fullmatch(word) and len(word) <= LONGEST_WORD:
+            return Lemma(word, "n")
         pos = POS_OF_TAG.get(tag)
         # WordNet writes "cafe" and "fiancee".
         if pos and not (word.isascii() or self._is_known(word, pos)):

@@ -44,7 +44,8 @@ class Relation(NamedTuple):
 @dataclass
 class Findings:
     triples: list[Triple] = field(default_factory=list)
-    relations: list[Relation] = field(default_factory=list)
+    links: list[tuple[str, int, int]] = field(default_factory=list)
+    """Each relation, with the tokens of its head and its dependent."""
     drops: list[str] = field(default_factory=list)
     """The reason for each triple that was dropped."""
 
@@ -104,8 +105,8 @@ class _SentenceReader:
 
     def _relate(self, relation: str, head: int, dependent: int, dependent_pos: str) -> None:
         above, below = self.lemmas[head], self.lemmas[dependent]
-        if above and below and below.pos in dependent_pos and above != below:
-            self.found.relations.append(Relation(relation, *above, *below))
+        if above and below and below.pos in dependent_pos and head != dependent:
+            self.found.links.append((relation, head, dependent))
 
     def _add_triple(self, kind: str, verb: str, first: int, second: int) -> None:
         noun1, noun2 = self.lemmas[first], self.lemmas[second]

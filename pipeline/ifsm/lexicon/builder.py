@@ -74,17 +74,18 @@ def empty_lexicon(edition: str, irregular: Mapping[str, Sequence[str]]) -> Lexic
     )
 
 
-def extend(lexicon: Lexicon, new: Sequence[NewConcept], origin: Origin) -> Lexicon:
+def extend(lexicon: Lexicon, new: Sequence[NewConcept], origin: Origin | Ints) -> Lexicon:
     """A lexicon with the new concepts after the old ones, which keep their ids."""
     if not new:
         return lexicon
     first = len(lexicon.dag)
-    grown = _with_senses(_with_concepts(lexicon, new, origin), new, first)
+    senses = [(sense, id) for id, concept in enumerate(new, first) for sense in concept.senses]
+    grown = with_senses(_with_concepts(lexicon, new, origin), senses)
     names = (concept.name or _name(grown, id) for id, concept in enumerate(new, first))
     return replace(grown, names=lexicon.names + Strings.of(names))
 
 
-def _with_concepts(lexicon: Lexicon, new: Sequence[NewConcept], origin: Origin) -> Lexicon:
+def _with_concepts(lexicon: Lexicon, new: Sequence[NewConcept], origin: Origin | Ints) -> Lexicon:
     first = len(lexicon.dag)
     lemmas = lexicon.lemmas + Strings.of(concept.senses[0].spelling.lower() for concept in new)
     parents = [*lexicon.dag.parents.tolist(), *(concept.parents for concept in new)]
@@ -123,10 +124,12 @@ def _with_concepts(lexicon: Lexicon, new: Sequence[NewConcept], origin: Origin) 
     )
 
 
-def _with_senses(lexicon: Lexicon, new: Sequence[NewConcept], first: int) -> Lexicon:
-    senses = [sense for concept in new for sense in concept.senses]
-    spellings, ranks, tag_counts, sense_keys = zip(*senses, strict=True)
-    concepts = np.repeat(np.arange(first, first + len(new)), [len(c.senses) for c in new])
+def with_senses(lexicon: Lexicon, new: Sequence[tuple[NewSense, int]]) -> Lexicon:
+    """A lexicon in which more words name its concepts."""
+    if not new:
+        return lexicon
+    spellings, ranks, tag_counts, sense_keys = zip(*(sense for sense, _ in new), strict=True)
+    concepts = np.array([concept for _, concept in new])
     keys = [
         word_key(spelling.lower(), POS_LETTERS[pos])
         for spelling, pos in zip(spellings, lexicon.pos[concepts].tolist(), strict=True)

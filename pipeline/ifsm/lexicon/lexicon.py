@@ -32,6 +32,11 @@ class Origin(IntEnum):
     WORDNET = 0
     USER = 1
     INFERRED = 2
+    """A word that only the corpus has."""
+    PHRASE = 3
+    """A phrase that only the corpus has."""
+    OWN = 4
+    """The corpus's own sense of a word that the lexicon has."""
 
 
 @dataclass(frozen=True, eq=False)

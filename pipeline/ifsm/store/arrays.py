@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from ifsm.base.arrays import Floats, Ints, Ragged, Strings
+from ifsm.base.arrays import Flags, Floats, Ints, Ragged, Strings
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,10 +37,27 @@ class Space:
     keys: Strings
     """What each feature is called in every model. Labels may repeat, and may be reworded."""
     evidence: Evidence
+    of_words: Flags
+    """One flag: whether features are found for words, and not inherited. Many terms have none."""
 
     def row(self, term: int) -> tuple[Ints, NDArray[np.uint16]]:
         span = self.features.span(self.row_of[term])
         return self.features.values[span], self.weights[span]
+
+
+@dataclass(frozen=True, eq=False)
+class OwnUsage:
+    """The contexts of the corpus's words. The last three arrays have a number for each row."""
+
+    space: Space
+    examples: Ints
+    """A sentence for each of the space's weights, or -1."""
+    ownness: Floats
+    """From 0 for an everyday word to 1 for one that the corpus uses often and in its own way."""
+    evidence: Floats
+    """From 0 to 1 for a word with enough uses to compare."""
+    trust: Floats
+    """What an overlap with the word is worth, up to 1."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,3 +83,11 @@ class Statistics:
     opposites: Opposites
     sentences: Strings
     sentence_sources: Strings
+    written: Strings
+    """Each word as the corpus writes it, or nothing."""
+    expansions: Strings
+    """What each word stands for, if the corpus says that it is an acronym."""
+    least_count: Ints
+    """One number: the uses that a neighbour needs, or 0 if any familiar word will do."""
+    corpus_trust: Floats
+    """One number: the part of their weight that the sources from the corpus get, for its size."""

@@ -8,7 +8,7 @@ import numpy as np
 from ifsm.base.arrays import Flags, Strings, offsets_of, ranges
 from ifsm.base.storage import Derived, load_arrays
 from ifsm.lexicon.lexicon import Lexicon
-from ifsm.store.arrays import Space
+from ifsm.store.arrays import Space, Statistics
 from ifsm.store.manifest import Manifest, damaged, stage_folder
 
 T = TypeVar("T")
@@ -60,5 +60,11 @@ _LACKING_IN_FORMAT_1: Derived = {
         "satellite": _satellites,
         "sense_keys": lambda lexicon: _blanks(len(lexicon["spellings"])),
     },
-    Space: {"keys": lambda space: space["labels"]},
+    Space: {"keys": lambda space: space["labels"], "of_words": lambda _: np.zeros(1, bool)},
+    Statistics: {
+        "written": lambda statistics: _blanks(len(statistics["word_frequency"])),
+        "expansions": lambda statistics: _blanks(len(statistics["word_frequency"])),
+        "least_count": lambda _: np.zeros(1, int),
+        "corpus_trust": lambda _: np.ones(1),
+    },
 }

@@ -6,20 +6,8 @@ import polars as pl
 from ifsm.base.arrays import Ragged, Strings
 from ifsm.build.step import Job, Step
 from ifsm.build.steps import extract
-from ifsm.build.usage import Contexts
+from ifsm.build.usage import Contexts, context_label
 from ifsm.store.manifest import Report
-
-# How a relation reads from its head, and from its dependent.
-READINGS = {
-    "subject": ("done by", "subject of"),
-    "object": ("done to", "object of"),
-    "adjective": ("described as", "describes"),
-    "adverb": ("modified by", "modifies"),
-    "compound": ("comes after", "comes before"),
-    "owner": ("belongs to", "has"),
-    "conjunct": ("listed with", "listed with"),
-    "complement": ("leads to", "follows"),
-}
 
 
 def build(job: Job[None]) -> Report:
@@ -30,14 +18,7 @@ def build(job: Job[None]) -> Report:
 
 def find_contexts(words: pl.DataFrame, relations: pl.DataFrame) -> Contexts:
     def seen_from(side: int, own: str, other: str) -> pl.DataFrame:
-        word = pl.col(other).str.to_lowercase().str.replace_all("_", " ")
-        readings = {relation: both[side] for relation, both in READINGS.items()}
-        reading = pl.col("relation").replace_strict(readings, default=None)
-        with_preposition = (
-            pl.format("followed by: {} {}", "relation", word),
-            pl.format("completes: {} {}", word, "relation"),
-        )
-        label = pl.coalesce(pl.format("{}: {}", reading, word), with_preposition[side])
+        label = context_label(side, pl.col(other).str.to_lowercase().str.replace_all("_", " "))
         return relations.select("frequency", "sentence", form=own, pos=f"{own}_pos", label=label)
 
     entries = (

@@ -1,54 +1,63 @@
-"""Section 4.1: the corpus's surface triples, with its words and relations."""
+"""Section 4.1: the corpus's surface triples, with its words, phrases and relations."""
 
+import re
+import unicodedata
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import accumulate
 from pathlib import Path
 
+import numpy as np
 import polars as pl
 import pyarrow.parquet as pq
 
+from ifsm.base import code, digests
 from ifsm.base.memory import rare_garbage_collection
-from ifsm.base.tables import write_tables
+from ifsm.base.notices import track
+from ifsm.base.storage import replacing
+from ifsm.base.tables import summed, write_tables
+from ifsm.build.spelling import respelled, respellings
 from ifsm.build.step import Job, Step, arrays_in
-from ifsm.build.steps import lexicon, parse, read
-from ifsm.corpus.lemmas import Lemma, Lemmatizer
+from ifsm.build.steps import lexicon as lexicon_step
+from ifsm.build.steps import parse, read
+from ifsm.corpus.lemmas import Lemmatizer
 from ifsm.corpus.occurrences import Occurrences
 from ifsm.corpus.trees import Tree
 from ifsm.corpus.triples import Relation, Triple
-from ifsm.lexicon.lexicon import Lexicon
+from ifsm.lexicon.lexicon import Lexicon, Origin
+from ifsm.lexicon.resolver import unaccented
+from ifsm.store.folder import sound_parts
 from ifsm.store.manifest import Report
+from ifsm.store.occurrences import SCHEMAS
 
-PLACE = {"frequency": pl.Int64, "sentence": pl.Int32}
-SCHEMAS = {
-    "mentions": dict.fromkeys(Lemma._fields, pl.String) | PLACE,
-    "links": dict.fromkeys(Relation._fields, pl.String) | PLACE,
-    "triples": dict.fromkeys(Triple._fields, pl.String) | PLACE,
-    "dropped": {"reason": pl.String} | PLACE,
-}
+# With more of the user's terms than this, an edit of them is taken to concern every part.
+MOST_TERMS_SOUGHT = 1_000
 
 
 def build(job: Job[None]) -> Report:
+    lexicon = job.arrays(lexicon_step.STEP, Lexicon)
     parts = list(zip(job.parts(read.STEP, "passages"), job.parts(parse.STEP, "trees"), strict=True))
     sentences, triples, tokens = zip(*(_size(*part) for part in parts), strict=True)
     firsts = [0, *accumulate(map(sum, zip(sentences, triples, strict=True)))]
-    tasks = (
-        (*part, job.inputs[lexicon.STEP], firsts[n], {name: job.part(name, n) for name in SCHEMAS})
-        for n, part in enumerate(parts)
-    )
-    job.write_parts("mentions", _find_occurrences, tasks)
+    _find_all(job, lexicon, parts, firsts)
 
-    def summed(table: str, *keys: str) -> pl.DataFrame:
-        rows = pl.scan_parquet([job.part(table, n) for n in range(len(parts))], glob=False)
-        totals = rows.group_by(keys).agg(pl.col("frequency").sum(), pl.col("sentence").min())
-        return totals.collect(engine="streaming").sort(keys)
+    def table(name: str) -> list[Path]:
+        return [job.part(name, number) for number in range(len(parts))]
 
-    surface, relations = summed("triples", *Triple._fields), summed("links", *Relation._fields)
-    job.write("words", summed("mentions", *Lemma._fields).drop("sentence"))
-    job.write("surface", surface)
-    job.write("relations", relations)
+    mentions = summed(table("mentions"), "form", "pos", "written")
+    better = respellings(mentions, lexicon)
+    words = respelled(mentions, better, ["form", "pos"], form=pl.col("pos")).drop("sentence")
+    slots = {"verb": pl.lit("v"), "noun1": pl.lit("n"), "noun2": pl.lit("n")}
+    surface = respelled(summed(table("triples"), *Triple._fields), better, Triple._fields, **slots)
+    pairs = summed(list(map(_relations, table("links"), table("mentions"))), *Relation._fields)
+    sides = {side: pl.col(f"{side}_pos") for side in ("head", "dependent")}
+    relations = respelled(pairs, better, Relation._fields, **sides)
+    tables = {"words": words, "surface": surface, "relations": relations, "respellings": better}
+    for name, content in tables.items():
+        job.write(name, content)
     counts = {"sentences": sum(sentences), "tokens": sum(tokens)} if any(sentences) else {}
     counts |= {"surface triples": len(surface), "relations": len(relations)}
-    return Report(counts, dict(summed("dropped", "reason").drop("sentence").iter_rows()))
+    return Report(counts, dict(summed(table("dropped"), "reason").drop("sentence").iter_rows()))
 
 
 def _size(passages: Path, trees: Path) -> tuple[int, int, int]:
@@ -59,11 +68,71 @@ def _size(passages: Path, trees: Path) -> tuple[int, int, int]:
     return sum(map(len, heads)), len(triples), sum(len(own.flatten()) for own in heads)
 
 
+def _relations(links: Path, mentions: Path) -> pl.LazyFrame:
+    rows, words = (pl.scan_parquet(path, glob=False) for path in (links, mentions))
+    for side in ("head", "dependent"):
+        named = words.select("sentence", "token", "form", pl.col("pos").alias(f"{side}_pos"))
+        rows = rows.join(named, left_on=["sentence", side], right_on=["sentence", "token"])
+        rows = rows.drop(side).rename({"form": side})
+    same = (pl.col("head") == pl.col("dependent")) & (pl.col("head_pos") == pl.col("dependent_pos"))
+    return rows.filter(~same)
+
+
+def _find_all(
+    job: Job[None], lexicon: Lexicon, parts: list[tuple[Path, Path]], firsts: list[int]
+) -> None:
+    """A part is copied from an earlier run if neither its text nor the terms in it have changed."""
+    earlier = {
+        pq.ParquetFile(path).read()[0][0].as_py(): path
+        for path in sound_parts(job.folder.parents[1], "fingerprints")
+    }
+    method, stems, tasks = [code.digest(__name__), *lexicon.edition], _stems(lexicon), []
+    for number, (passages, trees) in enumerate(parts):
+        paths = {name: job.part(name, number) for name in (*SCHEMAS, "fingerprints")}
+        if paths["fingerprints"].exists():
+            continue
+        terms = job.inputs[lexicon_step.STEP].name if stems is None else _present(stems, passages)
+        inputs = [firsts[number], *map(digests.of_path, (passages, trees))]
+        key = digests.of_value(
+            [method, int((lexicon.origin == Origin.WORDNET).sum()), inputs, terms]
+        )
+        if key in earlier:
+            _copy(earlier[key], paths)
+        else:
+            tasks.append((passages, trees, job.inputs[lexicon_step.STEP], inputs[0], key, paths))
+    for _ in track(job.workers.map(_find_occurrences, tasks), "extract", len(tasks)):
+        pass
+
+
+def _stems(lexicon: Lexicon) -> dict[str, str] | None:
+    """For each of the user's spellings, a piece of text that its every inflection holds."""
+    senses = np.flatnonzero(lexicon.origin[lexicon.senses.values] == Origin.USER)
+    if len(senses) > MOST_TERMS_SOUGHT:
+        return None
+    keys = zip(
+        lexicon.words.take(lexicon.senses.rows[senses]), lexicon.spellings.take(senses), strict=True
+    )
+    return {f"{key} {text}": re.split("[ _-]", unaccented(key))[0][:-2] for key, text in keys}
+
+
+def _present(stems: dict[str, str], passages: Path) -> Sequence[str]:
+    texts = pq.ParquetFile(passages).read(["text"])[0].to_pylist() if stems else []
+    if None in texts:  # It holds trees or triples.
+        return list(stems)
+    text = re.sub("[^a-z]", "", unicodedata.normalize("NFD", " ".join(texts).lower()))
+    return [term for term, stem in stems.items() if re.sub("[^a-z]", "", stem) in text]
+
+
+def _copy(fingerprint: Path, paths: dict[str, Path]) -> None:
+    for name, path in paths.items():
+        with replacing(path) as stream:
+            stream.write((fingerprint.parents[1] / name / fingerprint.name).read_bytes())
+
+
 @rare_garbage_collection()
 def _find_occurrences(
-    passages: Path, trees: Path, lexicon_folder: Path, first: int, paths: dict[str, Path]
-) -> pl.DataFrame:
-    """The mentions, which are written last and so mark the part as whole."""
+    passages: Path, trees: Path, lexicon_folder: Path, first: int, key: str, paths: dict[str, Path]
+) -> None:
     found = Occurrences(_lemmatizer(lexicon_folder), first)
     rows = parse.sentences_of_part(passages, trees).drop("source", "place")
     for *columns, counted in rows.iter_rows():
@@ -72,11 +141,10 @@ def _find_occurrences(
             found.add_triple(Triple(*triple), count)
         else:
             found.add_sentence(Tree(*columns))
-    tables = {t: pl.DataFrame(found.rows[t], schema, orient="row") for t, schema in SCHEMAS.items()}
-    mentions = tables.pop("mentions")
-    for name, table in tables.items():
-        write_tables([table], paths[name])
-    return mentions
+    for name, schema in SCHEMAS.items():
+        write_tables([pl.DataFrame(found.rows[name], schema, orient="row")], paths[name])
+    # Written last, it marks the part as whole.
+    write_tables([pl.DataFrame({"fingerprint": [key]})], paths["fingerprints"])
 
 
 @lru_cache(maxsize=1)
@@ -84,4 +152,4 @@ def _lemmatizer(folder: Path) -> Lemmatizer:
     return Lemmatizer(arrays_in(folder, Lexicon))
 
 
-STEP = Step("extract", build, (lexicon.STEP, read.STEP, parse.STEP))
+STEP = Step("extract", build, (lexicon_step.STEP, read.STEP, parse.STEP))

@@ -14,11 +14,15 @@ import pyarrow as pa
 
 from ifsm.base.arrays import Floats, Ints, Ragged, ratio, run_starts, sums_by
 from ifsm.base.sparse import row_of_entries
-from ifsm.build.placement import Placement, place_unknown_words
+from ifsm.build.discovery import Discovery, discover
+from ifsm.build.lexical_terms import Terms
+from ifsm.build.steps import profiles
+from ifsm.build.steps import terms as terms_step
+from ifsm.build.steps.profiles import Profiles
 from ifsm.build.step import Job, Step
 from ifsm.build.steps import contexts, extract
 from ifsm.build.steps import lexicon as lexicon_step
-from ifsm.build.usage import Contexts, Usage, lexicon_words
+from ifsm.build.usage import Contexts, Usage, closeness, lexicon_words
 from ifsm.lexicon.builder import NewConcept, NewSense, extend
 from ifsm.lexicon.lexicon import POS_CODES, POS_LETTERS, Inventory, Lexicon, Origin
 from ifsm.lexicon.priors import prior_shares
@@ -27,26 +31,12 @@ from ifsm.settings import Amount, Section, Size
 from ifsm.store.manifest import Report
 
 ROUNDS = 3
-# Only close senses should count, and two nouns picked at random have a Lin similarity near 0.2.
-CLOSENESS_POWER = 4
 # A neighbour that is close to none of the senses keeps most of its vote.
 ABSTENTION = 0.02
-# Neighbours' senses with a smaller share than this do not vote.
-LEAST_SHARE = 0.05
 # However large the corpus, a sense that it never shows keeps a little of its prior.
 MOST_TRUST = 20
 EVIDENCE_WORDS = 5
 LEAST_SHOWN_VOTE = 0.1
-INFERRED_COLUMNS = pl.Schema(
-    {
-        "word": pl.String(),
-        "pos": pl.String(),
-        "frequency": pl.Int64(),
-        "parent": pl.Int32(),
-        "confidence": pl.Float64(),
-        "evidence": pl.List(pl.String()),
-    }
-)
 
 
 class Settings(Section):
@@ -56,51 +46,29 @@ class Settings(Section):
     min_count: Size
 
 
-@dataclass(frozen=True)
-class Estimate:
-    inventory: Inventory
-    senses: pl.DataFrame
-    """The senses of the corpus's words, with their shares and the neighbours that voted."""
-    inferred: pl.DataFrame
-    """The words that the lexicon lacked, with their places."""
-
-
 def build(job: Job[Settings]) -> Report:
-    estimate = estimate_senses(
-        job.arrays(lexicon_step.STEP, Lexicon),
-        job.frame(extract.STEP, "words"),
-        job.arrays(contexts.STEP, Contexts),
-        job.settings,
-    )
-    lexicon = estimate.inventory.lexicon
-    job.save(estimate.inventory)
-    job.write("senses", estimate.senses)
-    job.write("inferred", estimate.inferred)
-    concepts = {"concept": np.arange(len(lexicon.dag), dtype=np.int32), "name": list(lexicon.names)}
-    job.write("concepts", pa.table({**concepts, "definition": list(lexicon.definitions)}))
-    return Report({"senses": len(estimate.senses), "inferred words": len(estimate.inferred)})
-
-
-def estimate_senses(
-    lexicon: Lexicon, words: pl.DataFrame, contexts: Contexts, settings: Settings
-) -> Estimate:
-    usage = Usage.of(lexicon_words(lexicon, words), len(lexicon.words), words, contexts)
+    lexicon, words = job.arrays(lexicon_step.STEP, Lexicon), job.frame(extract.STEP, "words")
+    counts, settings = job.arrays(contexts.STEP, Contexts), job.settings
+    usage = Usage.of(lexicon_words(lexicon, words), len(lexicon.words), words, counts)
     uniform = lexicon.senses.normalised(np.ones(len(lexicon.senses.values)))
     prior = prior_shares(lexicon) if settings.prior == "tagged" else uniform
     shares, voters = _reestimated(lexicon, prior, usage, settings)
-    inventory = Inventory(lexicon, shares)
-    placed = (
-        place_unknown_words(inventory, words, contexts, settings.min_count)
-        if settings.infer
-        else []
-    )
-    return Estimate(
-        _with_placed_words(inventory, placed),
-        _senses_table(inventory, prior, usage, voters),
-        pl.DataFrame(placed, schema=INFERRED_COLUMNS).sort(
-            "frequency", "word", descending=[True, False]
-        ),
-    )
+    found = Discovery.of_nothing(Inventory(lexicon, shares))
+    if settings.infer:
+        terms = Terms(job.frame(terms_step.STEP, "terms"), job.arrays(profiles.STEP, Profiles))
+        members = job.frame(terms_step.STEP, "members")
+        found = discover(found.inventory, terms, members, settings.min_count, settings.adapt > 0)
+
+    senses = _senses_table(Inventory(lexicon, found.known_shares), prior, usage, voters)
+    grown = found.inventory.lexicon
+    job.save(found.inventory)
+    job.write("senses", senses)
+    job.write("inferred", found.inferred)
+    job.write("parts", found.parts)
+    concepts = {"concept": np.arange(len(grown.dag), dtype=np.int32), "name": list(grown.names)}
+    job.write("concepts", pa.table({**concepts, "definition": list(grown.definitions)}))
+    own = int((grown.origin == Origin.OWN).sum())
+    return Report({"senses": len(senses), "inferred words": len(found.inferred), "own senses": own})
 
 
 def _reestimated(
@@ -121,8 +89,7 @@ def _reestimated(
     vote, sense = senses.entries(word)
     shares = prior
     for _ in range(ROUNDS):
-        closeness = _closeness(lexicon, shares, sense, voter[vote])
-        support = closeness * np.sqrt(shares[sense])
+        support = closeness(lexicon, shares, sense, voter[vote]) * np.sqrt(shares[sense])
         votes = strength[vote] * support / (ABSTENTION + sums_by(vote, support, len(word))[vote])
         won = sums_by(sense, votes, len(prior))
         turnout = sums_by(senses.rows, won, len(senses))
@@ -138,28 +105,6 @@ def _reestimated(
         .head(EVIDENCE_WORDS)
     )
     return shares, evidence
-
-
-def _closeness(lexicon: Lexicon, shares: Floats, sense: Ints, voter: Ints) -> Floats:
-    """How close each sense is to its voter's nearest sense, favouring the voter's usual ones."""
-    senses = lexicon.senses
-    usual = np.maximum.reduceat(shares, senses.offsets[:-1])[senses.rows]
-    likely = np.flatnonzero(shares >= np.minimum(LEAST_SHARE, usual))
-    likely_senses = Ragged.from_pairs(senses.rows[likely], likely, len(senses))
-    pair, entry = likely_senses.entries(voter)
-    theirs = likely_senses.values[entry]
-    dag = lexicon.dag
-    similarity = lin(dag, dag.information, senses.values[sense[pair]], senses.values[theirs])
-    closeness = similarity**CLOSENESS_POWER * shares[theirs] / usual[theirs]
-    return np.maximum.reduceat(closeness, run_starts(pair)) if len(pair) else closeness
-
-
-def _with_placed_words(inventory: Inventory, placed: list[Placement]) -> Inventory:
-    new = [NewConcept([NewSense(place.word)], (place.parent,)) for place in placed]
-    lexicon = extend(inventory.lexicon, new, Origin.INFERRED)
-    shares = np.ones(len(lexicon.senses.values))
-    shares[lexicon.origin[lexicon.senses.values] != Origin.INFERRED] = inventory.shares
-    return Inventory(lexicon, shares)
 
 
 def _senses_table(
@@ -192,4 +137,5 @@ def _senses_table(
     )
 
 
-STEP = Step("senses", build, (lexicon_step.STEP, extract.STEP, contexts.STEP))
+NEEDS = (lexicon_step.STEP, extract.STEP, terms_step.STEP, profiles.STEP, contexts.STEP)
+STEP = Step("senses", build, NEEDS)

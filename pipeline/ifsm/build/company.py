@@ -1,0 +1,83 @@
+"""The company that each term keeps: in grammar, in lists, and nearby in its sentences.
+
+Each function counts `term` against `other`, a second term, in one part of the table of uses.
+"""
+
+import numpy as np
+import polars as pl
+
+from ifsm.base.arrays import Ints
+
+WINDOW = 5
+# Examples are chosen by how near their sentence is to this many tokens, and then by its number.
+READABLE_LENGTH = 18
+LENGTHS_ALIKE = 6
+SENTENCES = 2**31
+PLACE = ["sentence", "token"]
+
+
+def with_examples(uses: pl.DataFrame) -> pl.DataFrame:
+    """Adds `example`, which is least for the best sentence and gives its number by `SENTENCES`."""
+    length = pl.col("end").max().over("sentence").cast(pl.Int64)
+    return uses.with_columns(
+        example=(length - READABLE_LENGTH).abs() // LENGTHS_ALIKE * SENTENCES + pl.col("sentence")
+    )
+
+
+def in_grammar(uses: pl.DataFrame, links: pl.DataFrame) -> pl.DataFrame:
+    """By `relation` and `side`. A phrase's own modifiers are no context of it."""
+    links, words = links.filter(pl.col("relation") != "conjunct"), _words(uses)
+    sides = [
+        uses.join(links.select("sentence", "relation", token=own, at=other), on=PLACE)
+        .filter(~pl.col("at").is_between("start", "end", closed="left"))
+        .join(words.select("sentence", at="token", other="term"), on=["sentence", "at"])
+        .with_columns(side=pl.lit(side, pl.Int8))
+        for side, (own, other) in enumerate((("head", "dependent"), ("dependent", "head")))
+    ]
+    return _counted(pl.concat(sides), "relation", "side")
+
+
+def in_lists(uses: pl.DataFrame, links: pl.DataFrame) -> pl.DataFrame:
+    links, whole = links.filter(pl.col("relation") == "conjunct"), uses.filter("longest")
+    sides = [
+        whole.join(links.select("sentence", token=own, at=other), on=PLACE).join(
+            whole.select("sentence", at="token", other="term"), on=["sentence", "at"]
+        )
+        for own, other in (("head", "dependent"), ("dependent", "head"))
+    ]
+    return _counted(pl.concat(sides).filter(pl.col("term") != pl.col("other")))
+
+
+def nearby(uses: pl.DataFrame) -> pl.DataFrame:
+    """The content words on either side, which count for less with distance."""
+    words = _words(uses).filter("telling").sort(PLACE)
+    if words.is_empty():
+        return _counted(uses.clear().with_columns(other="term"))
+
+    def places(table: pl.DataFrame, token: str) -> Ints:
+        return (table["sentence"].cast(pl.Int64) * SENTENCES + table[token]).to_numpy()
+
+    order = places(words, "token")
+    before, after = (np.searchsorted(order, places(uses, edge)) for edge in ("start", "end"))
+    own, found = uses.select("term", "sentence", "frequency", "example"), []
+    for step in range(WINDOW):
+        for index in (before - 1 - step, after + step):
+            there = words[index.clip(0, len(words) - 1)]
+            exists = pl.Series((index >= 0) & (index < len(words)))
+            pairs = own.with_columns(pl.col("frequency") * (1 - step / WINDOW), other=there["term"])
+            found.append(pairs.filter(exists & (there["sentence"] == own["sentence"])))
+    return _counted(pl.concat(found))
+
+
+def _words(uses: pl.DataFrame) -> pl.DataFrame:
+    """Of the terms that each token heads, the shortest."""
+    length = pl.col("end") - pl.col("start")
+    return uses.filter(length.rank("ordinal").over(PLACE) == 1)
+
+
+def _counted(pairs: pl.DataFrame, *keys: str) -> pl.DataFrame:
+    # Whole numbers, so that the sums are the same in any order.
+    amount = (pl.col("frequency") * WINDOW).round().cast(pl.Int64).sum()
+    return pairs.group_by("term", "other", *keys).agg(
+        frequency=amount, sentence=pl.col("example").min()
+    )

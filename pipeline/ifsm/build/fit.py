@@ -1,0 +1,89 @@
+"""How well each sense of a corpus's key word fits the way that the corpus uses it.
+
+A sense fits if its definition has the words that the corpus puts beside the word, after Lesk
+(1986), or if it is close to senses of the words that are used alike.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ifsm.base.arrays import Floats, Ints, run_starts, sums_by
+from ifsm.base.sparse import matrix_of, row_of_entries, scale_columns, strongest, unit_rows
+from ifsm.build.definitions import Wording
+from ifsm.build.graphs import ancestors
+from ifsm.build.lexical_terms import Terms, word_frequencies
+from ifsm.build.usage import NO_WORD, closeness
+from ifsm.lexicon.keyness import ownness
+from ifsm.lexicon.lexicon import Inventory, Lexicon, Origin
+
+# Words that are less the corpus's own than this keep their senses.
+LEAST_OWNNESS = 0.3
+NEIGHBORS = 12
+CLOSENESS_WEIGHT = 0.5
+ANCESTOR_DECAY = 0.5
+# A sense that fits better by this much is e times likelier.
+FIT_SCALE = 0.025
+PRIOR_POWER = 0.5
+# The best sense of half the words that fit this well is a chance match.
+DOUBTFUL_FIT = 0.075
+DOUBT_SCALE = 0.015
+LEAST_OWN_SHARE = 0.4
+SHARE_OF_NAME = 0.97
+
+
+class Fit(NamedTuple):
+    shares: Floats
+    own: dict[int, float]
+    """For each term that no sense fits, the share of the corpus's own sense."""
+
+
+def fit_senses(inventory: Inventory, terms: Terms, words: Ints, min_count: int) -> Fit:
+    """`words` has the lexicon's word for each term."""
+    lexicon, senses = inventory.lexicon, inventory.lexicon.senses
+    known = np.flatnonzero((words != NO_WORD) & (terms.frequency >= min_count))
+    own = ownness(lexicon, word_frequencies(terms.table, lexicon))[words]
+    # The user has said what these mean.
+    is_defined = sums_by(senses.rows, lexicon.origin[senses.values] == Origin.USER, len(senses)) > 0
+    key = known[(own[known] >= LEAST_OWNNESS) & ~is_defined[words[known]]]
+    if not len(key):
+        return Fit(inventory.shares, {})
+    of, sense = senses.entries(words[key])
+    fit = _overlap(lexicon, terms, key[of], sense)
+    neighbors = strongest(terms.neighbors(key, known), NEIGHBORS)[key[of]]
+    pair = row_of_entries(neighbors)
+    close = closeness(lexicon, inventory.shares, sense[pair], words[neighbors.indices])
+    fit += CLOSENESS_WEIGHT * sums_by(pair, close, len(sense)) / NEIGHBORS
+
+    likely = inventory.shares[sense] ** PRIOR_POWER * np.exp(fit / FIT_SCALE)
+    likely /= sums_by(of, likely, len(key))[of]
+    shares = inventory.shares.copy()
+    shares[sense] += own[key][of] * (likely - shares[sense])
+    best = np.maximum.reduceat(fit, run_starts(of))
+    own_share = own[key] / (1 + np.exp((best - DOUBTFUL_FIT) / DOUBT_SCALE))
+    # "GIN" is not gin, however well the drink may seem to fit.
+    has_name = sums_by(of, lexicon.capitalised[sense], len(key)) > 0
+    is_name = terms.table["named"].to_numpy()[key] & ~has_name & (lexicon.word_pos[words[key]] == 0)
+    own_share[is_name] = SHARE_OF_NAME
+    chosen = own_share >= LEAST_OWN_SHARE
+    return Fit(shares, dict(zip(key[chosen].tolist(), own_share[chosen].tolist(), strict=True)))
+
+
+def _overlap(lexicon: Lexicon, terms: Terms, term: Ints, sense: Ints) -> Floats:
+    """The cosine of each term's company with the words that define a sense and its ancestors."""
+    wording, profiles = Wording(lexicon), terms.profiles
+    above = ancestors(lexicon, ANCESTOR_DECAY)[lexicon.senses.values[sense]]
+    needed = np.unique(above.indices)
+    entries = wording.of_texts(f"{lexicon.definitions[c]} {lexicon.examples[c]}" for c in needed.tolist())
+    entries += wording.of_names()[needed]
+    rarity = np.log((len(needed) + 1) / entries.sum(axis=0).clip(min=1))
+    defining = unit_rows(scale_columns(above[:, needed] @ entries, rarity), norm=2)
+
+    column_of_term = np.array([wording.columns.get(t, NO_WORD) for t in terms.table["term"]])
+    columns = np.append(column_of_term, NO_WORD)[profiles.words]
+    named = np.flatnonzero(columns != NO_WORD)
+    by_lemma = matrix_of(named, columns[named], 1.0, (len(columns), len(wording.columns)))
+    company = profiles.matrix[term] @ by_lemma
+    company.data *= company.indices != column_of_term[term][row_of_entries(company)]
+    overlap: Floats = (unit_rows(company.sqrt(), norm=2) * defining).sum(axis=1).astype(float)
+    return overlap

@@ -1,0 +1,44 @@
+"""The corpus's terms, beside the lexicon's words."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+
+from ifsm.base.arrays import Floats, Ints, sums_by
+from ifsm.base.sparse import Matrix
+from ifsm.build.steps.profiles import Profiles
+from ifsm.build.usage import NO_WORD, Usage
+from ifsm.lexicon.lexicon import Lexicon
+
+
+@dataclass(frozen=True, eq=False)
+class Terms:
+    """A term is a row of `table`."""
+
+    table: pl.DataFrame
+    profiles: Profiles
+
+    @cached_property
+    def frequency(self) -> Ints:
+        return self.table["frequency"].to_numpy()
+
+    def neighbors(self, terms: Ints, among: Ints) -> Matrix:
+        """The nearest terms of each, in its part of speech, as a square matrix of cosines."""
+        # The cosine of square roots ranks much as weighted Jaccard does, and is one product.
+        usage, pos = Usage(self.frequency * 1.0, self.profiles.matrix.sqrt()), self.table["pos"].to_numpy()
+        found = [usage.neighbors(terms[pos[terms] == p], among[pos[among] == p]) for p in "nvar"]
+        return sum(found[1:], found[0])
+
+
+def words_of(table: pl.DataFrame, lexicon: Lexicon) -> Ints:
+    """The lexicon's word for each term, or `NO_WORD`."""
+    keys = table.select(pl.format("{} {}", "term", "pos")).to_series()
+    return np.array([lexicon.word_ids.get(key, NO_WORD) for key in keys], int)
+
+
+def word_frequencies(table: pl.DataFrame, lexicon: Lexicon) -> Floats:
+    words = words_of(table, lexicon)
+    known = words != NO_WORD
+    return sums_by(words[known], table["frequency"].to_numpy()[known], len(lexicon.words))

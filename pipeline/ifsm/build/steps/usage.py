@@ -1,0 +1,96 @@
+"""Each word's own usage in the corpus, and how much of its scores that should decide."""
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from ifsm.base.arrays import Floats, Ints, run_starts, sums_by
+from ifsm.base.sparse import Matrix, from_ragged, matrix_of, strongest, unit_rows, values_at
+from ifsm.build.inheritance import OwnFeatures, labelled, pack_space
+from ifsm.build.lexical_terms import Terms, words_of
+from ifsm.build.step import Job, Step
+from ifsm.build.steps import profiles, senses
+from ifsm.build.steps import terms as terms_step
+from ifsm.build.synonyms import homes
+from ifsm.build.usage import NO_WORD
+from ifsm.lexicon.keyness import ownness
+from ifsm.lexicon.lexicon import Inventory, Lexicon, Origin
+from ifsm.settings import Fraction, Section
+from ifsm.store.arrays import OwnUsage, Space
+from ifsm.store.manifest import Report
+
+# The ownness of terms that no dictionary describes is at least this.
+OWN_NEW_WORD = 0.8
+OWN_PHRASE = 0.7
+# With this many uses a word's contexts can be compared. A single use says nothing.
+ENOUGH_USES = 5
+# The overlap of rare words is partly chance. At this many uses it is half trusted.
+HALF_TRUSTED_USES = 30
+# A phrase shares its uses with its own words, and so with all that is near them.
+TRUST_IN_PHRASE = 0.9
+
+
+class Settings(Section):
+    weight: Fraction
+    least: Fraction
+
+
+def build(job: Job[None]) -> Report:
+    terms = Terms(job.frame(terms_step.STEP, "terms"), job.arrays(profiles.STEP, profiles.Profiles))
+    usage = own_usage(job.arrays(senses.STEP, Inventory), terms)
+    job.save(usage)
+    return Report({"features": len(usage.space.labels), "weights": len(usage.space.weights)})
+
+
+def own_usage(inventory: Inventory, terms: Terms) -> OwnUsage:
+    lexicon, concepts = inventory.lexicon, len(inventory.lexicon.dag)
+    words, home = words_of(terms.table, lexicon), homes(lexicon)
+    rows = np.flatnonzero(words != NO_WORD)
+    for row, expansion in zip(rows.tolist(), terms.table["expansion"][rows], strict=True):
+        if expansion and (word := lexicon.word(expansion, "n")) is not None:
+            home[concepts + words[row]] = home[concepts + word]
+    # Only the homes of the corpus's words get a row. The last row is empty.
+    used, holder = np.unique(home[concepts + words[rows]], return_inverse=True)
+    row_of = np.full(len(home), len(used))
+    row_of[used] = np.arange(len(used))
+    row_of, size = row_of[home], len(used) + 1
+
+    frequency = terms.frequency[rows] * 1.0
+    pooled = matrix_of(holder, rows, frequency, (size, len(words))) @ terms.profiles.matrix
+    weights = unit_rows(strongest(pooled, sum(profiles.KEPT.values())))
+    labels = terms.profiles.labels
+    space = pack_space(weights, row_of, OwnFeatures(weights, labelled(labels), of_words=True))
+
+    uses = sums_by(holder, frequency, size)
+    own = np.zeros(size)
+    of_words = _ownness(inventory, sums_by(words[rows], frequency, len(lexicon.words)))
+    np.maximum.at(own, holder, of_words[words[rows]])
+    trust = np.sqrt(uses / (uses + HALF_TRUSTED_USES))
+    is_phrase = terms.table["head"].is_not_null().to_numpy()[rows]
+    trust[sums_by(holder, is_phrase * frequency, size) > uses / 2] *= TRUST_IN_PHRASE
+    evidence = ((uses - 1) / (ENOUGH_USES - 1)).clip(0, 1) * (space.totals > 0)
+    examples = _examples(terms.profiles, rows, holder, space)
+    return OwnUsage(space, examples, own, evidence, trust)
+
+
+def _ownness(inventory: Inventory, frequency: Floats) -> Floats:
+    """Each word's, which is at least the share of the senses that only the corpus gives it."""
+    lexicon = inventory.lexicon
+    origin = lexicon.origin[lexicon.senses.values]
+    kinds = [origin == Origin.OWN, origin == Origin.INFERRED, origin == Origin.PHRASE]
+    parts = inventory.shares * np.select(kinds, [1, OWN_NEW_WORD, OWN_PHRASE])
+    least = sums_by(lexicon.senses.rows, parts, len(lexicon.words))
+    return np.maximum(ownness(lexicon, frequency), least)
+
+
+def _examples(found: profiles.Profiles, rows: Ints, holder: Ints, space: Space) -> Ints:
+    """A sentence for each of the space's weights, from the first term that gave it."""
+    term, entry = found.of_term.entries(rows)
+    column_of = {label: column for column, label in enumerate(space.labels)}
+    columns = np.array([column_of.get(label, len(column_of)) for label in found.labels], int)
+    cells = holder[term] << 32 | columns[found.of_term.values[entry]]
+    cells, first = np.unique(cells, return_index=True)
+    wanted = space.features.rows.astype(np.int64) << 32 | space.features.values
+    return found.examples[entry[first[np.searchsorted(cells, wanted)]]]
+
+
+STEP = Step("usage", build, (terms_step.STEP, profiles.STEP, senses.STEP))

@@ -1,0 +1,27 @@
+"""Words that mean just the same, and so share the features that are found for words."""
+
+import numpy as np
+
+from ifsm.base.arrays import Ints
+from ifsm.base.sparse import Matrix, matrix_of
+from ifsm.lexicon.lexicon import Lexicon, Origin
+
+
+def homes(lexicon: Lexicon) -> Ints:
+    """The term that holds each term's features: for a word with one sense, that concept.
+
+    A concept that is the corpus's own sense of a word has that word's.
+    """
+    concepts, senses = len(lexicon.dag), lexicon.senses
+    home = np.arange(concepts + len(senses))
+    single = np.flatnonzero(senses.lengths == 1)
+    home[concepts + single] = senses.values[senses.offsets[single]]
+    own = np.flatnonzero(lexicon.origin[senses.values] == Origin.OWN)
+    home[senses.values[own]] = concepts + senses.rows[own]
+    return home
+
+
+def pooling(lexicon: Lexicon) -> Matrix:
+    """A row for each term, with 1 for each word that it is the home of."""
+    home, words = homes(lexicon), np.arange(len(lexicon.words))
+    return matrix_of(home[len(lexicon.dag) :], words, 1.0, (len(home), len(words)))

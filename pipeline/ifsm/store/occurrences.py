@@ -1,0 +1,26 @@
+"""The tables of occurrences. `token`, `start` and `end` count the tokens of a sentence."""
+
+from typing import Any
+
+import polars as pl
+
+_PLACE = {"frequency": pl.Int64, "sentence": pl.Int32}
+_SPAN = dict.fromkeys(("token", "start", "end"), pl.Int32)
+
+
+def _texts(*names: str) -> dict[str, type[pl.String]]:
+    return dict.fromkeys(names, pl.String)
+
+
+SCHEMAS: dict[str, dict[str, Any]] = {
+    "phrases": _texts("form", "head", "written") | _SPAN | {"free": pl.Boolean} | _PLACE,
+    "links": _texts("relation") | {"head": pl.Int32, "dependent": pl.Int32} | _PLACE,
+    "triples": _texts("type", "verb", "noun1", "noun2") | _PLACE,
+    "dropped": _texts("reason") | _PLACE,
+    "acronyms": _texts("acronym", "expansion") | _PLACE,
+    "kinds": {"kind": pl.Int32, "member": pl.Int32} | _PLACE,
+    "mentions": _texts("form", "pos", "written")
+    | _SPAN
+    | {"sure": pl.Boolean, "bound": pl.Boolean}
+    | _PLACE,
+}
