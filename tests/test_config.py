@@ -48,7 +48,7 @@ def test_paths_in_a_file_start_from_its_folder(tmp_path):
     text = 'corpus = ["texts", "texts/*.txt", "nltk:abc"]\nlexicon.terms = "texts/a.txt"'
     config = load_config(write(tmp_path / "mine.toml", text))
     assert config.corpus == [str(tmp_path / "texts"), str(tmp_path / "texts/*.txt"), "nltk:abc"]
-    assert config.lexicon.terms == str(tmp_path / "texts" / "a.txt")
+    assert config.lexicon.terms == [str(tmp_path / "texts" / "a.txt")]
 
 
 @pytest.mark.parametrize(

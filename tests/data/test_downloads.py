@@ -125,6 +125,20 @@ def test_only_the_expected_package_and_its_usable_corpora_are_kept(channel, cach
         nltk_data.locate("brown")
 
 
+def test_a_cache_without_the_editions_gains_them_and_loses_nothing(channel, cache, monkeypatch):
+    older = cache / "nltk_data/corpora/wordnet/README"
+    older.parent.mkdir(parents=True)
+    older.write_text("as it was")
+    files = {f"lib/nltk_data/corpora/{name}/README": name for name in nltk_data.KEPT}
+    package = nltk_data.PACKAGE
+    archive = channel.publish(package.name, package.version, package.platform, files)
+    monkeypatch.setattr(nltk_data, "PACKAGE", replace(package, sha256=checksum(archive)))
+    assert (nltk_data.locate("wordnet2021") / "README").read_text() == "wordnet2021"
+    archive.unlink()
+    assert (nltk_data.locate("wordnet31") / "README").read_text() == "wordnet31"
+    assert (nltk_data.locate("wordnet") / "README").read_text() == "as it was"
+
+
 @pytest.fixture
 def own_copy(channel, tiny_world, tmp_path, monkeypatch):
     shutil.copytree(tiny_world.nltk_data, tmp_path / "own")

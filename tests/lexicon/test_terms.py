@@ -104,7 +104,12 @@ def test_a_term_may_refine_the_word_that_it_spells(extended):
     [
         ("van\nbus\n", "needs two columns"),
         ("term,parent\n", "has no"),
-        ("term,parent\nbus,truck\nvan,\n", "line 3.*needs a term and its parent"),
+        ("term,parent\nbus,truck\n,truck\n", "line 3.*has no term"),
+        ("van,a small truck for goods\nbus,truck.n.01\n", "line 1.*definition.*line 2.*header"),
+        ("PR,pull request\n", "line 1.*Unknown word.*header.*synonyms"),
+        ("term,pos\nvan,thing\n", "line 2.*not a part of speech"),
+        ("term,parent,pos\nvan,truck.n.01,verb\n", "line 2.*parts of speech"),
+        ("term,alias,parent\nvan,xx,\nbus,xx,\ncab,,xx\n", "line 4.*fits 'van'.* and 'bus'"),
         ("term,parent\nvan,trcuk\n", "line 2.*Did you mean 'truck'"),
         ("term,parent\nvan,truck.n.07\n", "line 2.*The word has: truck.n.01"),
         ("term,parent\nvole,mouse\n", "(?s)several senses.*mouse.n.01: a small rodent.*mouse.n.02"),

@@ -19,7 +19,7 @@ Overrides = Mapping[str, Any] | Sequence[str]
 _INSTALLED = Path(__file__).parents[1] / "configs"
 # A wheel carries the configs inside the package; a checkout has them at its top.
 SHIPPED = _INSTALLED if _INSTALLED.is_dir() else Path(__file__).parents[3] / "configs"
-PATH_KEYS = ("corpus", "group.corpus", "lexicon.terms", "extract.model")
+PATH_KEYS = ("corpus", "group.corpus", "lexicon.terms", "lexicon.wordnet", "extract.model")
 # Only an experiment's config has these.
 EXPERIMENT_KEYS = {"base", "grid", "variants", "evaluate", "collections"}
 
@@ -171,12 +171,18 @@ def _parse_override(text: str, values: Mapping[str, Any]) -> tuple[str, Any]:
     try:
         parsed = tomllib.loads(f"value = {value.lower() if isinstance(current, bool) else value}")
     except (tomllib.TOMLDecodeError, RecursionError):
-        if isinstance(current, list):
+        # A file's name may hold a comma.
+        if isinstance(current, list) and not (_canonical(key) in PATH_KEYS and _exists(value)):
             return key, [item.strip() for item in value.strip("[]").split(",") if item.strip()]
         return key, value
     # A folder may be called 2024.
     is_path = _canonical(key) in PATH_KEYS and not isinstance(parsed["value"], list | str)
     return key, value if is_path else parsed["value"]
+
+
+def _exists(path: str) -> bool:
+    # Unlike Path's, these take a text that is too long to be a path.
+    return os.path.exists(os.path.expanduser(path))  # noqa: PTH110, PTH111
 
 
 def _canonical(key: str) -> str:

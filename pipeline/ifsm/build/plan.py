@@ -111,7 +111,8 @@ def make_plan(config: Config, scratch: Path, parses: Sequence[str] = ()) -> Plan
     parsing = parse.Parsing(spacy_models.locate(config.extract.model), other_runs)
     plan.versions = {name: version(name) for name in LIBRARIES}
     plan.versions |= {
-        "wordnet": wordnet.fingerprint(),
+        "wordnet": wordnet.fingerprint(config.lexicon.wordnet),
+        "wordnet edition": Path(config.lexicon.wordnet).name,
         "parser": spacy_models.describe(parsing.model),
     }
 

@@ -60,7 +60,10 @@ class Hierarchy(NamedDag):
     def read(
         cls, path: str | PathLike[str], format: str | None = None, **layout: Unpack[TableLayout]
     ) -> Self:
-        """From a file whose `format` is edges, levels, paths, json or obo; by default, detected."""
+        """From a file. Its `format` is detected, unless it is given.
+
+        The formats are edges, levels, paths, tree-numbers, json, obo and skos.
+        """
         return cls(*read_hierarchy(Path(path).expanduser(), format, layout))
 
     def similarity(

@@ -4,7 +4,7 @@ import os
 import sys
 import tarfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -31,39 +31,50 @@ TEXT_CORPORA = (
     "state_union",
     "webtext",
 )
-KEPT = {"wordnet", "omw-1.4", "wordnet_ic", "semcor", *TEXT_CORPORA}
+EDITIONS = ("wordnet2021", "wordnet31")
+KEPT = {"wordnet", "omw-1.4", "wordnet_ic", "semcor", *EDITIONS, *TEXT_CORPORA}
 CACHE_NAME = "nltk_data"
+# For a cache that was filled without the editions. Other processes may be reading that one.
+EDITIONS_CACHE_NAME = "nltk_editions"
 SYSTEM_FOLDERS = ("/usr/share", "/usr/local/share", "/usr/lib", "/usr/local/lib")
 
 
 def locate(name: str) -> Path:
     """The folder or zip file of the named data, which is downloaded if need be."""
-    return _search(name, search_path()) or fetched(name)
+    return installed(name) or fetched(name)
+
+
+def installed(name: str) -> Path | None:
+    """The user's own copy, on NLTK's search path."""
+    return _search(name, search_path())
 
 
 def fetched(name: str) -> Path:
     """The cache's own copy, whose edition is known."""
-    cache = cached(CACHE_NAME, lambda folder: _fetch(name, folder))
+    cache = cached(CACHE_NAME, lambda folder: _fetch(name, KEPT, folder))
+    if name in EDITIONS and not _search(name, [str(cache)]):
+        cache = cached(EDITIONS_CACHE_NAME, lambda folder: _fetch(name, EDITIONS, folder))
     if found := _search(name, [str(cache)]):
         return found
     raise DataError(f"The cache has lost {name}. Delete {cache}, and it will be fetched again.")
 
 
 @contextmanager
-def opened(name: str) -> Iterator[Any]:
-    """NLTK's pointer to the named data. A failure to read it inside the block is explained."""
+def opened(data: str | Path) -> Iterator[Any]:
+    """NLTK's pointer to data, by name or place. A failure to read it in the block is explained."""
     import nltk.data
     from nltk.corpus.reader.wordnet import WordNetError
 
-    path = locate(name)
+    path = data if isinstance(data, Path) else locate(data)
     # NLTK reads only below its search path.
-    if (root := str(path.parents[1])) not in nltk.data.path:
+    root = str(path.parents[1] if path.parent.name == "corpora" else path)
+    if root not in nltk.data.path:
         nltk.data.path.append(root)
     try:
         if path.is_dir():
             yield nltk.data.FileSystemPathPointer(str(path))
         else:
-            yield nltk.data.ZipFilePathPointer(str(path), f"{name}/")
+            yield nltk.data.ZipFilePathPointer(str(path), f"{path.stem}/")
     except (OSError, LookupError, BadZipFile, zlib.error, WordNetError) as error:
         raise DataError(
             f"NLTK cannot read {path}: {error}\nIt wants a whole, plain copy that is yours, with "
@@ -88,7 +99,7 @@ def _search(name: str, roots: list[str]) -> Path | None:
     return next((place for place in places if place.exists()), None)
 
 
-def _fetch(wanted: str, folder: Path) -> None:
+def _fetch(wanted: str, kept: Collection[str], folder: Path) -> None:
     """Keep the few usable corpora of an archive that is 3.6 GB unpacked, in one pass."""
     import indexed_bzip2
     from joblib import cpu_count
@@ -103,7 +114,7 @@ def _fetch(wanted: str, folder: Path) -> None:
         for member in members:
             bar.update(member.size)
             match member.name.split("/"):
-                case ["lib", "nltk_data", "corpora", name, *rest] if name in KEPT and rest:
+                case ["lib", "nltk_data", "corpora", name, *rest] if name in kept and rest:
                     if member.isfile() and (content := members.extractfile(member)):
                         _write_private(folder.joinpath("corpora", name, *rest), content.read())
     archive.unlink()

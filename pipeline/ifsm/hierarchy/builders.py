@@ -12,6 +12,7 @@ from ifsm.base.notices import warn
 from ifsm.files.rows import as_name
 from ifsm.hierarchy.dag import ROOT, Dag
 from ifsm.hierarchy.values import as_weight, folded
+from ifsm.hierarchy.wording import Descriptions, Wording
 
 
 class Parts(NamedTuple):
@@ -20,12 +21,15 @@ class Parts(NamedTuple):
     labels: list[str]
     aliases: dict[str, int]
     depths: Floats | None
+    wording: Wording
 
 
-class Edges:
-    """Nodes that are told apart by name. A single top node is the root."""
+class Edges(Descriptions[str]):
+    """Nodes that are told apart by name. A single top node is the root, unless told."""
 
-    def __init__(self) -> None:
+    def __init__(self, unnamed_root: bool = False) -> None:
+        super().__init__()
+        self._unnamed_root = unnamed_root
         self.parents: dict[str, dict[str, float]] = {}
         self.labels: dict[str, str] = {}
         self.aliases: dict[str, str] = {}
@@ -49,16 +53,17 @@ class Edges:
     def build(self) -> Parts:
         _require_nodes(len(self.parents))
         tops = [name for name, parents in self.parents.items() if not parents]
-        if len(tops) > 1:
+        if len(tops) > 1 and not self._unnamed_root:
             self._warn_of_stray_tops(tops)
-        root = tops[0] if len(tops) == 1 else ""
+        root = tops[0] if len(tops) == 1 and not self._unnamed_root else ""
         names = [root, *sorted(self.parents.keys() - {root})]
         node_of = {name: node for node, name in enumerate(names)}
         rows = [[node_of[parent] for parent in self.parents.get(name, ())] for name in names]
         dag = Dag.from_parents(rows, names)
         labels = [self.labels.get(name) or name for name in names]
         aliases = {alias: node_of[name] for alias, name in self.aliases.items()}
-        return Parts(dag, names, labels, aliases, self._depths(dag, names, node_of))
+        depths = self._depths(dag, names, node_of)
+        return Parts(dag, names, labels, aliases, depths, self.wording(names, labels))
 
     def _warn_of_stray_tops(self, tops: list[str]) -> None:
         """A slip that makes one more top node adds a root above, which changes every depth."""
@@ -82,10 +87,11 @@ class Edges:
         return np.array(depths)
 
 
-class Paths:
+class Paths(Descriptions[int]):
     """Nodes that are told apart by their path from the root, so labels may repeat."""
 
     def __init__(self, root: str = "") -> None:
+        super().__init__()
         self._root = root
         self._children: list[dict[str, int]] = [{}]
 
@@ -121,7 +127,7 @@ class Paths:
         dag = Dag.from_parents([[], *([parent] for parent in parents[1:])], labels)
         names = _shortest_names(dag, labels)
         labels[ROOT], names[ROOT] = self._root, "" if self._root in names else self._root
-        return Parts(dag, names, labels, {}, None)
+        return Parts(dag, names, labels, {}, None, self.wording(handles, labels))
 
 
 def path_separator(paths: Iterable[str]) -> str:

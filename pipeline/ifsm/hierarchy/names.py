@@ -8,6 +8,7 @@ from ifsm.base.errors import InputError, UnknownTermError, did_you_mean
 from ifsm.files.rows import as_name
 from ifsm.hierarchy.dag import ROOT, Dag
 from ifsm.hierarchy.values import folded
+from ifsm.hierarchy.wording import Wording
 
 Texts = Sequence[str] | Strings
 PATH_SEPARATORS = (">", "/")
@@ -22,6 +23,7 @@ class NamedDag:
         labels: Texts | None = None,
         aliases: Mapping[str, int] | None = None,
         depths: Floats | None = None,
+        wording: Wording | None = None,
     ) -> None:
         """Wrap a `Dag` without copying it.
 
@@ -29,11 +31,13 @@ class NamedDag:
         labels: what people call each node; they may repeat.
         aliases: more names for nodes, such as retired ids.
         depths: each node's distance from the root, where edges have weights.
+        wording: the nodes' synonyms and definitions.
         """
         self.dag, self.names = dag, names
         self.labels = names if labels is None else labels
         self.depths: Floats = dag.depth.astype(float) if depths is None else depths
-        self.lookup = Names(dag, names, self.labels, aliases or {})
+        self._wording = wording or Wording()
+        self.lookup = Names(dag, names, self.labels, aliases or {}, self._wording.synonyms)
 
     def __len__(self) -> int:
         """The number of nodes, the root included."""
@@ -45,8 +49,16 @@ class NamedDag:
     def __repr__(self) -> str:
         return f"<Hierarchy of {len(self):,} nodes, {self.dag.depth.max()} levels below the root>"
 
+    def synonyms(self, element: object) -> list[str]:
+        """What else the file calls a node, beside its label."""
+        return list(self._wording.synonyms.get(self.node(element), ()))
+
+    def definition(self, element: object) -> str:
+        """A node's definition, or "" if the file gives none."""
+        return self._wording.definitions.get(self.node(element), "")
+
     def node(self, element: object) -> int:
-        """The id of the node with this name, alias, label or path."""
+        """The id of the node with this name, alias, label, synonym or path."""
         nodes = self.lookup.find(element)
         if len(nodes) == 1:
             return nodes[0]
@@ -63,7 +75,7 @@ class NamedDag:
 
 
 class Names:
-    """A node answers to its name, an alias, its label or a path that ends in it.
+    """A node answers to its name, an alias, its label, a synonym or a path that ends in it.
 
     The exact name or alias is tried first. The rest ignore letter case and spacing.
     """
@@ -71,7 +83,15 @@ class Names:
     has_every_word = False
     """Whether a table's ids and headers are likely to be the names of nodes too."""
 
-    def __init__(self, dag: Dag, names: Texts, labels: Texts, aliases: Mapping[str, int]) -> None:
+    def __init__(
+        self,
+        dag: Dag,
+        names: Texts,
+        labels: Texts,
+        aliases: Mapping[str, int],
+        synonyms: Mapping[int, Sequence[str]] | None = None,
+    ) -> None:
+        self._synonyms = synonyms or {}
         self._dag, self._names, self._labels, self._aliases = dag, names, labels, aliases
         self._spellings: dict[str, Sequence[int]] = {}
 
@@ -92,6 +112,8 @@ class Names:
         key = folded(text)
         if nodes := self._by_name.get(key) or self._by_label.get(key):
             return [node for node in nodes if self._labels[node] == text] or nodes
+        if nodes := self._by_synonym.get(key):
+            return [node for node in nodes if text in self._synonyms[node]] or nodes
         for separator in PATH_SEPARATORS:
             if separator in text and (found := self._find_path(text.split(separator))):
                 return found
@@ -135,6 +157,10 @@ class Names:
     @cached_property
     def _by_label(self) -> dict[str, list[int]]:
         return _grouped((label, node) for node, label in enumerate(self._labels))
+
+    @cached_property
+    def _by_synonym(self) -> dict[str, list[int]]:
+        return _grouped((text, node) for node, texts in self._synonyms.items() for text in texts)
 
     @cached_property
     def _keys(self) -> list[tuple[str, str]]:

@@ -3,18 +3,25 @@
 import warnings
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from graphlib import CycleError, TopologicalSorter
+from itertools import pairwise
 from operator import methodcaller
 from pathlib import Path
 from typing import Any
 
 from ifsm.base import code, digests
+from ifsm.base.errors import DataError
 from ifsm.base.memory import rare_garbage_collection
-from ifsm.base.notices import notify, track
+from ifsm.base.notices import notify, track, warn
 from ifsm.base.storage import load_arrays, save_arrays
 from ifsm.data import nltk_data
 from ifsm.data.cache import cached
 from ifsm.hierarchy.dag import ROOT
+from ifsm.lexicon import editions
 from ifsm.lexicon.builder import NewConcept, NewSense, empty_lexicon, extend
+from ifsm.lexicon.editions import FILE_ENDINGS
 from ifsm.lexicon.lexicon import (
     POS_CODES,
     Lexicon,
@@ -22,7 +29,6 @@ from ifsm.lexicon.lexicon import (
     word_key,
 )
 
-FILE_ENDINGS = {"n": "noun", "v": "verb", "a": "adj", "r": "adv"}
 SYNSET_POINTERS = {
     "similar": "similar_tos",
     "also": "also_sees",
@@ -39,25 +45,43 @@ LEMMA_POINTERS = {
 }
 
 
-def fingerprint() -> str:
-    return digests.of_value([digests.of_path(nltk_data.locate("wordnet")), code.digest(__name__)])
+def fingerprint(edition: str = editions.DEFAULT) -> str:
+    files = digests.of_path(editions.locate(edition))
+    return digests.of_value([files, edition == editions.DEFAULT, code.digest(__name__)])
 
 
-def load_wordnet() -> Lexicon:
-    return load_arrays(Lexicon, cached(f"wordnet-{fingerprint()}", _compile))
+def load_wordnet(edition: str = editions.DEFAULT) -> Lexicon:
+    """`edition` is a folder, or a name in NLTK's data."""
+    folder = cached(f"wordnet-{fingerprint(edition)}", partial(_compile, edition))
+    return load_arrays(Lexicon, folder)
 
 
-def _compile(folder: Path) -> None:
-    from nltk.corpus.reader import WordNetCorpusReader
-
+def _compile(edition: str, folder: Path) -> None:
     notify("Compiling WordNet. This happens once.")
-    with nltk_data.opened("wordnet") as root, rare_garbage_collection():
-        with warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "The multilingual functions")
-            reader = WordNetCorpusReader(root, None)
-        empty = empty_lexicon(str(reader.get_version()), _irregular(reader))
+    path = editions.locate(edition)
+    with nltk_data.opened(path) as root, rare_garbage_collection(), _faults_named(path):
+        reader = editions.open_reader(root)
+        version = reader.get_version() or "unknown"
+        # Copies that call themselves 3.0, such as Debian's, may have other offsets.
+        if version == "3.0" and edition != editions.DEFAULT:
+            version += " (a copy)"
+        empty = empty_lexicon(version, _irregular(reader))
         lexicon = extend(empty, _concepts(reader), Origin.WORDNET)
     save_arrays(lexicon, folder)
+
+
+@contextmanager
+def _faults_named(path: Path) -> Iterator[None]:
+    """NLTK meets a damaged line with any of these, or with a warning and a None."""
+    try:
+        with warnings.catch_warnings():
+            warnings.filterwarnings("error", "No WordNet synset")
+            yield
+    except (UserWarning, ValueError, LookupError, AssertionError, RuntimeError, StopIteration) as e:
+        raise DataError(
+            f"NLTK cannot read {path}: it is not a whole WordNet ({str(e) or 'a line is cut'}). "
+            "Copy it afresh. Its files are read by offset, so their line ends must not change."
+        ) from e
 
 
 def _concepts(reader: Any) -> list[NewConcept]:
@@ -65,8 +89,11 @@ def _concepts(reader: Any) -> list[NewConcept]:
     parents = {synset: _hypernyms(synset) for synset in found}
     _break_cycles(parents)
     ids = {synset: concept for concept, synset in enumerate(_depth_first(parents), ROOT + 1)}
-    ranks = _ranks(reader)
-    tag_counts = {key: int(count) for key, _, count in _fields(reader, "cntlist.rev")}
+    ranks, tag_counts = _ranks(reader), _tag_counts(reader)
+    if not ids:
+        raise ValueError("it has no synsets")
+    if lost := {id for _, id in ranks} - set(map(_id, ids)):
+        raise ValueError(f"its index lists {min(lost)}, which its data lacks")
 
     def senses(synset: Any) -> Iterator[NewSense]:
         # Of "Earth" and "earth" in one synset, the capital lets a proper name take the sense.
@@ -107,9 +134,15 @@ def _hypernyms(synset: Any) -> list[Any]:
 
 
 def _break_cycles(parents: dict[Any, list[Any]]) -> None:
-    """Some copies of WordNet have two verbs that are each other's hypernym."""
+    """Some copies of WordNet have two verbs that are each other's hypernym, or a longer cycle."""
     for synset in sorted(parents):
         parents[synset] = [parent for parent in parents[synset] if synset not in parents[parent]]
+    while True:
+        try:
+            return TopologicalSorter(parents).prepare()
+        except CycleError as error:
+            parent, child = min(pairwise(error.args[1]))
+            parents[child].remove(parent)
 
 
 def _depth_first(parents: dict[Any, list[Any]]) -> list[Any]:
@@ -132,6 +165,14 @@ def _ranks(reader: Any) -> dict[tuple[str, str], int]:
         for text, _, count, *rest in _fields(reader, f"index.{ending}")
         for rank, offset in enumerate(rest[-int(count) :])
     }
+
+
+def _tag_counts(reader: Any) -> dict[str, int]:
+    """By sense key. Both files end their lines with the count, and an edition may lack either."""
+    lines = _fields(reader, "cntlist.rev") or _fields(reader, "index.sense")
+    if not lines:
+        warn("This WordNet has no tag counts, so only their order tells which senses are common.")
+    return {key: int(count) for key, *_, count in lines}
 
 
 def _irregular(reader: Any) -> dict[str, list[str]]:

@@ -1,6 +1,7 @@
-"""WordNet, extended by the user's own terms."""
+"""An edition of WordNet, extended by the user's own terms."""
 
 from pathlib import Path
+from typing import Any
 
 from ifsm.base import digests
 from ifsm.base.errors import InputError
@@ -13,23 +14,36 @@ from ifsm.store.manifest import Report
 
 
 class Settings(Section):
-    terms: str
+    wordnet: str
+    terms: list[str]
+
+    def files(self) -> list[Path]:
+        """In order, since a file's parents may be the terms of an earlier one."""
+        paths = list(dict.fromkeys(Path(name).expanduser() for name in self.terms if name))
+        for path in paths:
+            if not path.is_file():
+                raise InputError(f"The file of terms {path} does not exist. Check lexicon.terms.")
+        return paths
 
     def inputs(self) -> dict[str, str]:
-        """The digest of each of the user's files, by its name."""
-        terms = Path(self.terms).expanduser()
-        if self.terms and not terms.is_file():
-            raise InputError(f"The file of terms {terms} does not exist. Check lexicon.terms.")
-        return {terms.name: digests.of_path(terms)} if self.terms else {}
+        """The digest of each of the user's files, by its name, or its path if names repeat."""
+        paths = self.files()
+        are_distinct = len({path.name for path in paths}) == len(paths)
+        return {path.name if are_distinct else str(path): digests.of_path(path) for path in paths}
 
 
 def build(job: Job[Settings]) -> Report:
-    lexicon = wordnet.load_wordnet()
-    if job.settings.terms:
-        lexicon = with_terms(lexicon, Path(job.settings.terms).expanduser())
+    lexicon = wordnet.load_wordnet(job.settings.wordnet)
+    for path in job.settings.files():
+        lexicon = with_terms(lexicon, path)
     job.save(lexicon)
     own = int((lexicon.origin == Origin.USER).sum())
     return Report({"concepts": len(lexicon.dag) - 1, "words": len(lexicon.words), "own terms": own})
 
 
-STEP = Step("lexicon", build, identity=lambda own: [wordnet.fingerprint(), own.inputs()])
+def _identity(settings: Settings) -> Any:
+    files = [(path.name, digests.of_path(path)) for path in settings.files()]
+    return [wordnet.fingerprint(settings.wordnet), files]
+
+
+STEP = Step("lexicon", build, identity=_identity)

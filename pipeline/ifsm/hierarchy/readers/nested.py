@@ -1,7 +1,7 @@
 """Hierarchies in JSON."""
 
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from ifsm.base.errors import InputError, at
 from ifsm.files.columns import pick_key
@@ -10,11 +10,16 @@ from ifsm.files.rows import as_name
 from ifsm.hierarchy.builders import Edges, Paths
 from ifsm.hierarchy.dag import ROOT
 from ifsm.hierarchy.readers.tables import CHILD_NAMES, LABEL_NAMES, PARENT_NAMES, WEIGHT_NAMES
+from ifsm.hierarchy.readers.wording import DEFINITION_NAMES, SYNONYM_NAMES, split_synonyms
 
 CHILDREN_KEYS = ("children", "subcategories", "items", "nodes")
 
-Node = tuple[Any, Any, Any]
-"""An id or None, a label, and what lies under it."""
+
+class Node(NamedTuple):
+    id: Any
+    label: Any
+    below: Any = None
+    record: Any = None
 
 
 def read_nested(path: Path) -> Edges | Paths:
@@ -36,11 +41,12 @@ def _from_records(value: Any) -> Edges | None:
         return None
     edges = Edges()
     for record in records:
-        child = _field(record, *CHILD_NAMES, *LABEL_NAMES)
+        child = _field(record, *CHILD_NAMES, *_label_names(record))
         parents = _field(record, *PARENT_NAMES)
         for parent in parents or [None] if isinstance(parents, list) else [parents]:
             edges.add(child, parent, _field(record, *WEIGHT_NAMES))
-        edges.labels[as_name(child)] = as_name(_field(record, *LABEL_NAMES))
+        edges.labels[as_name(child)] = as_name(_field(record, *_label_names(record)))
+        edges.describe(as_name(child), *_wording(record))
     return edges
 
 
@@ -68,18 +74,22 @@ def _from_nesting(value: Any) -> Edges | Paths:
     is_unnamed_root = isinstance(value, dict) and list(value) == ["children"]
     found = [(node, -1) for node in _nodes(value["children"] if is_unnamed_root else value)]
     tops = len(found)
-    for index, ((_, _, below), _) in enumerate(found):
-        found.extend((node, index) for node in _nodes(below))
-    if all(node[0] is not None for node, _ in found):
+    for index, (above, _) in enumerate(found):
+        found.extend((node, index) for node in _nodes(above.below))
+    if all(node.id is not None for node, _ in found):
         edges = Edges()
-        for (name, label, _), parent in found:
-            edges.add(name, found[parent][0][0] if parent >= 0 else None)
-            edges.labels[as_name(name)] = as_name(label)
+        for node, parent in found:
+            edges.add(node.id, found[parent][0].id if parent >= 0 else None)
+            edges.labels[as_name(node.id)] = as_name(node.label)
+            edges.describe(as_name(node.id), *_wording(node.record))
         return edges
-    paths = Paths(as_name(found[0][0][1])) if tops == 1 else Paths()
-    handles = [ROOT] if tops == 1 else []
-    for (_, label, _), parent in found[len(handles) :]:
-        handles.append(paths.add([label], under=handles[parent] if parent >= 0 else ROOT))
+    has_root = tops == 1 < len(found)
+    paths = Paths(as_name(found[0][0].label)) if has_root else Paths()
+    handles = [ROOT] if has_root else []
+    for node, parent in found[len(handles) :]:
+        handles.append(paths.add([node.label], under=handles[parent] if parent >= 0 else ROOT))
+    for (node, _), handle in zip(found, handles, strict=True):
+        paths.describe(handle, *_wording(node.record))
     return paths
 
 
@@ -93,24 +103,43 @@ def _nodes(value: Any) -> list[Node]:
             )
         if isinstance(item, dict):
             record = _record(item)
-            nodes += [record] if record else [(None, *pair) for pair in item.items()]
+            nodes += [record] if record else [Node(None, *pair) for pair in item.items()]
         elif item is not None and (isinstance(item, str) or isinstance(value, list)):
-            nodes.append((None, item, None))
+            nodes.append(Node(None, item))
     return nodes
 
 
 def _record(item: dict[str, Any]) -> Node | None:
     """{"name": "rock", "children": [...]}, with an "id" beside or instead of the name."""
-    name, label = _field(item, "id"), _field(item, *LABEL_NAMES)
+    name, label = _field(item, "id"), _field(item, *_label_names(item))
     label = name if label is None else label
-    if not _is_plain(label) or pick_key(item, ("id", *LABEL_NAMES)) is None:
+    if not _is_plain(label) or pick_key(item, ("id", *_label_names(item))) is None:
         return None
     if not as_name(label):
         raise InputError(f"a node has no name: {str(item)[:60]}. Name it.")
     children = pick_key(item, CHILDREN_KEYS)
-    lists = [value for value in item.values() if isinstance(value, list) and value]
+    synonyms = pick_key(item, SYNONYM_NAMES)
+    lists = [v for key, v in item.items() if isinstance(v, list) and v and key != synonyms]
     nested = [value for value in lists if isinstance(value[0], dict)]
-    return name, label, item[children] if children else nested[0] if len(nested) == 1 else None
+    below = item[children] if children else nested[0] if len(nested) == 1 else None
+    return Node(name, label, below, item)
+
+
+def _label_names(record: Any) -> tuple[str, ...]:
+    """A "term" is a label only beside a glossary's other fields. Alone it may be a node."""
+    others = (*DEFINITION_NAMES, *SYNONYM_NAMES, *PARENT_NAMES, "children")
+    is_entry = _field(record, "term") is not None and pick_key(record, others)
+    return (*LABEL_NAMES, "term") if is_entry else LABEL_NAMES
+
+
+def _wording(record: Any) -> tuple[list[str], str]:
+    """A record's synonyms, as a list or in one text, and its definition."""
+    given, definition = _field(record, *SYNONYM_NAMES), _field(record, *DEFINITION_NAMES)
+    synonyms = split_synonyms(given) if isinstance(given, str) else given
+    return (
+        [as_name(s) for s in synonyms if _is_plain(s)] if isinstance(synonyms, list) else [],
+        as_name(definition) if isinstance(definition, str) else "",
+    )
 
 
 def _field(record: Any, *names: str) -> Any:

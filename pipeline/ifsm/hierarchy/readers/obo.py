@@ -1,7 +1,9 @@
 """Ontologies in the OBO format."""
 
 import io
+import re
 from pathlib import Path
+from typing import Any
 
 import fastobo
 
@@ -10,10 +12,14 @@ from ifsm.files.text import read_lines
 from ifsm.hierarchy.builders import Edges
 
 USED_LINES = ("[", "id:", "name:", "is_a:", "alt_id:", "is_obsolete:", "replaced_by:")
+QUOTED = r'\s*("(?:[^"\\]|\\.)*")'
+DEFINITION = re.compile(f"def:{QUOTED}")
+# The second form is that of OBO 1.0.
+EXACT_SYNONYM = re.compile(rf"synonym:{QUOTED}\s*EXACT\b|exact_synonym:{QUOTED}")
 
 
 def read_obo(path: Path) -> Edges:
-    """The terms and their `is_a` edges. An alt_id or a replaced term becomes an alias."""
+    """The terms, their exact synonyms and `is_a` edges. An alt_id or replaced term is an alias."""
     edges = Edges()
     successors: dict[str, str] = {}
     obsolete: set[str] = set()
@@ -26,7 +32,9 @@ def read_obo(path: Path) -> Edges:
                 successors[term] = clauses["replaced_by"][0]
         else:
             parents.setdefault(term, []).extend(clauses.get("is_a", ()))
-            edges.labels[term] = clauses.get("name", [term])[0]
+            if "name" in clauses:
+                edges.labels[term] = clauses["name"][0]
+            edges.describe(term, clauses.get("synonym", ()), clauses.get("def", [""])[0])
 
     for old in successors.keys() - parents.keys():
         current, seen = old, set()
@@ -39,13 +47,12 @@ def read_obo(path: Path) -> Edges:
         edges.add(term)
         for parent in {edges.aliases.get(parent, parent) for parent in above} - obsolete:
             edges.add(term, parent)
+    edges.unlabelled |= edges.parents.keys() - edges.labels.keys()
     return edges
 
 
 def _terms(path: Path) -> list[tuple[str, dict[str, list[str]]]]:
-    # Unused lines are blanked: that is faster, and a loose xref then cannot fail the strict parser.
-    stripped = map(str.strip, read_lines(path))
-    lines = [line if line.startswith(USED_LINES) else "" for line in stripped]
+    lines = [_used_part(line.strip()) for line in read_lines(path)]
     try:
         document = fastobo.load(io.BytesIO("\n".join([*lines, ""]).encode()), threads=1)
     except SyntaxError as error:
@@ -57,6 +64,29 @@ def _terms(path: Path) -> list[tuple[str, dict[str, list[str]]]]:
         if isinstance(frame, fastobo.term.TermFrame):
             clauses: dict[str, list[str]] = {}
             for clause in frame:
-                clauses.setdefault(clause.raw_tag(), []).append(clause.raw_value())
+                clauses.setdefault(clause.raw_tag(), []).append(_value(clause))
             terms.append((str(frame.id), clauses))
     return terms
+
+
+def _used_part(line: str) -> str:
+    """The rest is blanked: that is faster, and a loose xref then cannot fail the strict parser."""
+    if line.startswith(USED_LINES):
+        return line
+    if found := DEFINITION.match(line):
+        return f"def: {found[1]} []"
+    if found := EXACT_SYNONYM.match(line):
+        return f"synonym: {found[1] or found[2]} EXACT []"
+    return ""
+
+
+def _value(clause: Any) -> str:
+    """`raw_value` would put the quotes and escapes back into a text."""
+    match clause.raw_tag():
+        case "name":
+            return str(clause.name).strip()
+        case "def":
+            return str(clause.definition).strip()
+        case "synonym":
+            return str(clause.synonym.desc).strip()
+    return str(clause.raw_value())

@@ -1,4 +1,4 @@
-"""Hierarchies in tables: edges, a column for each level, or paths."""
+"""Hierarchies in tables: edges, a column for each level, paths, or tree numbers."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -13,6 +13,8 @@ from ifsm.files.numbers import MISSING, mostly_numbers
 from ifsm.files.tables import Table, read_table
 from ifsm.files.text import format_suffix, read_lines
 from ifsm.hierarchy.builders import Edges, Paths, path_separator
+from ifsm.hierarchy.readers.tree_numbers import NUMBER_NAMES, read_tree_numbers
+from ifsm.hierarchy.readers.wording import WordingColumns, synonym_columns
 
 CHILD_NAMES = ("child", "child_id", "id", "node", "node_id", "code", "narrower", "hyponym")
 PARENT_NAMES = ("parent", "parent_id", "parent_code", "parents", "broader", "hypernym", "is_a")
@@ -22,7 +24,9 @@ PATH_NAMES = ("path", "paths", "full_path", "category_path", "breadcrumb")
 ITEM_NAMES = ("item", "element", "product", "sku", "leaf")
 GROUP_NAMES = ("department", "category", "subcategory", "group", "subgroup", "class", "genre")
 LEVEL_NAMES = tuple(f"{stem}{n}" for stem in ("level", "category", "tier") for n in range(21))
-EXPECTED_NAMES = CHILD_NAMES + PARENT_NAMES + PATH_NAMES + ITEM_NAMES + GROUP_NAMES + LEVEL_NAMES
+EXPECTED_NAMES = (
+    CHILD_NAMES + PARENT_NAMES + PATH_NAMES + ITEM_NAMES + GROUP_NAMES + LEVEL_NAMES + NUMBER_NAMES
+)
 
 
 class TableLayout(TypedDict, total=False):
@@ -40,7 +44,7 @@ class TableLayout(TypedDict, total=False):
 def read_tabular(path: Path, format: str | None, layout: TableLayout) -> Edges | Paths:
     choices = [layout.get(key) for key in ("child", "parent", "weight", "path_column")]
     named = [name for name in (*choices, *(layout.get("levels") or ())) if isinstance(name, str)]
-    if format in (None, "paths") and not named and (lines := _path_lines(path, layout)):
+    if format in (None, "paths") and not named and (lines := path_lines(path, layout)):
         paths = Paths()
         paths.add_all(lines, layout.get("separator"))
         return paths
@@ -48,7 +52,7 @@ def read_tabular(path: Path, format: str | None, layout: TableLayout) -> Edges |
     return TABLE_FORMATS[format or _detect(table, layout)](table, layout)
 
 
-def _path_lines(path: Path, layout: TableLayout) -> list[str]:
+def path_lines(path: Path, layout: TableLayout) -> list[str]:
     """The lines of a text file with one path on each, where a comma is part of a label."""
     if format_suffix(path) not in (".txt", ".paths", ""):
         return []
@@ -67,6 +71,8 @@ def _detect(table: Table, layout: TableLayout) -> str:
         return "levels"
     if layout.get("parent") is not None or table.find(*PARENT_NAMES) is not None:
         return "edges"
+    if table.find(*NUMBER_NAMES) is not None and layout.get("path_column") is None:
+        return "tree-numbers"
     if table.width == 1 or _path_column(table, layout) is not None:
         return "paths"
     if layout.get("child") is not None or _parent_by_name(table) is not None:
@@ -117,7 +123,9 @@ def _read_edges(table: Table, layout: TableLayout) -> Edges:
     if weight is None and table.header is None and table.width == 3:
         is_weighted = mostly_numbers([row.cells[2] for row in table.sample()])
         weight = table.require(weight=None, taken=[child, parent])[0] if is_weighted else None
-    label = table.find(*LABEL_NAMES)
+    label = table.find(*LABEL_NAMES, "term", "preferred_term")
+    label = None if label == parent else label
+    wording = WordingColumns(table, child, taken=[parent, weight, label])
 
     edges = Edges()
     children = {row.cells[child] for row in table}
@@ -131,7 +139,10 @@ def _read_edges(table: Table, layout: TableLayout) -> Edges:
             else:
                 edges.add(name, above)
         if label is not None:
-            edges.labels[name] = row.cells[label]
+            edges.labels[name] = row.cells[label] or edges.labels.get(name, "")
+        edges.describe(name, wording.synonyms(row), wording.definition(row))
+    if label not in (None, child):
+        edges.unlabelled |= {name for name in edges.parents if not edges.labels.get(name)}
     if table.header is None and layout.get("header") is None:
         _refuse_likely_header(table, edges, child, parent)
     return edges
@@ -153,6 +164,7 @@ def _refuse_likely_header(table: Table, edges: Edges, child: int, parent: int) -
 def _read_levels(table: Table, layout: TableLayout) -> Paths:
     columns = [table.column(level) for level in layout.get("levels") or ()]
     columns = columns or _level_columns(table)
+    wording = WordingColumns(table, columns[-1], columns, definition_names=["definition"])
     paths = Paths()
     previous: list[str] = []
     for row in table:
@@ -160,7 +172,7 @@ def _read_levels(table: Table, layout: TableLayout) -> Paths:
         # Merged cells and indented outlines leave the levels above empty.
         first = next((level for level, step in enumerate(steps) if step), 0)
         previous = previous[:first] + steps[first:] if previous else steps
-        paths.add(previous)
+        paths.describe(paths.add(previous), wording.synonyms(row), wording.definition(row))
     return paths
 
 
@@ -169,6 +181,9 @@ def _level_columns(table: Table) -> list[int]:
     header = table.header or ("",) * table.width
     # A header's first cell is empty above a data frame's row numbers.
     columns = list(range(bool(table.header and not header[0]), table.width))
+    # A "description" may well be the lowest level.
+    described = {*synonym_columns(table), table.find("definition")}
+    columns = [column for column in columns if column not in described] or columns
     known = set(map(column_key, EXPECTED_NAMES))
     unfamiliar = [i for i in columns if header[i] and column_key(header[i]) not in known]
     item = table.find(*ITEM_NAMES)
@@ -197,15 +212,18 @@ def _level_columns(table: Table) -> list[int]:
 
 def _read_paths(table: Table, layout: TableLayout) -> Paths:
     column = _path_column(table, layout) or 0
-    item = table.pick((*ITEM_NAMES, *CHILD_NAMES), layout.get("child"))
+    item = table.pick((*ITEM_NAMES, *CHILD_NAMES, "term"), layout.get("child"))
     if item is None and table.width == 2:
-        item = 1 - column
+        is_described = synonym_columns(table) or table.find("definition") is not None
+        item = None if is_described else 1 - column
+    wording = WordingColumns(table, column if item is None else item, taken=[column])
     separator = layout.get("separator") or path_separator(row.cells[column] for row in table)
     paths = Paths()
     for row in table:
         steps = [step.strip() for step in row.cells[column].split(separator)]
         is_listed = item is not None and item != column and row.cells[item] != steps[-1]
-        paths.add([*steps, row.cells[item]] if item is not None and is_listed else steps)
+        end = paths.add([*steps, row.cells[item]] if item is not None and is_listed else steps)
+        paths.describe(end, wording.synonyms(row), wording.definition(row))
     return paths
 
 
@@ -213,4 +231,5 @@ TABLE_FORMATS: dict[str, Callable[[Table, TableLayout], Edges | Paths]] = {
     "edges": _read_edges,
     "levels": _read_levels,
     "paths": _read_paths,
+    "tree-numbers": lambda table, _: read_tree_numbers(table),
 }

@@ -1,0 +1,86 @@
+"""Tables that place each node by numbers such as C01.100.200, as MeSH does."""
+
+import re
+from graphlib import CycleError, TopologicalSorter
+from itertools import pairwise
+
+from ifsm.base.notices import warn
+from ifsm.files.tables import Table
+from ifsm.hierarchy.builders import Edges
+from ifsm.hierarchy.readers.wording import WordingColumns
+
+NUMBER_NAMES = ("tree_number", "tree_numbers", "tree_number_list", "tree_code")
+ID_NAMES = ("id", "ui", "descriptor_ui", "descriptor_id", "mesh_id", "unique_id", "code")
+HEADING_NAMES = ("name", "label", "title", "heading", "descriptor_name", "preferred_term", "term")
+NUMBER = re.compile(r"[^\s;|,]+")
+
+
+def read_tree_numbers(table: Table) -> Edges:
+    """A node may have many rows: one for each of its numbers and of its terms."""
+    label, node = table.find(*HEADING_NAMES), table.find(*ID_NAMES)
+    term = table.find("term")
+    number, node = table.require(
+        tree_number=table.find(*NUMBER_NAMES), id=label if node is None else node
+    )
+    wording = WordingColumns(table, node, taken=[number, label])
+    edges = Edges(unnamed_root=True)
+    owners: dict[str, str] = {}
+    seen: set[tuple[str, str]] = set()
+    for row in table:
+        name, numbers = row.cells[node], row.cells[number]
+        if (name, numbers) not in seen:
+            seen.add((name, numbers))
+            if not name:
+                raise table.error(row, "the row has no id. Give it one, or remove the row.")
+            edges.add(name)
+            if label is not None and row.cells[label]:
+                edges.labels.setdefault(name, row.cells[label])
+            for place in (place.rstrip(".") for place in NUMBER.findall(numbers)):
+                if owners.setdefault(place, name) != name:
+                    raise table.error(
+                        row,
+                        f"{place} is the tree number of both {owners[place]} and {name}. "
+                        "Give each its own.",
+                    )
+        synonyms = wording.synonyms(row) + ([] if term is None else [row.cells[term]])
+        edges.describe(name, synonyms, wording.definition(row))
+    _add_missing_places(owners, edges)
+    _add_edges(owners, edges, table)
+    edges.aliases |= {place: name for place, name in owners.items() if place not in edges.parents}
+    if label is not None:
+        edges.unlabelled |= edges.parents.keys() - edges.labels.keys()
+    return edges
+
+
+def _add_missing_places(owners: dict[str, str], edges: Edges) -> None:
+    """C01.100 and C01.200 are siblings even in an extract that lacks C01."""
+    for place in list(owners):
+        while (place := place.rpartition(".")[0]) and place not in owners:
+            owners[place] = place
+            edges.add(place)
+            edges.unlabelled.add(place)
+
+
+def _add_edges(owners: dict[str, str], edges: Edges, table: Table) -> None:
+    """Two nodes may lie under each other in different branches. The edge nearer a top stays."""
+    depths: dict[str, dict[str, int]] = {}
+    for place in sorted(owners, key=lambda place: (place.count("."), place)):
+        child, parent = owners[place], owners.get(place.rpartition(".")[0])
+        if parent and parent != child:
+            depths.setdefault(child, {}).setdefault(parent, place.count("."))
+    while cycle := _cycle(depths):
+        _, child, parent = max((depths[child][parent], child, parent) for parent, child in cycle)
+        del depths[child][parent]
+        warn(f"{table.path}: {child} is both above and below {parent}. It is kept above.")
+    for child, parents in depths.items():
+        for parent in parents:
+            edges.add(child, parent)
+
+
+def _cycle(parents: dict[str, dict[str, int]]) -> list[tuple[str, str]]:
+    """The (parent, child) edges of one cycle, if there is any."""
+    try:
+        TopologicalSorter(parents).prepare()
+    except CycleError as error:
+        return list(pairwise(error.args[1]))
+    return []
