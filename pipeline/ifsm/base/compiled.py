@@ -12,16 +12,17 @@ STEPS_THAT_REPAY_IMPORT = 200_000
 _interpreted_steps = 0
 
 
-def fastest(loop: Loop, steps: int) -> Loop:
+def fastest(loop: Loop, steps: int, otherwise: Loop | None = None) -> Loop:
     """`loop` as plain Python while little has been asked of it, and compiled from then on.
 
     A one-off query so starts quickly. `loop` must give the same result either way: convert array
-    items with `float()` or `int()` before doing arithmetic on them.
+    items with `float()` or `int()` before doing arithmetic on them. `otherwise` is the same work
+    in NumPy, to stand in for plain Python.
     """
     global _interpreted_steps
     _interpreted_steps += steps
     if _interpreted_steps < STEPS_THAT_REPAY_IMPORT:
-        return loop
+        return otherwise or loop
     return cast(Loop, _compiled(loop))
 
 

@@ -54,7 +54,9 @@ def discover(
 ) -> Discovery:
     old, table = inventory.lexicon, terms.table
     words = words_of(table, old)
-    shares, own = fit_senses(inventory, terms, words, min_count) if adapt else (inventory.shares, {})
+    shares, own = (
+        fit_senses(inventory, terms, words, min_count) if adapt else (inventory.shares, {})
+    )
     is_acronym, is_phrase = (table[c].is_not_null().to_numpy() for c in ("expansion", "head"))
     own = {term: share for term, share in own.items() if not is_acronym[term]}
     left = np.ones(len(old.words))
@@ -73,23 +75,35 @@ def discover(
         term, word = nouns.get(noun, NO_WORD), old.word(noun, "n")
         if term in concept_of and own.get(term, 1) >= 0.5:
             return concept_of[term]
-        return None if word is None else int(old.senses[word][shares[old.senses.span(word)].argmax()])
+        return (
+            None if word is None else int(old.senses[word][shares[old.senses.span(word)].argmax()])
+        )
 
     def new_sense(term: int) -> NewSense:
         written = rows[term]["written"].replace(" ", "_")
-        return NewSense(written if rows[term]["named"] and written.lower() == rows[term]["term"] else rows[term]["term"])
+        return NewSense(
+            written
+            if rows[term]["named"] and written.lower() == rows[term]["term"]
+            else rows[term]["term"]
+        )
 
     parents = [None] * len(own) + [place.parent for place in places]
     parents += [usual_concept(rows[term]["head"]) for term in phrases.tolist()]
     concepts = [
-        NewConcept([new_sense(term)], [] if parent in (None, concept_of[term]) else [parent], pos=rows[term]["pos"])
+        NewConcept(
+            [new_sense(term)],
+            [] if parent in (None, concept_of[term]) else [parent],
+            pos=rows[term]["pos"],
+        )
         for term, parent in zip(added, parents, strict=True)
     ]
     kinds = Origin.OWN, Origin.INFERRED, Origin.PHRASE
     lexicon = extend(old, concepts, np.repeat(kinds, [len(own), len(new_words), len(phrases)]))
     meant = {t: usual_concept(rows[t]["expansion"]) for t in np.flatnonzero(is_acronym).tolist()}
     acronyms = {term: concept for term, concept in meant.items() if concept is not None}
-    lacking = [t for t, c in acronyms.items() if words[t] == NO_WORD or c not in old.senses[words[t]]]
+    lacking = [
+        t for t, c in acronyms.items() if words[t] == NO_WORD or c not in old.senses[words[t]]
+    ]
     lexicon = with_senses(lexicon, [(new_sense(term), acronyms[term]) for term in lacking])
 
     given = {(term, concept_of[term]): share for term, share in own.items()}
@@ -107,7 +121,9 @@ def discover(
     return Discovery(
         Inventory(lexicon, all_shares),
         all_shares[known],
-        pl.DataFrame(inferred, INFERRED, orient="row").sort("frequency", "word", descending=[True, False]),
+        pl.DataFrame(inferred, INFERRED, orient="row").sort(
+            "frequency", "word", descending=[True, False]
+        ),
         pl.DataFrame(parts, PARTS, orient="row"),
     )
 

@@ -74,7 +74,9 @@ def _overlap(lexicon: Lexicon, terms: Terms, term: Ints, sense: Ints) -> Floats:
     wording, profiles = Wording(lexicon), terms.profiles
     above = ancestors(lexicon, ANCESTOR_DECAY)[lexicon.senses.values[sense]]
     needed = np.unique(above.indices)
-    entries = wording.of_texts(f"{lexicon.definitions[c]} {lexicon.examples[c]}" for c in needed.tolist())
+    entries = wording.of_texts(
+        f"{lexicon.definitions[c]} {lexicon.examples[c]}" for c in needed.tolist()
+    )
     entries += wording.of_names()[needed]
     rarity = np.log((len(needed) + 1) / entries.sum(axis=0).clip(min=1))
     defining = unit_rows(scale_columns(above[:, needed] @ entries, rarity), norm=2)

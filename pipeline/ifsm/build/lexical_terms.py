@@ -27,7 +27,10 @@ class Terms:
     def neighbors(self, terms: Ints, among: Ints) -> Matrix:
         """The nearest terms of each, in its part of speech, as a square matrix of cosines."""
         # The cosine of square roots ranks much as weighted Jaccard does, and is one product.
-        usage, pos = Usage(self.frequency * 1.0, self.profiles.matrix.sqrt()), self.table["pos"].to_numpy()
+        usage, pos = (
+            Usage(self.frequency * 1.0, self.profiles.matrix.sqrt()),
+            self.table["pos"].to_numpy(),
+        )
         found = [usage.neighbors(terms[pos[terms] == p], among[pos[among] == p]) for p in "nvar"]
         return sum(found[1:], found[0])
 

@@ -41,13 +41,20 @@ class Placement(NamedTuple):
 
 
 def place_terms(
-    inventory: Inventory, terms: Terms, words: Ints, new: Ints, members: pl.DataFrame, min_count: int
+    inventory: Inventory,
+    terms: Terms,
+    words: Ints,
+    new: Ints,
+    members: pl.DataFrame,
+    min_count: int,
 ) -> list[Placement]:
     """`words` has the lexicon's word for each term, and `members` what the corpus says each is."""
     lexicon, table = inventory.lexicon, terms.table
     if not len(new):
         return []
-    neighbors = terms.neighbors(new, np.flatnonzero((words != NO_WORD) & (terms.frequency >= min_count)))
+    neighbors = terms.neighbors(
+        new, np.flatnonzero((words != NO_WORD) & (terms.frequency >= min_count))
+    )
     familiar = word_frequencies(table, lexicon) + lexicon.word_tag_counts > 0
     endings = {
         pos: _Endings(lexicon, np.flatnonzero(familiar & (lexicon.word_pos == code)))
@@ -55,13 +62,17 @@ def place_terms(
     }
     stated, ballot = _stated_kinds(lexicon, table, words, members), _Ballot(inventory)
     placements = []
-    for term, (form, pos, named) in zip(new.tolist(), table[new].select("term", "pos", "named").rows(), strict=True):
+    for term, (form, pos, named) in zip(
+        new.tolist(), table[new].select("term", "pos", "named").rows(), strict=True
+    ):
         span = slice(*neighbors.indptr[term : term + 2])
         votes = neighbors.data[span] ** COSINE_POWER
         groups = [(words[neighbors.indices[span]], ratio(votes, votes.sum()))]
         if kinds := stated.get(term) if pos == "n" else None:
             votes = STATEMENT_VOTE * np.array(list(kinds.values()))
-            groups.append((np.array(list(kinds)), votes * min(1, MOST_STATEMENT_VOTES / votes.sum())))
+            groups.append(
+                (np.array(list(kinds)), votes * min(1, MOST_STATEMENT_VOTES / votes.sum()))
+            )
         if form.isalpha() and not named:
             groups += endings[pos].voters(form)
         voters, votes = map(np.concatenate, zip(*groups, strict=True))
@@ -134,4 +145,6 @@ class _Ballot:
         evidence = list(dict.fromkeys(voters[strongest].tolist()))[:EVIDENCE_WORDS]
         parent, confidence = int(places[best]), float(by_voter.sum() / cast)
         is_sure = confidence >= LEAST_CONFIDENCE and parent != ROOT
-        return Placement(parent if is_sure else None, confidence, list(map(lexicon.spelling, evidence)))
+        return Placement(
+            parent if is_sure else None, confidence, list(map(lexicon.spelling, evidence))
+        )

@@ -6,9 +6,8 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from ifsm.base.arrays import Floats, Ints, Ragged, Strings, sums_by
+from ifsm.base.arrays import Floats, Ints, Ragged, Strings, run_starts, sums_by
 from ifsm.base.sparse import Matrix, from_ragged, matrix_of, row_of_entries, unit_rows, with_data
-from ifsm.base.arrays import run_starts
 from ifsm.lexicon.lexicon import Lexicon
 from ifsm.measures.concepts import lin
 

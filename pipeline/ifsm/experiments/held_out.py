@@ -18,7 +18,7 @@ from ifsm.base.arrays import Floats, Ints, Strings, ratio
 from ifsm.base.errors import InputError
 from ifsm.build.plan import Plan
 from ifsm.build.step import Job, Step, arrays_in
-from ifsm.build.steps import expand, extract, group, senses
+from ifsm.build.steps import expand, extract, group, profiles, senses, terms
 from ifsm.build.steps import filter as filter_step
 from ifsm.build.steps import lexicon as lexicon_step
 from ifsm.experiments.comparison import Trial
@@ -40,9 +40,17 @@ def held_out_plan(plan: Plan, share: float) -> Plan:
     held = replace(plan, steps=plan.until(extract.STEP), providers=dict(plan.providers))
     replaced = {whole: held.add(SPLIT, share)}
     for planned in plan.until(filter_step.STEP)[plan.steps.index(whole) + 1 :]:
+        if planned.step in (terms.STEP, profiles.STEP):
+            held.steps.append(planned)
+            continue
+        # Terms are found in whole sentences, which hold the held-out triples too.
+        is_senses = planned.step is senses.STEP
+        settings = (
+            planned.settings.model_copy(update={"infer": False}) if is_senses else planned.settings
+        )
         held.providers |= {need: replaced.get(p, p) for need, p in planned.inputs.items()}
         prefix = "heldout." * bool(replaced.keys() & planned.inputs.values())
-        anew = held.add(planned.step, planned.settings, prefix + planned.name)
+        anew = held.add(planned.step, settings, prefix + planned.name)
         replaced |= {planned: anew} if prefix else {}
     return held
 

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import Any
 
 import numpy as np
 
@@ -63,13 +62,12 @@ class NeighborEvaluation:
 def search_pairs(model: Model, gold: Gold, measure: str, pos: str | None = None) -> Searches:
     """`pos` is for pairs that give none. Without it, they are read as `similarity` reads them."""
     measure = choose("measure", measure, {name: name for name in MEASURES})
-    options: dict[str, Any] = {} if measure == "ifsm" else {"measure": measure}
     vocabulary = model.parts.vocabulary
 
     @cache
     def neighbors_of(query: str, pos: str | None) -> list[str] | None:
         try:
-            found = model.most_similar(query, pos=pos, topn=NEIGHBORS_SEARCHED, **options)
+            found = model.most_similar(query, pos=pos, topn=NEIGHBORS_SEARCHED, measure=measure)
         except UnknownTermError:
             return None
         return [name for name, _ in found]

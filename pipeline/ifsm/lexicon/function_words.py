@@ -19,3 +19,4 @@ FUNCTION_WORDS = frozenset(
     can cannot could may might must shall should will would ought
     """.split()  # noqa: SIM905
 )
+PREPOSITIONS_IN_PHRASES = frozenset({"of", "for", "in", "on", "to", "with", "by", "from", "at"})

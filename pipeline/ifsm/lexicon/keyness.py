@@ -18,6 +18,8 @@ def general_shares(lexicon: Lexicon) -> Floats:
 
 def ownness(lexicon: Lexicon, frequency: Floats | Ints) -> Floats:
     """For each word, from 0 if it is everyday or rare, to 1 if the corpus has made it its own."""
-    odds = (ratio(frequency, frequency.sum()) / general_shares(lexicon) / np.exp(HALF_KEY)) ** STEEPNESS
+    odds = (
+        ratio(frequency, frequency.sum()) / general_shares(lexicon) / np.exp(HALF_KEY)
+    ) ** STEEPNESS
     own: Floats = odds / (1 + odds) * frequency / (frequency + HALF_TRUSTED_USES)
     return own

@@ -8,6 +8,9 @@ from ifsm.base.compiled import fastest
 
 Weights = NDArray[np.uint16]
 
+# NumPy handles about this many items in the time that Python takes for a step.
+ITEMS_IN_NUMPY_STEP = 100
+
 
 def weighted_jaccard(shared: Floats | Ints, both: Floats | Ints) -> Floats:
     """The sum of minimum weights over the sum of maximum weights, in [0, 1].
@@ -29,11 +32,27 @@ def shared_with_all(
     holders: Ragged, holder_weights: Weights, features: Ints, weights: Weights, rows: int
 ) -> Ints:
     """`shared_weight` between one set of features and every row, through an inverted index."""
+    steps = int((holders.offsets[features + 1] - holders.offsets[features]).sum())
+    add = fastest(_add_minimums, steps // ITEMS_IN_NUMPY_STEP, otherwise=_add_minimums_by_slice)
+    return add(holders.offsets, holders.values, holder_weights, features, weights, rows)
+
+
+def _add_minimums(
+    offsets: Ints, holders: Ints, held: Weights, features: Ints, weights: Weights, rows: int
+) -> Ints:
     shared = np.zeros(rows, np.int64)
-    starts, ends = holders.offsets[features].tolist(), holders.offsets[features + 1].tolist()
-    for start, end, weight in zip(starts, ends, weights, strict=True):
-        smaller = np.minimum(holder_weights[start:end], weight, dtype=np.int64)
-        np.add.at(shared, holders.values[start:end], smaller)
+    for index in range(len(features)):
+        for entry in range(offsets[features[index]], offsets[features[index] + 1]):
+            shared[holders[entry]] += min(held[entry], weights[index])
+    return shared
+
+
+def _add_minimums_by_slice(
+    offsets: Ints, holders: Ints, held: Weights, features: Ints, weights: Weights, rows: int
+) -> Ints:
+    shared = np.zeros(rows, np.int64)
+    for start, end, weight in zip(offsets[features], offsets[features + 1], weights, strict=True):
+        np.add.at(shared, holders[start:end], np.minimum(held[start:end], weight, dtype=np.int64))
     return shared
 
 

@@ -1,5 +1,6 @@
 """Why two terms score as they do, in named features."""
 
+from collections import Counter
 from dataclasses import dataclass, replace
 from textwrap import shorten
 
@@ -9,7 +10,7 @@ from ifsm.base.arrays import Floats, Ints, largest, ratio, run_starts
 from ifsm.hierarchy.dag import ROOT
 from ifsm.lexicon.lexicon import Origin
 from ifsm.measures.concepts import common_ancestors
-from ifsm.model.scoring import ANTONYMY, Scorer, best_of_senses, sense_pairs, shared_between
+from ifsm.model.scoring import ANTONYMY, USAGE, Scorer, best_of_senses, sense_pairs, shared_between
 from ifsm.model.vocabulary import Vocabulary
 from ifsm.store.arrays import Space, Statistics
 
@@ -20,6 +21,11 @@ LONGEST_EXAMPLE = 400
 OCCURRENCES_WEIGHED = 2_000
 # A short list leaves out features that weigh less than this part of its strongest.
 NEGLIGIBLE = 0.05
+DEFINITIONS = {
+    Origin.OWN: "a sense of the corpus's own",
+    Origin.INFERRED: "a word of the corpus",
+    Origin.PHRASE: "a phrase of the corpus",
+}
 
 
 @dataclass(frozen=True)
@@ -30,7 +36,7 @@ class Sense:
     """How often the word has this sense, by the model's corpus."""
     parents: list[str]
     inferred: bool
-    """Whether WordNet lacks the word, so that `parents` is a suggestion from its contexts."""
+    """Whether only the corpus has this sense, so that `parents` is a suggestion or empty."""
 
 
 @dataclass(frozen=True)
@@ -56,6 +62,8 @@ class Feature:
     example_source: str | None = None
     key: str = ""
     """With `source`, it names the feature in every model."""
+    other_example: str | None = None
+    """For usage that two words share, a sentence with the second."""
 
 
 @dataclass(frozen=True)
@@ -68,6 +76,8 @@ class Explanation:
     senses: list[SensePair]
     shared: list[Feature]
     distinctive: list[Feature]
+    parts: tuple[tuple[str, str, float], ...] = ()
+    """If a phrase is scored by its parts: each pair of them, with its weight."""
 
     def _repr_html_(self) -> str:
         from ifsm.base.display import render
@@ -89,7 +99,9 @@ class Explainer:
             a, b = pairs[0][1]
         found = self.scorer.shares(np.array([a]), np.array([b]))
         shares = {
-            name: float(share[0]) for name, share in found.items() if name != ANTONYMY or share
+            name: float(share[0])
+            for name, share in found.items()
+            if name not in (ANTONYMY, USAGE) or share
         }
         distinctive = [
             *_ranked(self._held(a, names[0], top, lacking=b), top),
@@ -98,6 +110,29 @@ class Explainer:
         shared = _ranked(self._shared(a, b, shares, top), top)
         return Explanation(
             *names, float(score), shares, [pair for pair, _ in pairs], shared, distinctive
+        )
+
+    def explain_pieces(
+        self, a: str, b: str, pairs: list[tuple[int, int, float]], top: int | None
+    ) -> Explanation:
+        """The weighted sum of the explanations of some pairs of terms, of which the first leads."""
+        found = [(self.explain(x, y, top), weight) for x, y, weight in pairs]
+        shares: Counter[str] = Counter()
+        shared: dict[tuple[str, str], Feature] = {}
+        for explanation, weight in found:
+            shares.update({source: weight * share for source, share in explanation.shares.items()})
+            for feature in explanation.shared:
+                earlier = shared.get((feature.source, feature.key), replace(feature, weight=0))
+                total = earlier.weight + weight * feature.weight
+                shared[feature.source, feature.key] = replace(earlier, weight=total)
+        return replace(
+            found[0][0],
+            a=a,
+            b=b,
+            score=sum(weight * explanation.score for explanation, weight in found),
+            shares=dict(shares),
+            shared=_ranked(list(shared.values()), top),
+            parts=tuple((explanation.a, explanation.b, weight) for explanation, weight in found),
         )
 
     def features(self, term: int, top: int | None) -> list[Feature]:
@@ -111,21 +146,21 @@ class Explainer:
         return [
             Sense(
                 lexicon.names[concept],
-                lexicon.definitions[concept],
+                lexicon.definitions[concept] or DEFINITIONS.get(lexicon.origin[concept], ""),
                 share,
                 [
                     name
                     for parent in lexicon.dag.parents[concept]
                     if (name := lexicon.names[parent])
                 ],
-                bool(lexicon.origin[concept] == Origin.INFERRED),
+                bool(lexicon.origin[concept] >= Origin.INFERRED),
             )
             for concept, share in zip(concepts.tolist(), shares.tolist(), strict=True)
         ]
 
     def _listed(self, top: int | None) -> dict[str, Space]:
         """A short list leaves out the distinctive features where the taxonomy repeats them."""
-        spaces = dict(self.scorer.spaces)
+        spaces = self.scorer.all_spaces
         repeated = top is not None and "taxonomy" in spaces
         return spaces if repeated else spaces | {DISTINCTIVE: self.scorer.distinctive}
 
@@ -156,6 +191,9 @@ class Explainer:
             rate = ratio(np.array([shares[name]]), common)[0]
             rates[name] = rate * space.unit[0]
             rates[DISTINCTIVE] += rate * worth
+        if scorer.blend:
+            common = shared_between(scorer.blend.usage.space, *pair)
+            rates[USAGE] = ratio(np.array([shares.get(USAGE, 0)]), common)[0]
         found = []
         for name, space in self._listed(top).items():
             (of_a, weights_a), (of_b, weights_b) = space.row(a), space.row(b)
@@ -170,6 +208,9 @@ class Explainer:
         found = []
         worth = {**self.scorer.weights, DISTINCTIVE: self.scorer.distinctive_weight}
         masses = {name: worth[name] / sum(worth.values()) for name in worth}
+        if self.scorer.blend:
+            part = self.scorer.shares(np.array([term]), np.array([term]))[USAGE][0]
+            masses = {source: mass * (1 - part) for source, mass in masses.items()} | {USAGE: part}
         for source, space in self._listed(top).items():
             features, stored = space.row(term)
             weights = masses[source] * ratio(stored, space.totals[space.row_of[term]])
@@ -188,9 +229,32 @@ class Explainer:
         for index in largest(weights, top).tolist():
             label, key = space.labels[features[index]], space.keys[features[index]]
             feature = Feature(label, source, float(weights[index]), key=key)
-            if feature.weight:
+            if feature.weight and source == USAGE:
+                described.append(self._with_examples(feature, features[index], terms))
+            elif feature.weight:
                 described.append(self._with_evidence(feature, space, features[index], terms))
         return described
+
+    def _with_examples(self, feature: Feature, number: int, terms: tuple[int, ...]) -> Feature:
+        """A feature of usage has a sentence for each term that has it."""
+        assert self.scorer.blend
+        usage, found = self.scorer.blend.usage, []
+        for term in terms:
+            span = usage.space.features.span(usage.space.row_of[term])
+            place = np.searchsorted(usage.space.features.values[span], number)
+            found.append(int(usage.examples[span][place]))
+        if not (sentences := [sentence for sentence in dict.fromkeys(found) if sentence >= 0]):
+            return feature
+        return replace(
+            feature,
+            words=tuple(map(self.vocabulary.name, terms)),
+            example=self._sentence(sentences[0]),
+            example_source=self.statistics.sentence_sources[sentences[0]],
+            other_example=self._sentence(sentences[1]) if sentences[1:] else None,
+        )
+
+    def _sentence(self, number: int) -> str:
+        return shorten(self.statistics.sentences[number], LONGEST_EXAMPLE, placeholder="...")
 
     def _with_evidence(
         self, feature: Feature, space: Space, number: int, terms: tuple[int, ...]
@@ -221,9 +285,7 @@ class Explainer:
         return replace(
             feature,
             words=tuple(map(lexicon.spelling, supporting)),
-            example=shorten(
-                self.statistics.sentences[sentence], LONGEST_EXAMPLE, placeholder="..."
-            ),
+            example=self._sentence(sentence),
             example_source=self.statistics.sentence_sources[sentence],
         )
 

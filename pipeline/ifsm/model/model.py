@@ -1,21 +1,26 @@
 """The query interface over a run folder. It loads neither NLTK nor spaCy."""
 
 import os
-from collections.abc import Iterable, Sequence
-from functools import cached_property, partial
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from ifsm.base.arrays import Floats, largest
+from ifsm.base.arrays import Floats, Ints
 from ifsm.base.errors import InputError, RunError, UnknownTermError, choose
+from ifsm.base.notices import track, warn
 from ifsm.lexicon.lexicon import Inventory
+from ifsm.lexicon.resolver import pos_letter
 from ifsm.measures.concepts import CONCEPT_MEASURES
 from ifsm.model.explanations import DISTINCTIVE, Explainer, Explanation, Feature, Sense
-from ifsm.model.scoring import PairMeasure, Scorer, best_of_senses, distributional
+from ifsm.model.key_terms import Term, described, key_words
+from ifsm.model.neighbors import nearest
+from ifsm.model.phrases import Pieces, matched, pieces_of, score_pieces
+from ifsm.model.scoring import USAGE, Blend, PairMeasure, Scorer, best_of_senses, distributional
 from ifsm.model.vocabulary import UNKNOWN, PartsOfSpeech, Vocabulary
-from ifsm.store.arrays import Space, Statistics
+from ifsm.store.arrays import OwnUsage, Space, Statistics
 from ifsm.store.manifest import (
     DEFAULT_FOLDER,
     Manifest,
@@ -30,8 +35,8 @@ if TYPE_CHECKING:
     from ifsm.store.tables import Tables
 
 
+CORPUS_SOURCES = ("triples", "relations")
 MEASURES = ("ifsm", *CONCEPT_MEASURES, "distributional")
-MOST_FORMS_OF_WORD = 20
 
 
 class Parts(NamedTuple):
@@ -80,56 +85,108 @@ class Model:
     def parts(self) -> Parts:
         return self._parts or self._map_arrays()
 
+    def __contains__(self, text: object) -> bool:
+        """Whether this is a word, phrase or synset of the model's. Other phrases may have scores."""
+        return isinstance(text, str) and self.parts.vocabulary.find(text, None) != UNKNOWN
+
     def similarity(self, a: str, b: str, pos: str | None = None, measure: str = "ifsm") -> float:
         """The score of one pair. Raises `UnknownTermError` if it has none."""
-        scores = self._measure(measure)
-        terms = self.parts.vocabulary.pair(a, b, pos)
-        if np.isnan(score := scores(np.array(terms[:1]), np.array(terms[1:]))[0]):
-            lacking = a if np.isnan(scores(np.array(terms[:1]), np.array(terms[:1]))[0]) else b
-            raise UnknownTermError(
-                f"{lacking!r} is not a word with contexts in this model's corpus, so `{measure}` "
-                "cannot score it. Use another measure, or a larger corpus."
-            )
-        return float(score)
+        scores, pair = self._measure(measure), self._pair(a, b, pos)
+        if np.isnan(score := score_pieces(*pair, scores)):
+            self._require_score(a, pair[0], measure)
+            self._require_score(b, pair[1], measure)
+        return score
 
     def similarities(
         self, pairs: Iterable[Sequence[str]], pos: PartsOfSpeech = None, measure: str = "ifsm"
     ) -> Floats:
         """The score of each pair, or NaN. `pos` is one for all pairs, or one for each."""
-        score = self._measure(measure)
-        a, b = self.parts.vocabulary.pairs(pairs, pos)
+        score, vocabulary, pairs = self._measure(measure), self.parts.vocabulary, list(pairs)
+        pos = (
+            pos
+            if pos is None or isinstance(pos, str) or not isinstance(pos, Iterable)
+            else list(pos)
+        )
+        a, b = vocabulary.pairs(pairs, pos)
         known = (a != UNKNOWN) & (b != UNKNOWN)
         scores = np.full(len(a), np.nan)
         scores[known] = score(a[known], b[known])
+        pieces, composed = cache(partial(pieces_of, vocabulary)), 0
+        for index in np.flatnonzero(~known).tolist():
+            own = pos_letter(pos[index % len(pos)] if isinstance(pos, list) else pos)
+            first, second = (
+                pieces(text, own) if term == UNKNOWN else Pieces(int(term))
+                for text, term in zip(pairs[index], (a[index], b[index]), strict=True)
+            )
+            if first and second:
+                scores[index], composed = score_pieces(first, second, score), composed + 1
+        if composed:
+            warn(f"{composed} of {len(a)} pairs have a phrase that is scored by its parts.")
         return scores
 
     def most_similar(
-        self, word: str, pos: str | None = None, topn: int = 10, all_words: bool = False
+        self,
+        word: str,
+        pos: str | None = None,
+        topn: int | None = 10,
+        all_words: bool = False,
+        *,
+        measure: str = "ifsm",
+        min_count: int | None = None,
     ) -> list[tuple[str, float]]:
         """The exact best words for a word, or synsets for a synset, in its part of speech.
 
-        Unless `all_words`, that is among familiar words, without the word's own inflections and,
-        for a common word, without names.
+        Unless `all_words`, that is among the words that the user's corpus uses, or with NLTK's
+        corpora among familiar words, and without the word's own inflections.
         """
-        _require_positive("topn", topn)
-        vocabulary, scorer, _ = self.parts
-        term = vocabulary.term(word, pos)
-        others = vocabulary.comparable(term, all_words)
-        scores = scorer.against(vocabulary.senses, term, others)
-        return [
-            (vocabulary.name(others[index]), float(scores[index]))
-            for index in largest(scores, topn + MOST_FORMS_OF_WORD).tolist()
-            if all_words or not vocabulary.are_forms_of_one_word(term, others[index])
-        ][:topn]
+        query = self._pair(word, word, pos)[0]
+        self._require_score(word, query, measure)
+        found = self._nearest(query, topn, all_words, measure, min_count)
+        return [(self.parts.vocabulary.name(term), score) for term, score in found]
+
+    def terms(
+        self, top: int | None = 50, pos: str | None = "n", min_count: int | None = None
+    ) -> list[Term]:
+        """The corpus's key words, phrases and acronyms, the most typical of it first."""
+        _require_positive(top=top, min_count=min_count)
+        vocabulary, _, statistics = self.parts
+        words, keyness = key_words(vocabulary, statistics, pos_letter(pos), min_count)
+        chosen = zip(words[:top].tolist(), keyness.tolist(), strict=False)
+        return [described(vocabulary, statistics, *both) for both in chosen]
+
+    def thesaurus(
+        self,
+        terms: int | None = None,
+        topn: int = 10,
+        pos: str | None = "n",
+        *,
+        measure: str = "ifsm",
+        min_count: int | None = None,
+    ) -> Iterator[tuple[Term, list[tuple[str, float]]]]:
+        """The first `terms` key terms, or all, each with its neighbours as the corpus writes them."""
+        _require_positive(terms=terms, min_count=min_count)
+        vocabulary, _, statistics = self.parts
+        words, keyness = key_words(vocabulary, statistics, pos_letter(pos), min_count)
+        chosen = list(zip(words[:terms].tolist(), keyness.tolist(), strict=False))
+        for word, key in track(chosen, "thesaurus", len(chosen), " terms"):
+            found = self._nearest(
+                Pieces(vocabulary.concepts + word), topn, False, measure, min_count
+            )
+            neighbors = [(vocabulary.written(term), score) for term, score in found]
+            yield described(vocabulary, statistics, word, key), neighbors
 
     def explain(self, a: str, b: str, pos: str | None = None, top: int | None = 3) -> Explanation:
         """The `ifsm` score in parts, with each source's `top` features, or with None all."""
-        _require_positive("top", top)
-        return Explainer(*self.parts).explain(*self.parts.vocabulary.pair(a, b, pos), top)
+        _require_positive(top=top)
+        first, second = self._pair(a, b, pos)
+        explainer = Explainer(*self.parts)
+        if not (first.modifiers or second.modifiers):
+            return explainer.explain(first.head, second.head, top)
+        return explainer.explain_pieces(a, b, matched(first, second, self._measure("ifsm")), top)
 
     def features(self, word: str, pos: str | None = None, top: int | None = 5) -> list[Feature]:
         """The `top` features from each source, or with None all."""
-        _require_positive("top", top)
+        _require_positive(top=top)
         return Explainer(*self.parts).features(self.parts.vocabulary.term(word, pos), top)
 
     def senses(self, word: str, pos: str | None = None) -> list[Sense]:
@@ -138,7 +195,7 @@ class Model:
 
     def disambiguate(self, subject: str, verb: str, object: str, topn: int = 5) -> list["Reading"]:
         """The most plausible senses of a surface triple, with the evidence."""
-        _require_positive("topn", topn)
+        _require_positive(topn=topn)
         return self.disambiguator.readings(subject, verb, object, topn)
 
     def feature_matrix(
@@ -156,7 +213,7 @@ class Model:
             ]
         if not scorer.mixes_senses:
             ids = [concept for term in ids for concept in vocabulary.senses[term].tolist()]
-        spaces = {**scorer.spaces, DISTINCTIVE: scorer.distinctive}
+        spaces = {**scorer.all_spaces, DISTINCTIVE: scorer.distinctive}
         return feature_matrix(spaces, np.array(ids, int), list(map(vocabulary.name, ids)))
 
     def table(self, name: str) -> Any:
@@ -174,6 +231,47 @@ class Model:
         from ifsm.model.disambiguation import Disambiguator
 
         return Disambiguator(Explainer(*self.parts), self.tables)
+
+    def _pair(self, a: str, b: str, pos: str | None) -> tuple[Pieces, Pieces]:
+        """Each text as a term, or as the pieces of a phrase that the model lacks."""
+        vocabulary = self.parts.vocabulary
+        try:
+            first, second = vocabulary.pair(a, b, pos)
+        except UnknownTermError:
+            found = {text: self._pieces(text, pos) for text in dict.fromkeys((a, b))}
+            return found[a], found[b]
+        return Pieces(first), Pieces(second)
+
+    def _pieces(self, text: str, pos: str | None) -> Pieces:
+        vocabulary = self.parts.vocabulary
+        if text in self or not (pieces := pieces_of(vocabulary, text, pos_letter(pos))):
+            return Pieces(vocabulary.term(text, pos))
+        listed = " + ".join(map(vocabulary.written, (*pieces.modifiers, pieces.head)))
+        warn(f"The model lacks the phrase {text!r}, so it is scored by its parts: {listed}.")
+        return pieces
+
+    def _require_score(self, text: str, pieces: Pieces, measure: str) -> None:
+        if np.isnan(score_pieces(pieces, pieces, self._measure(measure))):
+            raise UnknownTermError(
+                f"{text!r} is not a word with contexts in this model's corpus, so `{measure}` "
+                "cannot score it. Use another measure, or a larger corpus."
+            )
+
+    def _nearest(
+        self, query: Pieces, topn: int | None, all_words: bool, measure: str, min_count: int | None
+    ) -> list[tuple[int, float]]:
+        _require_positive(topn=topn, min_count=min_count)
+        vocabulary, scorer, _ = self.parts
+        if min_count and query.head < vocabulary.concepts:
+            raise InputError("A least count is for words, and a synset's neighbours are synsets.")
+        score = self._measure(measure)
+
+        def against(term: int, others: Ints) -> Floats:
+            if measure.strip().lower() == "ifsm":
+                return scorer.against(vocabulary.senses, term, others)
+            return score(np.full(len(others), term), others)
+
+        return nearest(vocabulary, against, query, topn, all_words, min_count)
 
     def _measure(self, name: str) -> PairMeasure:
         name = choose("measure", name, {measure: measure for measure in MEASURES})
@@ -196,6 +294,9 @@ class Model:
     def is_complete(self) -> bool:
         """Whether the run went through all stages, so that the model can be queried."""
         steps = ["features", *(f"features.{name}" for name in self._source_weights)]
+        config = self.manifest.config
+        if config.get(USAGE, {}).get("weight") and config["features"]["words"] == "mixture":
+            steps.append(USAGE)
         return all(step in self.manifest.stages for step in steps)
 
     def _map_arrays(self) -> Parts:
@@ -205,7 +306,15 @@ class Model:
             name: open_arrays(Space, self.folder, self.manifest, f"features.{name}")
             for name in weights
         }
+        for name in (
+            weights.keys() & CORPUS_SOURCES if config["features"]["words"] == "mixture" else ()
+        ):
+            weights[name] *= float(statistics.corpus_trust[0])
+        blend = None
+        if USAGE in self.manifest.stages and config[USAGE]["weight"]:
+            blend = Blend(open_arrays(OwnUsage, self.folder, self.manifest, USAGE), **config[USAGE])
         scorer = Scorer(
+            blend=blend,
             distinctive=spaces.pop(DISTINCTIVE),
             distinctive_weight=weights.pop(DISTINCTIVE),
             spaces=spaces,
@@ -214,12 +323,11 @@ class Model:
             mixes_senses=config["features"]["words"] == "mixture",
             **config["similarity"],
         )
-        vocabulary = Vocabulary(
-            open_arrays(Inventory, self.folder, self.manifest, "senses"), statistics.word_frequency
-        )
-        return Parts(vocabulary, scorer, statistics)
+        inventory = open_arrays(Inventory, self.folder, self.manifest, "senses")
+        return Parts(Vocabulary(inventory, statistics), scorer, statistics)
 
 
-def _require_positive(name: str, count: int | None) -> None:
-    if count is not None and count < 1:
-        raise InputError(f"{name} is {count}. Give 1 or more.")
+def _require_positive(**counts: int | None) -> None:
+    for name, count in counts.items():
+        if count is not None and count < 1:
+            raise InputError(f"{name} is {count}. Give 1 or more.")

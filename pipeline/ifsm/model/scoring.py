@@ -1,7 +1,8 @@
 """The inherited feature similarity measure.
 
 Each source gives a weighted Jaccard, in which the concepts' distinctive features take part. The
-score is the weighted mean of those, each raised to a power, less a part for antonymy.
+weighted mean of those, each raised to a power, is blended with the overlap of the words' own usage.
+Antonymy then takes a part.
 """
 
 from collections.abc import Callable, Mapping
@@ -12,14 +13,41 @@ import numpy as np
 
 from ifsm.base.arrays import Flags, Floats, Ints, Ragged, run_starts
 from ifsm.measures.features import shared_weight, shared_with_all, weighted_jaccard
-from ifsm.store.arrays import Opposites, Space
+from ifsm.store.arrays import Opposites, OwnUsage, Space
 
 ANTONYMY = "antonymy"
+USAGE = "usage"
+# Two words that are used much alike share only a tenth of their contexts. This stretches the low end.
+USAGE_STRETCH = 0.25
 SENSE_PAIRS_AT_ONCE = 1_000_000
 
 PairMeasure = Callable[[Ints, Ints], Floats]
 Overlap = Callable[[Space], tuple[Ints, Ints]]
 """For each pair, the weight that it shares in a space, and all the weight on both sides."""
+
+
+@dataclass(frozen=True)
+class Blend:
+    """How much of a pair's score comes from the usage of its two words."""
+
+    usage: OwnUsage
+    weight: float
+    least: float
+
+    def apply(self, shares: dict[str, Floats], a: Ints, b: Ints, overlap: Overlap) -> None:
+        usage = self.usage
+        first, second = usage.space.row_of[a], usage.space.row_of[b]
+        own = usage.ownness[first], usage.ownness[second]
+        # Between the mean and the larger: one word of the corpus's own misleads a dictionary.
+        ownness = (own[0] + own[1] + 2 * np.maximum(*own)) / 4
+        least = min(self.least, self.weight)
+        evidence = np.minimum(usage.evidence[first], usage.evidence[second])
+        part = evidence * (least + (self.weight - least) * ownness)
+        jaccard = weighted_jaccard(*overlap(usage.space))
+        trust = np.where(first == second, 1, usage.trust[first] * usage.trust[second])
+        for name in shares:
+            shares[name] = shares[name] * (1 - part)
+        shares[USAGE] = part * trust * (1 + USAGE_STRETCH) * jaccard / (jaccard + USAGE_STRETCH)
 
 
 @dataclass(frozen=True)
@@ -33,6 +61,12 @@ class Scorer:
     opposites: Opposites
     mixes_senses: bool
     """Whether a word has features of its own. If not, words score as their best pair of senses."""
+    blend: Blend | None = None
+
+    @property
+    def all_spaces(self) -> dict[str, Space]:
+        """The sources' spaces, and the usage's if there is one."""
+        return {**({USAGE: self.blend.usage.space} if self.blend else {}), **self.spaces}
 
     def scores(self, senses: Ragged, a: Ints, b: Ints) -> Floats:
         return (
@@ -74,8 +108,14 @@ class Scorer:
         for name, space in self.spaces.items():
             shared[name], totals[name] = overlap(space)
         # A source that neither has says nothing, unless the distinctive features are all there is.
-        featureless = reduce(np.add, totals.values()) == 0
-        weights = {n: self.weights[n] * ((total > 0) | featureless) for n, total in totals.items()}
+        counts = {name: total > 0 for name, total in totals.items()}
+        for name, space in self.spaces.items():
+            if space.of_words[0]:
+                counts[name] = (space.totals[space.row_of[a]] > 0) & (
+                    space.totals[space.row_of[b]] > 0
+                )
+        featureless = ~reduce(np.logical_or, counts.values())
+        weights = {name: self.weights[name] * (own | featureless) for name, own in counts.items()}
         scale = 1 / reduce(np.add, weights.values())
         shares = {}
         for name, space in self.spaces.items():
@@ -84,6 +124,8 @@ class Scorer:
                 unit * shared[name] + shared_distinctive, unit * totals[name] + both_distinctive
             )
             shares[name] = weights[name] * scale * jaccard**self.power
+        if self.blend:
+            self.blend.apply(shares, a, b, overlap)
         if self.antonymy:
             likeness = reduce(np.add, shares.values())
             shares[ANTONYMY] = 0 - self.antonymy * self.opposites.between(a, b) * likeness

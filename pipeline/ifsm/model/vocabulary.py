@@ -12,22 +12,28 @@ from ifsm.base.errors import InputError
 from ifsm.lexicon.lexicon import POS_CODES, POS_LETTERS, Inventory, Origin
 from ifsm.lexicon.morphology import lemmas_of
 from ifsm.lexicon.resolver import Resolver, pos_letter
+from ifsm.store.arrays import Statistics
 
 UNKNOWN = -1
 # From this many texts on, building dictionaries is quicker than searching for each.
 MANY_TEXTS = 300
 TEXTS_THAT_REPAY_ARROW = 10_000
 FAMILIAR_FREQUENCY = 2
+MOST_TERMS_OFFERED = 1_000
 
 PartsOfSpeech = str | Sequence[str | None] | None
 
 
 class Vocabulary:
-    def __init__(self, inventory: Inventory, word_frequency: Floats) -> None:
+    def __init__(self, inventory: Inventory, statistics: Statistics) -> None:
         self.lexicon, self.shares = inventory.lexicon, inventory.shares
         self.concepts = len(self.lexicon.dag)
-        self._frequency = word_frequency
-        self.resolver = Resolver(self.lexicon, word_frequency)
+        self.frequency, self._statistics = statistics.word_frequency, statistics
+        self.resolver = Resolver(self.lexicon, self.frequency)
+
+    def find(self, text: str, pos: str | None) -> int:
+        """As `term`, but `UNKNOWN` in place of an error."""
+        return int(self.pairs([(text, text)], pos)[0][0])
 
     def term(self, text: str, pos: str | None) -> int:
         """One text's term, in its commonest part of speech if none is given."""
@@ -86,15 +92,23 @@ class Vocabulary:
     def name(self, term: int) -> str:
         if term < self.concepts:
             return self.lexicon.names[term]
-        return self.lexicon.spelling(term - self.concepts)
+        word = term - self.concepts
+        return self._statistics.written[word].replace(" ", "_") or self.lexicon.spelling(word)
+
+    def written(self, term: int) -> str:
+        """The name as a text would have it: a phrase with spaces, an identifier with its "_"."""
+        if term < self.concepts:
+            return self.name(term)
+        return self._statistics.written[term - self.concepts] or self.name(term).replace("_", " ")
 
     def pos(self, term: int) -> str:
         return POS_LETTERS[int(self.lexicon.pos[self.senses[term][0]])]
 
-    def comparable(self, term: int, all_words: bool) -> Ints:
+    def comparable(self, term: int, all_words: bool, min_count: int | None = None) -> Ints:
         """The other terms of the same kind and part of speech, among which neighbours are sought.
 
-        Unless `all_words`, that leaves out words that are unfamiliar, and names for a common word.
+        Unless `all_words`, they are the words that the user's corpus uses. With NLTK's corpora
+        they are the familiar words, and for a common word no names.
         """
         lexicon, pos = self.lexicon, POS_CODES[self.pos(term)]
         if term < self.concepts:
@@ -103,7 +117,9 @@ class Vocabulary:
             return np.flatnonzero(chosen)
         word = term - self.concepts
         chosen = lexicon.word_pos == pos
-        if not all_words:
+        if least := min_count or (0 if all_words else self._statistics.least_count[0]):
+            chosen &= (self.frequency >= least) | (self._own_terms & (min_count is None))
+        elif not all_words:
             chosen &= self._familiar & (~lexicon.word_is_name | lexicon.word_is_name[word])
         chosen[word] = False
         return self.concepts + np.flatnonzero(chosen)
@@ -117,10 +133,17 @@ class Vocabulary:
 
     @cached_property
     def _familiar(self) -> Flags:
-        lexicon = self.lexicon
-        last_sense = lexicon.senses.values[lexicon.senses.offsets[1:] - 1]
-        defined: Flags = lexicon.origin[last_sense] == Origin.USER
-        return defined | (lexicon.word_tag_counts + self._frequency >= FAMILIAR_FREQUENCY)
+        return self._own_terms | (
+            self.lexicon.word_tag_counts + self.frequency >= FAMILIAR_FREQUENCY
+        )
+
+    @cached_property
+    def _own_terms(self) -> Flags:
+        """The user's terms, unless they are a whole thesaurus, most of which is beside the point."""
+        senses = self.lexicon.senses
+        defined = np.zeros(len(senses), bool)
+        defined[senses.rows[self.lexicon.origin[senses.values] == Origin.USER]] = True
+        return defined & (defined.sum() <= MOST_TERMS_OFFERED)
 
     @cached_property
     def _concept_ids(self) -> dict[str, int]:

@@ -25,12 +25,16 @@ def mentions(job: Job[SourceSettings], inventory: Inventory) -> OwnFeatures:
     entries = _ones(texts + wording.of_names())
     smoothed = entries.sum(axis=0) ** CONTEXT_SMOOTHING
     holding = _ones(pooling(lexicon) @ entries.T.tocsr()[wording.of_word])
-    holding = with_data(holding, (np.diff(holding.indptr) >= FEWEST_ENTRIES)[row_of_entries(holding)])
+    holding = with_data(
+        holding, (np.diff(holding.indptr) >= FEWEST_ENTRIES)[row_of_entries(holding)]
+    )
 
     def associated(counts: Matrix) -> Matrix:
         expected = counts.sum(axis=1)[row_of_entries(counts)] * smoothed[counts.indices]
         pmi = np.log(counts.data * smoothed.sum() / expected).clip(min=0)
-        return strongest(with_data(counts, pmi * counts.data / (counts.data + 1)), job.settings.keep)
+        return strongest(
+            with_data(counts, pmi * counts.data / (counts.data + 1)), job.settings.keep
+        )
 
     rows = vstack([associated(block) for block in product_in_blocks(holding, entries)], "csr")
     return OwnFeatures(rows, labelled(wording.labels("mentioned with")), of_words=True)

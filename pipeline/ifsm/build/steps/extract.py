@@ -34,7 +34,8 @@ from ifsm.store.occurrences import SCHEMAS
 MOST_TERMS_SOUGHT = 1_000
 
 
-def build(job: Job[None]) -> Report:
+def build(job: Job[str]) -> Report:
+    """The setting is the fingerprint of WordNet."""
     lexicon = job.arrays(lexicon_step.STEP, Lexicon)
     parts = list(zip(job.parts(read.STEP, "passages"), job.parts(parse.STEP, "trees"), strict=True))
     sentences, triples, tokens = zip(*(_size(*part) for part in parts), strict=True)
@@ -79,23 +80,21 @@ def _relations(links: Path, mentions: Path) -> pl.LazyFrame:
 
 
 def _find_all(
-    job: Job[None], lexicon: Lexicon, parts: list[tuple[Path, Path]], firsts: list[int]
+    job: Job[str], lexicon: Lexicon, parts: list[tuple[Path, Path]], firsts: list[int]
 ) -> None:
     """A part is copied from an earlier run if neither its text nor the terms in it have changed."""
     earlier = {
         pq.ParquetFile(path).read()[0][0].as_py(): path
         for path in sound_parts(job.folder.parents[1], "fingerprints")
     }
-    method, stems, tasks = [code.digest(__name__), *lexicon.edition], _stems(lexicon), []
+    method, stems, tasks = [code.digest(__name__), job.settings], _stems(lexicon), []
     for number, (passages, trees) in enumerate(parts):
         paths = {name: job.part(name, number) for name in (*SCHEMAS, "fingerprints")}
         if paths["fingerprints"].exists():
             continue
         terms = job.inputs[lexicon_step.STEP].name if stems is None else _present(stems, passages)
         inputs = [firsts[number], *map(digests.of_path, (passages, trees))]
-        key = digests.of_value(
-            [method, int((lexicon.origin == Origin.WORDNET).sum()), inputs, terms]
-        )
+        key = digests.of_value([method, inputs, terms])
         if key in earlier:
             _copy(earlier[key], paths)
         else:
@@ -152,4 +151,4 @@ def _lemmatizer(folder: Path) -> Lemmatizer:
     return Lemmatizer(arrays_in(folder, Lexicon))
 
 
-STEP = Step("extract", build, (lexicon_step.STEP, read.STEP, parse.STEP))
+STEP = Step("extract", build, (lexicon_step.STEP, read.STEP, parse.STEP), identity=str)

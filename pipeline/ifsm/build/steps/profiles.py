@@ -107,9 +107,10 @@ def _block(
     """Contexts with one label are one feature. Without `label`, each term is a column."""
     entries, named = summed(parts, "term", "other", *keys), terms.select(word="written")
     if label is None:
-        columns = named.with_row_index("other").with_columns(
-            label=pl.format("listed with: {}", "word")
-        )
+        # A label names its feature, so a verb's differs from the noun's that is spelt alike.
+        kind = terms["pos"].replace_strict({"n": "", "v": "to ", "a": "being ", "r": "done "})
+        label = pl.format("listed with: {}{}", pl.lit(kind), "word")
+        columns = named.with_columns(label=label).with_row_index("other")
         entries = entries.with_columns(column="other")
     else:
         contexts = entries.select("other", *keys).unique().sort(pl.all())

@@ -5,28 +5,24 @@ McCarthy et al. (2004). In financial news "share" is used like "stock" and "bond
 as a security.
 """
 
-from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
 import polars as pl
 import pyarrow as pa
 
-from ifsm.base.arrays import Floats, Ints, Ragged, ratio, run_starts, sums_by
+from ifsm.base.arrays import Floats, ratio, sums_by
 from ifsm.base.sparse import row_of_entries
 from ifsm.build.discovery import Discovery, discover
 from ifsm.build.lexical_terms import Terms
-from ifsm.build.steps import profiles
+from ifsm.build.step import Job, Step
+from ifsm.build.steps import contexts, extract, profiles
+from ifsm.build.steps import lexicon as lexicon_step
 from ifsm.build.steps import terms as terms_step
 from ifsm.build.steps.profiles import Profiles
-from ifsm.build.step import Job, Step
-from ifsm.build.steps import contexts, extract
-from ifsm.build.steps import lexicon as lexicon_step
 from ifsm.build.usage import Contexts, Usage, closeness, lexicon_words
-from ifsm.lexicon.builder import NewConcept, NewSense, extend
 from ifsm.lexicon.lexicon import POS_CODES, POS_LETTERS, Inventory, Lexicon, Origin
 from ifsm.lexicon.priors import prior_shares
-from ifsm.measures.concepts import lin
 from ifsm.settings import Amount, Section, Size
 from ifsm.store.manifest import Report
 

@@ -8,16 +8,15 @@ from ifsm.base.sparse import unit_rows
 from ifsm.build.antonyms import find_opposites
 from ifsm.build.credit import concept_frequencies
 from ifsm.build.inheritance import OwnFeatures, labelled, pack_space
+from ifsm.build.lexical_terms import word_frequencies, words_of
 from ifsm.build.step import Job, Step
 from ifsm.build.steps import contexts as contexts_step
 from ifsm.build.steps import extract, senses
 from ifsm.build.steps import sentences as sentences_step
-from ifsm.build.lexical_terms import word_frequencies, words_of
 from ifsm.build.steps import terms as terms_step
-from ifsm.lexicon.lexicon import Lexicon
 from ifsm.build.usage import NO_WORD, Contexts, Usage, lexicon_words
 from ifsm.hierarchy.dag import ROOT
-from ifsm.lexicon.lexicon import Inventory
+from ifsm.lexicon.lexicon import Inventory, Lexicon
 from ifsm.store.arrays import Statistics
 from ifsm.store.manifest import Report
 

@@ -1,10 +1,9 @@
 """Each word's own usage in the corpus, and how much of its scores that should decide."""
 
 import numpy as np
-from scipy.sparse import csr_array
 
-from ifsm.base.arrays import Floats, Ints, run_starts, sums_by
-from ifsm.base.sparse import Matrix, from_ragged, matrix_of, strongest, unit_rows, values_at
+from ifsm.base.arrays import Floats, Ints, sums_by
+from ifsm.base.sparse import matrix_of, strongest, unit_rows
 from ifsm.build.inheritance import OwnFeatures, labelled, pack_space
 from ifsm.build.lexical_terms import Terms, words_of
 from ifsm.build.step import Job, Step
@@ -13,7 +12,7 @@ from ifsm.build.steps import terms as terms_step
 from ifsm.build.synonyms import homes
 from ifsm.build.usage import NO_WORD
 from ifsm.lexicon.keyness import ownness
-from ifsm.lexicon.lexicon import Inventory, Lexicon, Origin
+from ifsm.lexicon.lexicon import Inventory, Origin
 from ifsm.settings import Fraction, Section
 from ifsm.store.arrays import OwnUsage, Space
 from ifsm.store.manifest import Report

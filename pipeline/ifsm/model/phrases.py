@@ -1,0 +1,88 @@
+"""A phrase that the model lacks, scored by the words in it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import product
+
+import numpy as np
+
+from ifsm.base.arrays import Floats, Ints
+from ifsm.lexicon.function_words import FUNCTION_WORDS, PREPOSITIONS_IN_PHRASES
+from ifsm.lexicon.resolver import plain_spelling
+from ifsm.model.vocabulary import UNKNOWN, Vocabulary
+
+HEAD_WEIGHT = 0.6
+MOST_WORDS = 8
+
+
+@dataclass(frozen=True)
+class Pieces:
+    """A term that the model knows is its own head, and has no modifiers."""
+
+    head: int
+    modifiers: tuple[int, ...] = ()
+
+    @property
+    def weighted(self) -> list[tuple[int, float]]:
+        rest = [(term, (1 - HEAD_WEIGHT) / len(self.modifiers)) for term in self.modifiers]
+        return [(self.head, HEAD_WEIGHT if rest else 1.0), *rest]
+
+
+def pieces_of(vocabulary: Vocabulary, text: object, pos: str | None) -> Pieces | None:
+    """The longest known pieces of a phrase, from its end. None if a word of it is unknown."""
+    words = plain_spelling(text).split("_") if isinstance(text, str) else []
+    if not 1 < len(words) <= MOST_WORDS or not all(words):
+        return None
+    pieces: list[tuple[int, str]] = []
+    end = len(words)
+    while end:
+        texts = {start: " ".join(words[start:end]) for start in range(end == len(words), end)}
+        known = (start for start, piece in texts.items() if vocabulary.resolver.readings(piece))
+        start = next(known, None)
+        if words[end - 1].lower() in FUNCTION_WORDS and start in (None, end - 1):
+            end -= 1
+        elif start is None:
+            return None
+        else:
+            pieces.insert(0, (start, texts[start]))
+            end = start
+    if not pieces:
+        return None
+    # A verb phrase starts with its head. A noun phrase ends with it, or goes on with "of".
+    cut = next(
+        (i for i, word in enumerate(words) if i and word.lower() in PREPOSITIONS_IN_PHRASES),
+        len(words),
+    )
+    head = pieces[0] if pos == "v" else max((p for p in pieces if p[0] < cut), default=pieces[0])
+    heads = [vocabulary.find(head[1], choice) for choice in ([pos] if pos else ["n", None])]
+    if (term := next((term for term in heads if term != UNKNOWN), None)) is None:
+        return None
+    return Pieces(term, tuple(_modifier(vocabulary, p[1]) for p in pieces if p is not head))
+
+
+def _modifier(vocabulary: Vocabulary, text: str) -> int:
+    readings = vocabulary.resolver.readings(text)
+    likely = [readings[pos] for pos in "an" if pos in readings] or readings.values()
+    return vocabulary.concepts + max(likely, key=lambda reading: reading.plausibility).word
+
+
+def matched(
+    a: Pieces, b: Pieces, score: Callable[[Ints, Ints], Floats]
+) -> list[tuple[int, int, float]]:
+    """Pairs of terms with weights that sum to 1: the heads, and each modifier with its best."""
+    if not (a.modifiers and b.modifiers):
+        return [(x, y, v * w) for (x, v), (y, w) in product(a.weighted, b.weighted)]
+    first, second = np.array(list(product(a.modifiers, b.modifiers))).T
+    table = score(first, second).reshape(len(a.modifiers), -1)
+    forward = zip(a.weighted[1:], table.argmax(axis=1).tolist(), strict=True)
+    backward = zip(b.weighted[1:], table.argmax(axis=0).tolist(), strict=True)
+    return [
+        (a.head, b.head, HEAD_WEIGHT),
+        *((term, b.modifiers[best], weight / 2) for (term, weight), best in forward),
+        *((a.modifiers[best], term, weight / 2) for (term, weight), best in backward),
+    ]
+
+
+def score_pieces(a: Pieces, b: Pieces, score: Callable[[Ints, Ints], Floats]) -> float:
+    first, second, weights = map(np.array, zip(*matched(a, b, score), strict=True))
+    return float(np.average(score(first, second), weights=weights))
