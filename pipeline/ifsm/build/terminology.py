@@ -9,8 +9,16 @@ import polars as pl
 from ifsm.lexicon.function_words import FUNCTION_WORDS
 from ifsm.lexicon.lexicon import PARTS_OF_SPEECH, Lexicon
 from ifsm.lexicon.morphology import base_form, lemmas_of
+from ifsm.lexicon.resolver import separated
 
 WORDLIKE = re.compile(r"[^\W\d_][\w.+'-]*[\w+]")
+# A tagger guesses wildly at unknown words. One that has no such ending is taken for a noun.
+ENDINGS = {
+    "n": re.compile(""),
+    "v": re.compile("(i[sz]e|ify|ate)$"),
+    "a": re.compile("(al|ic|ive|ous|ble|ed|ing|[aeo]ry|[ae]nt|less|ful|ular|like|ish|ian|wise)$"),
+    "r": re.compile("ly$"),
+}
 # A word is a name if it has a capital this often, where it does not open its sentence.
 NAMED = 0.8
 # A known word gets another part of speech if this much of that use is beyond doubt.
@@ -60,7 +68,7 @@ class Terminology:
     terms: pl.DataFrame
     """With `COLUMNS`. A phrase has a `head`, and an acronym the term of its `expansion`."""
     aliases: dict[Key, Key]
-    """The term for each use that the tagger gave another part of speech."""
+    """The term for each use with another spelling or part of speech."""
 
 
 def tallied(counts: pl.DataFrame) -> dict[Key, Tally]:
@@ -91,6 +99,7 @@ def find_terms(
     lexicon.index_words()
     least = least_phrase_count(sum(tally.frequency for tally in words.values()), min_count)
     terms, aliases = _words(words, lexicon, min_count)
+    phrases = _without_variants(phrases, aliases)
     for key, tally in phrases.items():
         if lexicon.word(*key) is not None:
             terms.setdefault(key, Tally()).add(tally)
@@ -103,6 +112,7 @@ def find_terms(
         (*key, _usual_spelling(key[0], t), t.frequency, t.is_name, t.head, expansions.get(key))
         for key, t in sorted(terms.items())
     ]
+    aliases = {alias: key for alias, key in aliases.items() if key in terms and alias not in terms}
     return Terminology(pl.DataFrame(rows, COLUMNS, orient="row"), aliases)
 
 
@@ -128,16 +138,27 @@ def _words(
             }
             continue
         usual = max(by_pos, key=lambda pos: (by_pos[pos].frequency, pos))
-        # Other adverbs that a dictionary lacks are function words.
-        usual = "n" if usual == "r" and not form.endswith("ly") else usual
+        if not (is_sure[usual] or ENDINGS[usual].search(form)):
+            usual = "n"
         terms[form, usual] = by_pos.pop(usual, Tally())
         for pos, tally in by_pos.items():
-            if is_sure[pos]:
+            if is_sure[pos] or (pos == "n" and tally.frequency >= min_count):
                 terms[form, pos] = tally
             else:
                 terms[form, usual].add(tally)
                 aliases[form, pos] = form, usual
     return terms, aliases
+
+
+def _without_variants(phrases: dict[Key, Tally], aliases: dict[Key, Key]) -> dict[Key, Tally]:
+    """ "Write ahead log" is "write-ahead log", if that is commoner. Adds to `aliases`."""
+    usual: dict[str, Key] = {}
+    for key in sorted(phrases, key=lambda key: (-phrases[key].frequency, key)):
+        if (first := usual.setdefault(key[0].replace("-", "_"), key)) != key:
+            phrases[first].add(phrases[key])
+            phrases[first].sure += phrases[key].sure
+            aliases[key] = first
+    return {key: phrases[key] for key in usual.values()}
 
 
 def _is_known(form: str, lexicon: Lexicon) -> bool:
@@ -201,7 +222,8 @@ def _singular(
     form = text.lower().replace(" ", "_")
     start, space, last = form.rpartition("_")
     base = start + space + base_form(lexicon, last, "n", inflected=True)
-    return base if (base, "n") in terms or (base, "n") in phrases else form
+    spellings = (base, *separated(base), form)
+    return next((s for s in spellings if (s, "n") in terms or (s, "n") in phrases), form)
 
 
 def _usual_spelling(form: str, tally: Tally) -> str:

@@ -31,6 +31,10 @@ def print_explanation(explanation: "Explanation", as_json: bool) -> None:
             strongest.setdefault((feature.holder, feature.source), feature)
     print_sections(
         [{"a": explanation.a, "b": explanation.b, "score": explanation.score}],
+        [
+            dict(zip(("part of a", "part of b", "weight"), p, strict=True))
+            for p in explanation.parts
+        ],
         [{"source": source, "share": share} for source, share in shares],
         senses,
         [_feature_row("shared feature", feature) for feature in explanation.shared],
@@ -97,7 +101,15 @@ def _feature_row(heading: str, feature: "Feature") -> Row:
 def _examples(features: list["Feature"]) -> list[Row]:
     first = {feature.example: feature for feature in reversed(features) if feature.example}
     strongest = sorted(first.values(), key=lambda feature: -feature.weight)[:EXAMPLES_SHOWN]
-    return [{"feature": f.label, "example": f.example, "from": f.example_source} for f in strongest]
+    return [
+        {"feature": feature.label, "example": text, "from": source}
+        for feature in strongest
+        for text, source in (
+            (feature.example, feature.example_source),
+            feature.other_example or (None, None),
+        )
+        if text
+    ]
 
 
 def _sense(sense: "Sense") -> str:
@@ -105,8 +117,10 @@ def _sense(sense: "Sense") -> str:
 
 
 def _definition(sense: "Sense") -> str:
-    place = f"a kind of {' and '.join(sense.parents)}"
-    return f"(inferred) {place}" if sense.inferred else sense.definition or place
+    place = f"a kind of {' and '.join(sense.parents)}" if sense.parents else ""
+    if sense.inferred:
+        return "(inferred) " + "; ".join(filter(None, [sense.definition, place]))
+    return sense.definition or place or "one of your terms"
 
 
 def print_matches(

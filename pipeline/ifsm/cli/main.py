@@ -8,7 +8,7 @@ import typer
 
 from ifsm.base.errors import IfsmError, cause_and_fix
 from ifsm.base.notices import notify, warnings_to
-from ifsm.cli import collections, documents, evaluate, experiment, queries, run
+from ifsm.cli import collections, documents, evaluate, experiment, queries, run, thesaurus
 
 app = typer.Typer(
     help="How similar two words, concepts or collections are, and why.",
@@ -22,7 +22,9 @@ for command in (
     run.run,
     run.show,
     queries.similarity,
-    queries.neighbors,
+    thesaurus.neighbors,
+    thesaurus.terms,
+    thesaurus.thesaurus,
     queries.features,
     queries.disambiguate,
     evaluate.evaluate,

@@ -17,7 +17,6 @@ from ifsm.cli.options import (
     PosOption,
     TopOption,
     WordArgument,
-    flag,
     option,
 )
 from ifsm.cli.output import print_json, print_rows
@@ -50,32 +49,11 @@ def similarity(
         print_explanation(loaded.explain(a, b, pos), as_json)
         return
     row = {"a": a, "b": b, "measure": measure, "score": loaded.similarity(a, b, pos, measure)}
-    inferred = _note_inferred(loaded, [a, b], pos)
+    inferred = note_inferred(loaded, [a, b], pos)
     if as_json:
-        print_json(row | {"inferred": inferred})
+        print_json(row | {"inferred": inferred, "by_parts": [w for w in (a, b) if w not in loaded]})
     else:
         print_rows(list(row), [row])
-
-
-def neighbors(
-    word: WordArgument,
-    top: TopOption = 10,
-    pos: PosOption = None,
-    all_words: Annotated[bool, flag("--all", "Include rare words, names and inflections.")] = False,
-    model: ModelOption = DEFAULT_FOLDER,
-    as_json: JsonOption = False,
-) -> None:
-    """The words most similar to a word, or the synsets most similar to a synset."""
-    loaded = ifsm.load(model)
-    found = loaded.most_similar(word, pos, top, all_words)
-    _note_inferred(loaded, [word], pos)
-    vocabulary = loaded.parts.vocabulary
-    pos = vocabulary.pos(vocabulary.term(word, pos))
-    rows = [
-        {"word": name, "score": score, "pos": pos, "inferred": loaded.senses(name, pos)[0].inferred}
-        for name, score in found
-    ]
-    print_rows(["word", "score", "pos", "inferred"], rows, as_json)
 
 
 def features(
@@ -87,7 +65,7 @@ def features(
 ) -> None:
     """A word's senses, and its strongest features from each source."""
     loaded = ifsm.load(model)
-    _note_inferred(loaded, [word], pos)
+    note_inferred(loaded, [word], pos)
     print_features(loaded.senses(word, pos), loaded.features(word, pos, top), as_json)
 
 
@@ -130,10 +108,14 @@ def _note_uncovered(prefix: str, missed: list[tuple[str, str]], total: int) -> N
         )
 
 
-def _note_inferred(model: "ifsm.Model", words: list[str], pos: str | None) -> list[str]:
-    senses = {word: model.senses(word, pos)[0] for word in words}
-    for word, sense in senses.items():
-        if sense.inferred:
-            place = " and ".join(sense.parents)
-            notify(f"WordNet lacks {word!r}. Its place under {place} is inferred.")
-    return [word for word, sense in senses.items() if sense.inferred]
+def note_inferred(model: "ifsm.Model", words: list[str], pos: str | None) -> list[str]:
+    """The words that only the corpus has. A guess at the place of one is noted."""
+    vocabulary = model.parts.vocabulary
+    inferred = [w for w in words if w in model and vocabulary.is_inferred(vocabulary.term(w, pos))]
+    for word in inferred:
+        sense = model.senses(word, pos)[0]
+        if sense.origin == "inferred" and sense.parents:
+            notify(
+                f"WordNet lacks {word!r}. Its place under {' and '.join(sense.parents)} is inferred."
+            )
+    return inferred

@@ -17,6 +17,8 @@ from ifsm.cli.output import print_json, print_rows, print_sections
 from ifsm.store.manifest import DEFAULT_FOLDER, PREVIEW_FILE, read_manifest
 
 STAGES = "parse, extract, terms, senses, expand, group, abstract, filter or features"
+TERMS_SHOWN = 8
+NEIGHBORS_SHOWN = 5
 SAMPLE_PAIRS = [("car", "automobile"), ("car", "truck"), ("dog", "cat"), ("dog", "theory")]
 
 
@@ -74,9 +76,16 @@ def run(
         }
         for name, record in model.manifest.stages.items()
     ]
-    print_sections(stages, _samples(model) if model.is_complete else [])
+    is_own = model.is_complete and model.parts.vocabulary.is_of_user
+    entries = (
+        [entry for entry in model.thesaurus(TERMS_SHOWN, NEIGHBORS_SHOWN) if entry[1]]
+        if is_own
+        else []
+    )
+    samples = [{"term": term.term, "neighbors": list(dict(near))} for term, near in entries]
+    print_sections(stages, samples or (_samples(model) if model.is_complete else []))
     sys.stdout.flush()
-    _suggest_commands(model)
+    _suggest_commands(model, next(((term.term, near[0][0]) for term, near in entries), None))
 
 
 def show(
@@ -84,7 +93,7 @@ def show(
         str,
         typer.Argument(
             help="surface, deep, groups, abstract or filtered; also words, relations, senses, "
-            "inferred, concepts or sentences."
+            "inferred, terms, concepts or sentences."
         ),
     ],
     top: Annotated[
@@ -115,10 +124,18 @@ def _samples(model: "ifsm.Model") -> list[dict[str, str | float]]:
     return [{"a": a, "b": b, "ifsm": x} for (a, b), x in zip(SAMPLE_PAIRS, scores, strict=True)]
 
 
-def _suggest_commands(model: "ifsm.Model") -> None:
+def _suggest_commands(model: "ifsm.Model", pair: tuple[str, str] | None) -> None:
     program = os.environ.get("IFSM_PROGRAM", "ifsm")
     folder = "" if model.folder == DEFAULT_FOLDER else f" --model {shlex.quote(str(model.folder))}"
     commands = ["similarity car truck --explain", "neighbors doctor", "features car"]
+    if pair:
+        a, b = map(shlex.quote, pair)
+        commands = [
+            "terms",
+            f"neighbors {a}",
+            f"similarity {a} {b} --explain",
+            "thesaurus --terms 20",
+        ]
     commands = [*commands, "show filtered"] if model.is_complete else ["show surface"]
     lines = [f"  {program} {command}{folder}" for command in commands]
     if left_out := len(model.manifest.left_out):

@@ -3,7 +3,9 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from itertools import product, repeat
 from numbers import Integral
+from operator import add
 from typing import NamedTuple
 
 from ifsm.base.arrays import Floats
@@ -14,6 +16,7 @@ from ifsm.lexicon.morphology import lemmas_of
 # "Building" is likelier the noun that it spells than a form of the commoner verb "build".
 INFLECTED_PLAUSIBILITY = 0.05
 SENSES_OFFERED = 8
+MOST_WORDS_VARIED = 5
 CONCEPT_NAME = re.compile(r"(.+)\.([nvasr])\.(\d{1,4})")
 POS_NAMES = {
     **{letter: letter for letter in PARTS_OF_SPEECH},
@@ -95,7 +98,11 @@ class Resolver:
             first, space, rest = spelling.partition("_")
             heads = lemmas_of(lexicon, first, pos) if space else ()
             phrases = (lexicon.word(f"{lexicon.lemma(head)}_{rest}", pos) for head in heads)
-            for word in (*lemmas_of(lexicon, spelling, pos)[:1], *phrases):
+            # "regression analyses"
+            start, _, last = spelling.rpartition("_")
+            ends = lemmas_of(lexicon, last, pos) if space else ()
+            plurals = (lexicon.word(f"{start}_{lexicon.lemma(end)}", pos) for end in ends)
+            for word in (*lemmas_of(lexicon, spelling, pos)[:1], *phrases, *plurals):
                 if word is not None:
                     yield Reading(word, True, INFLECTED_PLAUSIBILITY * self._uses[word])
 
@@ -132,7 +139,11 @@ def _spellings(typed: str) -> list[str]:
     if typed.isascii() and typed.isalpha():
         return [typed]
     plain = unaccented(typed)
-    joined = plain.replace("-", "_")
-    return [
-        *dict.fromkeys([typed, plain, joined, plain.replace("_", "-"), joined.replace("_", "")])
-    ]
+    return [*dict.fromkeys([typed, plain, *separated(plain), re.sub("[_-]", "", plain)])]
+
+
+def separated(lemma: str) -> list[str]:
+    """The lemma with each choice of spaces and hyphens between its words."""
+    first, *rest = re.split("[_-]", lemma)
+    marks = product("_-", repeat=len(rest)) if len(rest) < MOST_WORDS_VARIED else map(repeat, "_-")
+    return [first + "".join(map(add, own, rest)) for own in marks]

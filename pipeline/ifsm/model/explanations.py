@@ -37,6 +37,8 @@ class Sense:
     parents: list[str]
     inferred: bool
     """Whether only the corpus has this sense, so that `parents` is a suggestion or empty."""
+    origin: str = "wordnet"
+    """Or user; or from the corpus: inferred for a word, phrase, or own for its own sense."""
 
 
 @dataclass(frozen=True)
@@ -62,8 +64,8 @@ class Feature:
     example_source: str | None = None
     key: str = ""
     """With `source`, it names the feature in every model."""
-    other_example: str | None = None
-    """For usage that two words share, a sentence with the second."""
+    other_example: tuple[str, str] | None = None
+    """For usage that two words share, a sentence with the second, and its source."""
 
 
 @dataclass(frozen=True)
@@ -154,6 +156,7 @@ class Explainer:
                     if (name := lexicon.names[parent])
                 ],
                 bool(lexicon.origin[concept] >= Origin.INFERRED),
+                Origin(lexicon.origin[concept]).name.lower(),
             )
             for concept, share in zip(concepts.tolist(), shares.tolist(), strict=True)
         ]
@@ -209,7 +212,9 @@ class Explainer:
         worth = {**self.scorer.weights, DISTINCTIVE: self.scorer.distinctive_weight}
         masses = {name: worth[name] / sum(worth.values()) for name in worth}
         if self.scorer.blend:
-            part = self.scorer.shares(np.array([term]), np.array([term]))[USAGE][0]
+            usage = self.scorer.blend.usage
+            row = usage.space.row_of[term]
+            part = self.scorer.blend.weight * usage.evidence[row] * usage.ownness[row]
             masses = {source: mass * (1 - part) for source, mass in masses.items()} | {USAGE: part}
         for source, space in self._listed(top).items():
             features, stored = space.row(term)
@@ -245,12 +250,11 @@ class Explainer:
             found.append(int(usage.examples[span][place]))
         if not (sentences := [sentence for sentence in dict.fromkeys(found) if sentence >= 0]):
             return feature
+        sources = self.statistics.sentence_sources
+        (text, source), *other = ((self._sentence(n), sources[n]) for n in sentences)
+        words, second = tuple(map(self.vocabulary.name, terms)), next(iter(other), None)
         return replace(
-            feature,
-            words=tuple(map(self.vocabulary.name, terms)),
-            example=self._sentence(sentences[0]),
-            example_source=self.statistics.sentence_sources[sentences[0]],
-            other_example=self._sentence(sentences[1]) if sentences[1:] else None,
+            feature, words=words, example=text, example_source=source, other_example=second
         )
 
     def _sentence(self, number: int) -> str:

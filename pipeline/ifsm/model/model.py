@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property, partial
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -15,7 +16,7 @@ from ifsm.lexicon.lexicon import Inventory
 from ifsm.lexicon.resolver import pos_letter
 from ifsm.measures.concepts import CONCEPT_MEASURES
 from ifsm.model.explanations import DISTINCTIVE, Explainer, Explanation, Feature, Sense
-from ifsm.model.key_terms import Term, described, key_words
+from ifsm.model.key_terms import KINDS, Term, key_terms
 from ifsm.model.neighbors import nearest
 from ifsm.model.phrases import Pieces, matched, pieces_of, score_pieces
 from ifsm.model.scoring import USAGE, Blend, PairMeasure, Scorer, best_of_senses, distributional
@@ -86,7 +87,7 @@ class Model:
         return self._parts or self._map_arrays()
 
     def __contains__(self, text: object) -> bool:
-        """Whether this is a word, phrase or synset of the model's. Other phrases may have scores."""
+        """Whether the model has this word, phrase or synset. Other phrases may have scores."""
         return isinstance(text, str) and self.parts.vocabulary.find(text, None) != UNKNOWN
 
     def similarity(self, a: str, b: str, pos: str | None = None, measure: str = "ifsm") -> float:
@@ -139,20 +140,35 @@ class Model:
         Unless `all_words`, that is among the words that the user's corpus uses, or with NLTK's
         corpora among familiar words, and without the word's own inflections.
         """
-        query = self._pair(word, word, pos)[0]
-        self._require_score(word, query, measure)
-        found = self._nearest(query, topn, all_words, measure, min_count)
+        found = self.nearest(word, pos, topn, all_words, measure, min_count)
         return [(self.parts.vocabulary.name(term), score) for term, score in found]
 
+    def nearest(
+        self,
+        word: str,
+        pos: str | None,
+        topn: int | None,
+        all_words: bool,
+        measure: str,
+        min_count: int | None,
+    ) -> list[tuple[int, float]]:
+        """`most_similar`, as the terms of `parts.vocabulary`."""
+        query = self._pair(word, word, pos)[0]
+        self._require_score(word, query, measure)
+        return self._nearest(query, topn, all_words, measure, min_count)
+
     def terms(
-        self, top: int | None = 50, pos: str | None = "n", min_count: int | None = None
+        self,
+        top: int | None = 50,
+        pos: str | None = "n",
+        min_count: int | None = None,
+        kind: str | None = None,
     ) -> list[Term]:
         """The corpus's key words, phrases and acronyms, the most typical of it first."""
         _require_positive(top=top, min_count=min_count)
-        vocabulary, _, statistics = self.parts
-        words, keyness = key_words(vocabulary, statistics, pos_letter(pos), min_count)
-        chosen = zip(words[:top].tolist(), keyness.tolist(), strict=False)
-        return [described(vocabulary, statistics, *both) for both in chosen]
+        kinds = KINDS if kind is None else [choose("kind", kind, {name: name for name in KINDS})]
+        found = key_terms(self.parts.vocabulary, self.parts.statistics, pos_letter(pos), min_count)
+        return list(islice((term for _, term in found if term.kind in kinds), top))
 
     def thesaurus(
         self,
@@ -163,17 +179,13 @@ class Model:
         measure: str = "ifsm",
         min_count: int | None = None,
     ) -> Iterator[tuple[Term, list[tuple[str, float]]]]:
-        """The first `terms` key terms, or all, each with its neighbours as the corpus writes them."""
+        """The first `terms` key terms, or all, with their neighbours as the corpus writes them."""
         _require_positive(terms=terms, min_count=min_count)
         vocabulary, _, statistics = self.parts
-        words, keyness = key_words(vocabulary, statistics, pos_letter(pos), min_count)
-        chosen = list(zip(words[:terms].tolist(), keyness.tolist(), strict=False))
-        for word, key in track(chosen, "thesaurus", len(chosen), " terms"):
-            found = self._nearest(
-                Pieces(vocabulary.concepts + word), topn, False, measure, min_count
-            )
-            neighbors = [(vocabulary.written(term), score) for term, score in found]
-            yield described(vocabulary, statistics, word, key), neighbors
+        chosen = list(islice(key_terms(vocabulary, statistics, pos_letter(pos), min_count), terms))
+        for number, term in track(chosen, "thesaurus", len(chosen), " terms"):
+            found = self._nearest(Pieces(number), topn, False, measure, min_count)
+            yield term, [(vocabulary.written(other), score) for other, score in found if score]
 
     def explain(self, a: str, b: str, pos: str | None = None, top: int | None = 3) -> Explanation:
         """The `ifsm` score in parts, with each source's `top` features, or with None all."""

@@ -17,7 +17,7 @@ from ifsm.store.arrays import Opposites, OwnUsage, Space
 
 ANTONYMY = "antonymy"
 USAGE = "usage"
-# Two words that are used much alike share only a tenth of their contexts. This stretches the low end.
+# Words that are used much alike share only a tenth of their contexts, so the low end is stretched.
 USAGE_STRETCH = 0.25
 SENSE_PAIRS_AT_ONCE = 1_000_000
 
@@ -34,15 +34,17 @@ class Blend:
     weight: float
     least: float
 
-    def apply(self, shares: dict[str, Floats], a: Ints, b: Ints, overlap: Overlap) -> None:
+    def apply(
+        self, shares: dict[str, Floats], a: Ints, b: Ints, apart: Floats, overlap: Overlap
+    ) -> None:
         usage = self.usage
         first, second = usage.space.row_of[a], usage.space.row_of[b]
         own = usage.ownness[first], usage.ownness[second]
         # Between the mean and the larger: one word of the corpus's own misleads a dictionary.
         ownness = (own[0] + own[1] + 2 * np.maximum(*own)) / 4
-        least = min(self.least, self.weight)
+        least = self.least * np.minimum(usage.topical[first], usage.topical[second])
         evidence = np.minimum(usage.evidence[first], usage.evidence[second])
-        part = evidence * (least + (self.weight - least) * ownness)
+        part = self.weight * apart * evidence * (least + (1 - least) * ownness)
         jaccard = weighted_jaccard(*overlap(usage.space))
         trust = np.where(first == second, 1, usage.trust[first] * usage.trust[second])
         for name in shares:
@@ -104,18 +106,19 @@ class Scorer:
     def _shares(self, a: Ints, b: Ints, overlap: Overlap) -> dict[str, Floats]:
         worth = self.distinctive_weight * self.distinctive.unit[0]
         shared_distinctive, both_distinctive = (worth * x for x in overlap(self.distinctive))
+        # Features of words tell synonyms apart, so they count less the more senses are shared.
+        apart = 1 - weighted_jaccard(shared_distinctive, both_distinctive) ** 2
         shared, totals = {}, {}
         for name, space in self.spaces.items():
             shared[name], totals[name] = overlap(space)
         # A source that neither has says nothing, unless the distinctive features are all there is.
-        counts = {name: total > 0 for name, total in totals.items()}
+        counts = {name: (total > 0) * 1.0 for name, total in totals.items()}
         for name, space in self.spaces.items():
             if space.of_words[0]:
-                counts[name] = (space.totals[space.row_of[a]] > 0) & (
-                    space.totals[space.row_of[b]] > 0
-                )
-        featureless = ~reduce(np.logical_or, counts.values())
-        weights = {name: self.weights[name] * (own | featureless) for name, own in counts.items()}
+                least = np.minimum(space.totals[space.row_of[a]], space.totals[space.row_of[b]])
+                counts[name] = apart * (least > 0)
+        featureless = reduce(np.add, counts.values()) == 0
+        weights = {name: self.weights[name] * (own + featureless) for name, own in counts.items()}
         scale = 1 / reduce(np.add, weights.values())
         shares = {}
         for name, space in self.spaces.items():
@@ -125,7 +128,7 @@ class Scorer:
             )
             shares[name] = weights[name] * scale * jaccard**self.power
         if self.blend:
-            self.blend.apply(shares, a, b, overlap)
+            self.blend.apply(shares, a, b, apart, overlap)
         if self.antonymy:
             likeness = reduce(np.add, shares.values())
             shares[ANTONYMY] = 0 - self.antonymy * self.opposites.between(a, b) * likeness

@@ -29,6 +29,8 @@ class Vocabulary:
         self.lexicon, self.shares = inventory.lexicon, inventory.shares
         self.concepts = len(self.lexicon.dag)
         self.frequency, self._statistics = statistics.word_frequency, statistics
+        self.is_of_user = bool(statistics.least_count[0])
+        """Whether the corpus is the user's own, and not one of NLTK's."""
         self.resolver = Resolver(self.lexicon, self.frequency)
 
     def find(self, text: str, pos: str | None) -> int:
@@ -101,6 +103,14 @@ class Vocabulary:
             return self.name(term)
         return self._statistics.written[term - self.concepts] or self.name(term).replace("_", " ")
 
+    def count(self, term: int) -> int | None:
+        """A word's uses in the corpus."""
+        return None if term < self.concepts else int(self.frequency[term - self.concepts])
+
+    def is_inferred(self, term: int) -> bool:
+        """Whether only the corpus has it."""
+        return bool(self.lexicon.origin[self.senses[term][0]] >= Origin.INFERRED)
+
     def pos(self, term: int) -> str:
         return POS_LETTERS[int(self.lexicon.pos[self.senses[term][0]])]
 
@@ -139,11 +149,11 @@ class Vocabulary:
 
     @cached_property
     def _own_terms(self) -> Flags:
-        """The user's terms, unless they are a whole thesaurus, most of which is beside the point."""
+        """The user's terms, unless they are a whole thesaurus, mostly beside the point."""
         senses = self.lexicon.senses
         defined = np.zeros(len(senses), bool)
         defined[senses.rows[self.lexicon.origin[senses.values] == Origin.USER]] = True
-        return defined & (defined.sum() <= MOST_TERMS_OFFERED)
+        return defined if defined.sum() <= MOST_TERMS_OFFERED else np.zeros_like(defined)
 
     @cached_property
     def _concept_ids(self) -> dict[str, int]:

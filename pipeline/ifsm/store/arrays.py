@@ -47,7 +47,7 @@ class Space:
 
 @dataclass(frozen=True, eq=False)
 class OwnUsage:
-    """The contexts of the corpus's words. The last three arrays have a number for each row."""
+    """The contexts of the corpus's words. The last four arrays have a number for each row."""
 
     space: Space
     examples: Ints
@@ -58,6 +58,8 @@ class OwnUsage:
     """From 0 to 1 for a word with enough uses to compare."""
     trust: Floats
     """What an overlap with the word is worth, up to 1."""
+    topical: Floats
+    """For a noun, how specialised the whole corpus is, from 0 to 1. For other words, 0."""
 
 
 @dataclass(frozen=True, eq=False)

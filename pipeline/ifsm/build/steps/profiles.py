@@ -141,12 +141,10 @@ def _spelling(terms: pl.DataFrame) -> Block:
 
 def _pieces(written: str) -> Iterator[str]:
     """Drugs of one class end alike, and related commands start alike."""
-    if " " in written:
-        return
-    if len(parts := re.split("[_.-]", written)) > 1:
+    if len(parts := re.split("[ _.-]", written)) > 1:
         yield from (f"spelt with: {part}" for part in parts if len(part) > 1)
     for length in AFFIX_LENGTHS:
-        if len(written) >= length:
+        if len(written) >= length and " " not in written:
             yield from (f"starts with: {written[:length]}", f"ends in: {written[-length:]}")
 
 

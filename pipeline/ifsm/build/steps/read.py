@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from hashlib import blake2b
 from typing import Any, Literal
 
 import pyarrow as pa
@@ -25,6 +26,7 @@ from ifsm.store.schemas import PASSAGES
 CHARACTERS_IN_PART = 100_000
 CHARACTERS_IN_TOKEN = 5
 FAULTS_SHOWN = 10
+DIGEST_BYTES = 12
 
 
 class Settings(Section):
@@ -68,15 +70,22 @@ class _Parts:
 def build(job: Job[Corpus]) -> Report:
     # Without the user's terms, so that no edit of them changes a text that was parsed.
     corpus, resolver = job.settings, Resolver(wordnet.load_wordnet())
-    parts, faults, characters = _Parts(job), [], 0
+    parts, faults, characters, repeats = _Parts(job), [], 0, 0
+    # A footer, a table of contents or a copy of a page counts only in the first file that has it.
+    earlier: set[bytes] = set()
     with progress_bar("read", None, " chars") as bar:
         for source in corpus.sources:
-            size = 0
+            size, own = 0, list[bytes]()
             try:
                 with parts.all_or_none():
                     for item in source.items(corpus.options, resolver.lexicon):
                         row, length = _row(item, resolver)
-                        parts.add({"source": source.name, **row}, length)
+                        if "text" in row and len(corpus.sources) > 1:
+                            own.append(
+                                blake2b(row["text"].encode(), digest_size=DIGEST_BYTES).digest()
+                            )
+                        if "text" not in row or not own or own[-1] not in earlier:
+                            parts.add({"source": source.name, **row}, length)
                         size += length
                         bar.update(length)
             except InputError as error:
@@ -84,7 +93,8 @@ def build(job: Job[Corpus]) -> Report:
                     raise
                 faults.append(str(error))
                 continue
-            characters += size
+            characters, repeats = characters + size, repeats + sum(key in earlier for key in own)
+            earlier.update(own)
             if not size:
                 faults.append(f"{source.path} is empty: it holds no text.")
     if not characters:
@@ -92,7 +102,7 @@ def build(job: Job[Corpus]) -> Report:
         raise InputError("\n".join([*faults[:FAULTS_SHOWN], fix]))
     parts.flush()
     counts = {"sources": len(corpus.sources) - len(faults), "characters": characters}
-    return Report(counts, left_out=faults)
+    return Report(counts, {"repeats another file": repeats}, left_out=faults)
 
 
 def _row(item: Item, resolver: Resolver) -> tuple[dict[str, Any], int]:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ifsm.base.arrays import Floats, Ints, sums_by
+from ifsm.base.arrays import Floats, Ints, ratio, sums_by
 from ifsm.base.sparse import matrix_of, strongest, unit_rows
 from ifsm.build.inheritance import OwnFeatures, labelled, pack_space
 from ifsm.build.lexical_terms import Terms, words_of
@@ -12,7 +12,7 @@ from ifsm.build.steps import terms as terms_step
 from ifsm.build.synonyms import homes
 from ifsm.build.usage import NO_WORD
 from ifsm.lexicon.keyness import ownness
-from ifsm.lexicon.lexicon import Inventory, Origin
+from ifsm.lexicon.lexicon import POS_CODES, Inventory, Origin
 from ifsm.settings import Fraction, Section
 from ifsm.store.arrays import OwnUsage, Space
 from ifsm.store.manifest import Report
@@ -24,8 +24,11 @@ OWN_PHRASE = 0.7
 ENOUGH_USES = 5
 # The overlap of rare words is partly chance. At this many uses it is half trusted.
 HALF_TRUSTED_USES = 30
+FEATURES_OF_USE = 2
 # A phrase shares its uses with its own words, and so with all that is near them.
 TRUST_IN_PHRASE = 0.9
+# The mean ownness of the running words of a technical manual.
+FULLY_SPECIALISED = 0.5
 
 
 class Settings(Section):
@@ -63,12 +66,17 @@ def own_usage(inventory: Inventory, terms: Terms) -> OwnUsage:
     own = np.zeros(size)
     of_words = _ownness(inventory, sums_by(words[rows], frequency, len(lexicon.words)))
     np.maximum.at(own, holder, of_words[words[rows]])
-    trust = np.sqrt(uses / (uses + HALF_TRUSTED_USES))
+    # A heading may recur often, and yet have no contexts.
+    varied = np.minimum(uses, space.features.lengths / FEATURES_OF_USE)
+    trust = np.sqrt(varied / (varied + HALF_TRUSTED_USES))
     is_phrase = terms.table["head"].is_not_null().to_numpy()[rows]
     trust[sums_by(holder, is_phrase * frequency, size) > uses / 2] *= TRUST_IN_PHRASE
     evidence = ((uses - 1) / (ENOUGH_USES - 1)).clip(0, 1) * (space.totals > 0)
     examples = _examples(terms.profiles, rows, holder, space)
-    return OwnUsage(space, examples, own, evidence, trust)
+    # In a specialised corpus even everyday nouns take their meaning from it. Verbs hardly do.
+    specialisation = (ratio(own @ uses, uses.sum()) / FULLY_SPECIALISED).clip(max=1) ** 2
+    is_noun = sums_by(holder, lexicon.word_pos[words[rows]] == POS_CODES["n"], size) > 0
+    return OwnUsage(space, examples, own, evidence, trust, specialisation * is_noun)
 
 
 def _ownness(inventory: Inventory, frequency: Floats) -> Floats:

@@ -1,0 +1,128 @@
+"""`ifsm terms`, `ifsm thesaurus` and `ifsm neighbors`."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+import ifsm
+from ifsm.base.errors import InputError, choose
+from ifsm.base.notices import notify
+from ifsm.cli import output
+from ifsm.cli.options import JsonOption, ModelOption, PosOption, TopOption, flag, option
+from ifsm.cli.queries import MEASURE_HELP, note_inferred
+from ifsm.store.manifest import DEFAULT_FOLDER
+
+if TYPE_CHECKING:
+    from ifsm.model.key_terms import Term
+
+# A search that is widened by looser neighbours than this finds more that is wrong than right.
+LEAST_SCORE_FOR_SEARCH = 0.35
+
+MeasureOption = Annotated[str, option("NAME", MEASURE_HELP)]
+MinCountOption = Annotated[
+    int | None, typer.Option(metavar="N", min=1, help="Only words that the corpus uses this often.")
+]
+TermsPosOption = Annotated[str, option("n|v|a|r|all", "The part of speech.")]
+
+
+def neighbors(
+    words: Annotated[
+        list[str], typer.Argument(metavar="WORD...", help="Words, phrases or synsets.")
+    ],
+    top: TopOption = 10,
+    pos: PosOption = None,
+    measure: MeasureOption = "ifsm",
+    min_count: MinCountOption = None,
+    all_words: Annotated[bool, flag("--all", "Include every word of the lexicon.")] = False,
+    model: ModelOption = DEFAULT_FOLDER,
+    as_json: JsonOption = False,
+) -> None:
+    """The words most similar to each word, or the synsets most similar to a synset."""
+    loaded = ifsm.load(model)
+    vocabulary, rows = loaded.parts.vocabulary, []
+    readable = output.on_terminal() and not as_json
+    for word in dict.fromkeys(words):
+        found = loaded.nearest(word, pos, top, all_words, measure, min_count)
+        note_inferred(loaded, [word], pos)
+        if not found:
+            notify(f"The corpus has no word to set beside {word!r}. --all ranks the whole lexicon.")
+        rows += [
+            {
+                "query": word,
+                "word": vocabulary.written(term) if readable else vocabulary.name(term),
+                "score": score,
+                "pos": vocabulary.pos(term),
+                "inferred": vocabulary.is_inferred(term),
+                "count": vocabulary.count(term),
+            }
+            for term, score in found
+        ]
+    columns = ["word", "score", "pos", "inferred", "count"]
+    output.print_rows(["query", *columns] if len(words) > 1 else columns, rows, as_json)
+
+
+def terms(
+    top: Annotated[int, typer.Option(metavar="N", min=0, help="How many to show; 0 for all.")] = 50,
+    pos: TermsPosOption = "n",
+    kind: Annotated[str | None, option("word|phrase|acronym", "Only terms of this kind.")] = None,
+    min_count: MinCountOption = None,
+    model: ModelOption = DEFAULT_FOLDER,
+    as_json: JsonOption = False,
+) -> None:
+    """The corpus's key words, phrases and acronyms, the most typical of it first."""
+    found = ifsm.load(model).terms(top or None, _pos(pos), min_count, kind)
+    columns = ["term", "pos", "kind", "frequency", "keyness", "expansion"]
+    output.print_rows(columns, map(asdict, found), as_json)
+
+
+def thesaurus(
+    file_format: Annotated[
+        str, option("tsv|solr", "A table, or a synonyms file.", "--format")
+    ] = "tsv",
+    terms: Annotated[
+        int | None, typer.Option(metavar="N", min=1, help="Only the first N key terms.")
+    ] = None,
+    top: Annotated[int, typer.Option(metavar="N", min=1, help="Neighbours for each term.")] = 10,
+    pos: TermsPosOption = "n",
+    measure: MeasureOption = "ifsm",
+    min_count: MinCountOption = None,
+    min_score: Annotated[
+        float | None, option("X", f"[default: 0, or for solr {LEAST_SCORE_FOR_SEARCH}]")
+    ] = None,
+    model: ModelOption = DEFAULT_FOLDER,
+    as_json: JsonOption = False,
+) -> None:
+    """The neighbours of all the corpus's key terms."""
+    for_search = choose("format", file_format, {"tsv": False, "solr": True})
+    if for_search and as_json:
+        raise InputError("A synonyms file is no JSON. Drop --json or --format.")
+    least = LEAST_SCORE_FOR_SEARCH * for_search if min_score is None else min_score
+    found = ifsm.load(model).thesaurus(terms, top, _pos(pos), measure=measure, min_count=min_count)
+    entries = ((term, [pair for pair in near if pair[1] >= least]) for term, near in found)
+    if for_search:
+        for line in solr_lines(entries):
+            print(line)
+        return
+    rows = (
+        {"term": term.term, "pos": term.pos, "rank": rank, "neighbor": word, "score": score}
+        for term, near in entries
+        for rank, (word, score) in enumerate(near, 1)
+    )
+    output.print_rows(["term", "pos", "rank", "neighbor", "score"], rows, as_json)
+
+
+def solr_lines(entries: Iterable[tuple["Term", list[tuple[str, float]]]]) -> Iterator[str]:
+    """Each rule goes one way, as a term's neighbours need not be each other's."""
+    for term, near in entries:
+        if near:
+            own, *others = (
+                re.sub(r"[\\,=#]", r"\\\g<0>", text) for text in (term.term, *dict(near))
+            )
+            yield f"{own} => {', '.join([own, *others])}"
+
+
+def _pos(pos: str) -> str | None:
+    return None if pos.strip().lower() == "all" else pos
