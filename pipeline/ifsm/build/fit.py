@@ -19,6 +19,8 @@ from ifsm.lexicon.lexicon import Inventory, Lexicon, Origin
 
 # Words that are less the corpus's own than this keep their senses.
 LEAST_OWNNESS = 0.3
+# With fewer contexts than this, no sense would seem to fit.
+FEWEST_FEATURES = 60
 NEIGHBORS = 12
 CLOSENESS_WEIGHT = 0.5
 ANCESTOR_DECAY = 0.5
@@ -45,7 +47,8 @@ def fit_senses(inventory: Inventory, terms: Terms, words: Ints, min_count: int) 
     own = ownness(lexicon, word_frequencies(terms.table, lexicon))[words]
     # The user has said what these mean.
     is_defined = sums_by(senses.rows, lexicon.origin[senses.values] == Origin.USER, len(senses)) > 0
-    key = known[(own[known] >= LEAST_OWNNESS) & ~is_defined[words[known]]]
+    is_varied = terms.profiles.of_term.lengths[known] >= FEWEST_FEATURES
+    key = known[(own[known] >= LEAST_OWNNESS) & is_varied & ~is_defined[words[known]]]
     if not len(key):
         return Fit(inventory.shares, {})
     of, sense = senses.entries(words[key])

@@ -81,7 +81,8 @@ class HierarchySource:
         str, option("FILE", "Edges, levels or paths in a table; JSON; OBO; or wordnet.")
     ]
     hierarchy_format: Annotated[
-        str | None, option("NAME", "edges, levels, paths, json or obo, if not detected.")
+        str | None,
+        option("NAME", "edges, levels, paths, tree-numbers, skos, json or obo, if not detected."),
     ] = None
     child_column: Annotated[
         str | None, option("COLUMN", "An edge's child, or the item under a path.")

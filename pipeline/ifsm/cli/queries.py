@@ -115,7 +115,5 @@ def note_inferred(model: "ifsm.Model", words: list[str], pos: str | None) -> lis
     for word in inferred:
         sense = model.senses(word, pos)[0]
         if sense.origin == "inferred" and sense.parents:
-            notify(
-                f"WordNet lacks {word!r}. Its place under {' and '.join(sense.parents)} is inferred."
-            )
+            notify(f"WordNet lacks {word!r}. Its place under {sense.parents[0]} is inferred.")
     return inferred
