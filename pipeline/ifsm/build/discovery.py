@@ -15,11 +15,17 @@ from ifsm.build.placement import place_terms
 from ifsm.build.usage import NO_WORD
 from ifsm.lexicon.builder import NewConcept, NewSense, extend, with_senses
 from ifsm.lexicon.function_words import FUNCTION_WORDS
-from ifsm.lexicon.lexicon import Inventory, Lexicon, Origin
+from ifsm.lexicon.lexicon import Inventory, Lexicon, Origin, word_key
 
 # A phrase has the features of its head and its modifiers in these parts. The rest are its own.
 HEAD_WEIGHT = 0.3
 MODIFIERS_WEIGHT = 0.25
+# So has a word that is a prefix and a known word, such as "subquery".
+STEM_WEIGHT = 0.4
+PREFIXED = re.compile(
+    "(?:auto|bio|co|hyper|hypo|inter|intra|macro|meta|micro|mono|multi|neo|neuro|over|poly|post|pre"
+    "|re|sub|super|under)-?([a-z]{5,})"
+)
 SHARE_OF_ACRONYM = 0.99
 PARTS = pl.Schema({"concept": pl.Int32(), "word": pl.Int32(), "weight": pl.Float64()})
 INFERRED = pl.Schema(
@@ -118,6 +124,9 @@ def discover(
         for term in phrases.tolist()
         for part in _parts(rows[term]["term"], rows[term]["head"], lexicon)
     ]
+    for term in new_words.tolist():
+        if not rows[term]["named"] and (stem := _stem(rows[term]["term"], rows[term]["pos"], old)):
+            parts.append((concept_of[term], lexicon.word_ids[stem], STEM_WEIGHT))
     return Discovery(
         Inventory(lexicon, all_shares),
         all_shares[known],
@@ -145,6 +154,12 @@ def _shares(
         shares[sense], fixed[sense] = 0, share
     rest = 1 - sums_by(senses.rows, fixed, len(senses))[senses.rows]
     return senses.normalised(senses.normalised(shares) * rest + fixed), known
+
+
+def _stem(word: str, pos: str, lexicon: Lexicon) -> str | None:
+    """The key of the known word that follows a prefix."""
+    match = PREFIXED.fullmatch(word)
+    return word_key(match[1], pos) if match and lexicon.word(match[1], pos) is not None else None
 
 
 def _parts(phrase: str, head: str, lexicon: Lexicon) -> Iterator[tuple[int, float]]:

@@ -29,6 +29,8 @@ MOST_STATEMENT_VOTES = 1.5
 # A place is as specific as this part of the winning supersense's votes agrees on.
 AGREEMENT = 0.4
 LEAST_CONFIDENCE = 0.3
+# A place with less of the most information than this, such as "object", says nothing.
+LEAST_INFORMATION = 0.18
 EVIDENCE_WORDS = 5
 
 
@@ -137,14 +139,17 @@ class _Ballot:
         below, entry = lexicon.dag.ancestors.entries(concepts)
         places, place = np.unique(lexicon.dag.ancestors.values[entry], return_inverse=True)
         agreement = sums_by(place, votes[below], 0) / votes.sum()
-        order = (self._specificity[places], agreement.clip(max=AGREEMENT), self._is_class[places])
+        # Where few votes agree, a more general place may still be a safe one.
+        needed = max(AGREEMENT, LEAST_CONFIDENCE * cast / votes.sum())
+        order = (self._specificity[places], agreement.clip(max=needed), self._is_class[places])
         best = np.lexsort((*order, (lexicon.supersense[places] == winner) & (places != ROOT)))[-1]
         under_best = below[place == best]
         by_voter = sums_by(voter[under_best], votes[under_best], len(voters))
         strongest = [v for v in np.argsort(-by_voter, kind="stable") if by_voter[v] > 0]
         evidence = list(dict.fromkeys(voters[strongest].tolist()))[:EVIDENCE_WORDS]
         parent, confidence = int(places[best]), float(by_voter.sum() / cast)
-        is_sure = confidence >= LEAST_CONFIDENCE and parent != ROOT
+        is_telling = self._specificity[parent] >= LEAST_INFORMATION * self._specificity.max()
+        is_sure = confidence >= LEAST_CONFIDENCE and is_telling
         return Placement(
             parent if is_sure else None, confidence, list(map(lexicon.spelling, evidence))
         )

@@ -26,6 +26,7 @@ INDEFINITE_PRONOUNS = {
 } | {"none", "one", "ones", "others"}
 CONTRACTIONS = {"'s": "be", "'re": "be", "'m": "be", "'ve": "have", "'d": "have"}
 IDENTIFIER = re.compile(r"[A-Za-z][\w.]*_\w+|[a-z]{2,}(?:[A-Z][a-z\d]+)+")
+PLURAL_ACRONYM = re.compile("[A-Z]{2,}s")
 MOST_TOKENS_BESIDE_HEAD = 4
 LONGEST_WORD = 60
 
@@ -74,6 +75,8 @@ class Lemmatizer:
         if IDENTIFIER.fullmatch(word) and len(word) <= LONGEST_WORD:
             return Lemma(word, "n")
         pos = POS_OF_TAG.get(tag)
+        if pos == "n" and PLURAL_ACRONYM.fullmatch(word):
+            return Lemma(word[:-1], pos)
         # WordNet writes "cafe" and "fiancee".
         if pos and not (word.isascii() or self._is_known(word, pos)):
             word = plain if self._is_known(plain := unaccented(word), pos) else word

@@ -17,8 +17,10 @@ from ifsm.store.arrays import Opposites, OwnUsage, Space
 
 ANTONYMY = "antonymy"
 USAGE = "usage"
-# Words that are used much alike share only a tenth of their contexts, so the low end is stretched.
-USAGE_STRETCH = 0.25
+# Words that are used much alike share only a tenth of their contexts, and any two frequent words a
+# few hundredths. An S-shaped curve parts the two: it is half way up at this overlap.
+USAGE_MIDPOINT = 0.17
+USAGE_STEEPNESS = 1.5
 SENSE_PAIRS_AT_ONCE = 1_000_000
 
 PairMeasure = Callable[[Ints, Ints], Floats]
@@ -45,11 +47,11 @@ class Blend:
         least = self.least * np.minimum(usage.topical[first], usage.topical[second])
         evidence = np.minimum(usage.evidence[first], usage.evidence[second])
         part = self.weight * apart * evidence * (least + (1 - least) * ownness)
-        jaccard = weighted_jaccard(*overlap(usage.space))
+        rise = (weighted_jaccard(*overlap(usage.space)) / USAGE_MIDPOINT) ** USAGE_STEEPNESS
         trust = np.where(first == second, 1, usage.trust[first] * usage.trust[second])
         for name in shares:
             shares[name] = shares[name] * (1 - part)
-        shares[USAGE] = part * trust * (1 + USAGE_STRETCH) * jaccard / (jaccard + USAGE_STRETCH)
+        shares[USAGE] = part * trust * (1 + USAGE_MIDPOINT**USAGE_STEEPNESS) * rise / (1 + rise)
 
 
 @dataclass(frozen=True)
