@@ -7,6 +7,7 @@ from ifsm.lexicon.lexicon import Lexicon, Origin
 
 # "Cat" seldom means the make of tractor.
 NAME_WEIGHT = 0.1
+ACRONYM_WEIGHT = 50
 
 
 def prior_shares(lexicon: Lexicon) -> Floats:
@@ -18,5 +19,8 @@ def prior_shares(lexicon: Lexicon) -> Floats:
     weights = np.where(name_of_common_word, NAME_WEIGHT, 1) / rank + lexicon.tag_counts
     # A user who defines a word means that sense as often as all the others together.
     defined = lexicon.origin[lexicon.senses.values] == Origin.USER
-    weights = np.where(defined, sums_by(words, weights, len(lexicon.words))[words], weights)
+    # Their acronym hardly ever means what WordNet's does.
+    others = sums_by(words, weights, len(lexicon.words))[words]
+    is_acronym = lexicon.capitalised & lexicon.word_is_name[words]
+    weights = np.where(defined, others * np.where(is_acronym, ACRONYM_WEIGHT, 1), weights)
     return lexicon.senses.normalised(weights)
