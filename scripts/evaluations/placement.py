@@ -12,24 +12,19 @@ import polars as pl
 import typer
 
 import ifsm
-from ifsm.base.arrays import Ints, Ragged, Strings, offsets_of, sums_by
-from ifsm.build.steps.contexts import find_contexts
-from ifsm.build.steps.senses import Settings, estimate_senses
-from ifsm.build.usage import NO_WORD, lexicon_words
+from ifsm.base.arrays import Ragged, Strings, offsets_of
+from ifsm.build.discovery import discover
+from ifsm.build.lexical_terms import Terms, word_frequencies
+from ifsm.build.steps.profiles import Profiles
 from ifsm.cli.output import print_rows
-from ifsm.lexicon.lexicon import POS_CODES, Lexicon
+from ifsm.lexicon.lexicon import POS_CODES, Inventory, Lexicon
+from ifsm.lexicon.priors import prior_shares
 from ifsm.lexicon.wordnet import load_wordnet
+from ifsm.store.migration import open_arrays
 
 FREQUENT = 20
 HIDDEN_PART = 0.1
 SEEDS = range(5)
-
-
-def frequent_nouns(lexicon: Lexicon, words: pl.DataFrame) -> Ints:
-    word = lexicon_words(lexicon, words)
-    known = word != NO_WORD
-    frequency = sums_by(word[known], words["frequency"].to_numpy()[known], len(lexicon.words))
-    return np.flatnonzero((frequency >= FREQUENT) & (lexicon.word_pos == POS_CODES["n"]))
 
 
 def without(lexicon: Lexicon, lemmas: set[str]) -> Lexicon:
@@ -50,32 +45,30 @@ def without(lexicon: Lexicon, lemmas: set[str]) -> Lexicon:
 
 def main(run_folder: Path) -> None:
     model, lexicon = ifsm.load(run_folder), load_wordnet()
-    words, relations = (pl.DataFrame(model.table(name)) for name in ("words", "relations"))
-    settings, contexts = (
-        Settings(**model.manifest.config["senses"]),
-        find_contexts(words, relations),
-    )
-    nouns = frequent_nouns(lexicon, words)
+    table, members = (pl.DataFrame(model.table(name)) for name in ("terms", "members"))
+    terms = Terms(table, open_arrays(Profiles, run_folder, model.manifest, "profiles"))
+    is_noun = lexicon.word_pos == POS_CODES["n"]
+    nouns = np.flatnonzero(is_noun & (word_frequencies(table, lexicon) >= FREQUENT))
     first_senses = lexicon.senses.values[lexicon.senses.offsets[nouns]]
     commonest = np.bincount(lexicon.supersense[first_senses]).argmax()
     rows = []
     for seed in SEEDS:
         hidden = np.random.default_rng(seed).choice(nouns, int(HIDDEN_PART * len(nouns)), False)
         truth = {lexicon.lemma(w): lexicon.supersense[lexicon.senses[w]] for w in hidden}
-        placed = estimate_senses(without(lexicon, set(truth)), words, contexts, settings).inferred
-        guess = {
-            word.lower(): lexicon.supersense[parent]
-            for word, parent in placed.filter(pos="n").select("word", "parent").iter_rows()
-        }
-        # A noun that gets no place counts as wrong.
+        rest = without(lexicon, set(truth))
+        min_count = model.manifest.config["senses"]["min_count"]
+        found = discover(Inventory(rest, prior_shares(rest)), terms, members, min_count, True)
+        placed = found.inferred.filter(pos="n").select("word", "parent").drop_nulls()
+        guesses = {word.lower(): lexicon.supersense[parent] for word, parent in placed.iter_rows()}
+        judged = [(guesses[word], own) for word, own in truth.items() if word in guesses]
         rows.append(
             {
                 "seed": str(seed),
                 "hidden": len(truth),
-                "placed": mean(float(word in guess) for word in truth),
-                "first sense": mean(float(guess.get(w) == of[0]) for w, of in truth.items()),
-                "any sense": mean(float(guess.get(w, -1) in of) for w, of in truth.items()),
-                "commonest class": mean(float(of[0] == commonest) for of in truth.values()),
+                "placed": len(judged) / len(truth),
+                "first sense": mean(float(guess == own[0]) for guess, own in judged),
+                "any sense": mean(float(guess in own) for guess, own in judged),
+                "commonest class": mean(float(own[0] == commonest) for _, own in judged),
             }
         )
     means = {name: mean(row[name] for row in rows) for name in list(rows[0])[1:]}

@@ -34,7 +34,7 @@ SETS = {
 }
 SIMLEX_PARTS = {"its nouns": "n", "its verbs": "v", "its adjectives": "a"}
 CONFIGS = ("default", "corpus-only", "paper")
-CORPUS_SOURCES = ("triples", "relations")
+CORPUS_SOURCES = ("triples", "relations", "usage")
 
 System = Callable[[list[Pair]], np.ndarray]
 
@@ -89,7 +89,7 @@ def reweighted(model: ifsm.Model, weights: dict[str, float], **similarity: float
     config = deepcopy(model.manifest.config)
     config["similarity"] |= similarity
     for source, weight in weights.items():
-        config["features"][source]["weight"] = weight
+        (config if source == "usage" else config["features"])[source]["weight"] = weight
     return with_model(ifsm.Model(model.folder, replace(model.manifest, config=config)))
 
 
@@ -97,12 +97,12 @@ def ablations(model: ifsm.Model) -> Iterator[tuple[str, System]]:
     def without(*sources: str, **similarity: float) -> System:
         return reweighted(model, dict.fromkeys(sources, 0), **similarity)
 
-    sources = list(model.parts.scorer.spaces)
+    sources = [*model.parts.scorer.spaces, "usage"]
     yield "default", without()
     yield from ((f"without {source}", without(source)) for source in sources)
-    yield "without both corpus sources", without(*CORPUS_SOURCES)
+    yield "without the corpus", without(*CORPUS_SOURCES)
     yield "without antonymy", without(antonymy=0)
-    yield from ((f"only {source}", without(*set(sources) - {source})) for source in sources)
+    yield from ((f"only {source}", without(*set(sources) - {source})) for source in sources[:-1])
 
 
 def table(systems: dict[str, System], sets: dict[str, list[Pair]]) -> list[dict]:
