@@ -48,6 +48,10 @@ def fit_senses(inventory: Inventory, terms: Terms, words: Ints, min_count: int) 
     # The user has said what these mean.
     is_defined = sums_by(senses.rows, lexicon.origin[senses.values] == Origin.USER, len(senses)) > 0
     is_varied = terms.profiles.of_term.lengths[known] >= FEWEST_FEATURES
+    # A name needs no fit, and so no variety of contexts.
+    has_capital = sums_by(senses.rows, lexicon.capitalised, len(senses)) > 0
+    is_noun = lexicon.word_pos[words[known]] == 0
+    is_varied |= terms.table["named"].to_numpy()[known] & ~has_capital[words[known]] & is_noun
     key = known[(own[known] >= LEAST_OWNNESS) & is_varied & ~is_defined[words[known]]]
     if not len(key):
         return Fit(inventory.shares, {})

@@ -109,7 +109,14 @@ def find_terms(
             terms[key] = tally
     expansions = _expansions(acronyms, terms, phrases, lexicon)
     rows = [
-        (*key, _usual_spelling(key[0], t), t.frequency, t.is_name, t.head, expansions.get(key))
+        (
+            *key,
+            _usual_spelling(key, t, lexicon),
+            t.frequency,
+            t.is_name,
+            t.head,
+            expansions.get(key),
+        )
         for key, t in sorted(terms.items())
     ]
     aliases = {alias: key for alias, key in aliases.items() if key in terms and alias not in terms}
@@ -226,13 +233,15 @@ def _singular(
     return next((s for s in spellings if (s, "n") in terms or (s, "n") in phrases), form)
 
 
-def _usual_spelling(form: str, tally: Tally) -> str:
+def _usual_spelling(key: Key, tally: Tally, lexicon: Lexicon) -> str:
     """The base form with the capitals, spaces and underscores that the corpus most often uses."""
+    form, word = key[0], lexicon.word(*key)
+    is_known_name = word is not None and lexicon.word_is_name[word]
     spellings = +tally.inside or tally.spellings
     if not tally.is_name and any(text == text.lower() for text in spellings):
         spellings = Counter({t: count for t, count in spellings.items() if t == t.lower()})
     usual = min(spellings, key=lambda text: (-spellings[text], text))
-    if not +tally.inside and usual[1:] == usual[1:].lower():
+    if not (+tally.inside or is_known_name) and usual[1:] == usual[1:].lower():
         usual = usual.lower()
     # The usual spelling may be inflected, so it is followed only as far as the two agree.
     pairs = zip(form, usual.lower().replace(" ", "_"), strict=False)

@@ -43,12 +43,13 @@ class Occurrences:
     def add_triple(self, triple: Triple, frequency: int) -> None:
         kind, verb, first, second = triple
         links = [
-            ("object" if kind.startswith("O") else "subject", 1, 0),
-            (kind.partition("-")[2] or "object", 1, 2),
+            ("object" if kind.startswith("O") else "subject", 2, 1),
+            (kind.partition("-")[2] or "object", 2, 3),
         ]
+        # Tokens count from 1, as a capital marks a name even in the first slot.
         mentions = [
             (form, pos, form.replace("_", " "), token, token, token + 1, True, False)
-            for token, (form, pos) in enumerate(zip((first, verb, second), "nvn", strict=True))
+            for token, (form, pos) in enumerate(zip((first, verb, second), "nvn", strict=True), 1)
         ]
         self._add(frequency, mentions=mentions, links=links, triples=[triple])
 

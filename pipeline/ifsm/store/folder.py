@@ -59,8 +59,10 @@ def claimed(folder: Path) -> Iterator[None]:
 def noted_table(stage: Path, table: str) -> Path:
     """Noted first, so that the table is told from the user's files even if its stage never ends."""
     stage.mkdir(parents=True, exist_ok=True)
-    with (stage / TABLES_FILE).open("a", encoding="utf-8") as notes:
-        print(f"{table}.parquet", file=notes)
+    with (stage / TABLES_FILE).open("a+", encoding="utf-8") as notes:
+        notes.seek(0)
+        if f"{table}.parquet" not in notes.read().split():
+            print(f"{table}.parquet", file=notes)
     return stage / f"{table}.parquet"
 
 

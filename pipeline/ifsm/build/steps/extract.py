@@ -93,7 +93,7 @@ def _find_all(
         if paths["fingerprints"].exists():
             continue
         terms = job.inputs[lexicon_step.STEP].name if stems is None else _present(stems, passages)
-        inputs = [firsts[number], *map(digests.of_path, (passages, trees))]
+        inputs = [firsts[number], _content(passages), digests.of_path(trees)]
         key = digests.of_value([method, inputs, terms])
         if key in earlier:
             _copy(earlier[key], paths)
@@ -101,6 +101,12 @@ def _find_all(
             tasks.append((passages, trees, job.inputs[lexicon_step.STEP], inputs[0], key, paths))
     for _ in track(job.workers.map(_find_occurrences, tasks), "extract", len(tasks)):
         pass
+
+
+def _content(passages: Path) -> str:
+    """A digest without the names of files."""
+    table = pq.ParquetFile(passages).read().drop_columns(["source", "place"])
+    return digests.of_value(table.to_pylist())
 
 
 def _stems(lexicon: Lexicon) -> dict[str, str] | None:
@@ -111,7 +117,13 @@ def _stems(lexicon: Lexicon) -> dict[str, str] | None:
     keys = zip(
         lexicon.words.take(lexicon.senses.rows[senses]), lexicon.spellings.take(senses), strict=True
     )
-    return {f"{key} {text}": re.split("[ _-]", unaccented(key))[0][:-2] for key, text in keys}
+    return {f"{key} {text}": _stem(key) for key, text in keys}
+
+
+def _stem(key: str) -> str:
+    """A verb may be irregular, as in "drove off", but its particle never changes."""
+    first, *rest, pos = re.split("[ _-]", unaccented(key))
+    return rest[-1] if rest and pos == "v" else first[:-2]
 
 
 def _present(stems: dict[str, str], passages: Path) -> Sequence[str]:
