@@ -3,7 +3,9 @@ from hypothesis import settings
 
 import ifsm
 from ifsm.lexicon.wordnet import load_wordnet
+from support.manual import sentences
 from support.tiny import World, write_triples
+from support.trees import write_conllu
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
@@ -30,6 +32,16 @@ def tiny_model(tiny_world):
 def tiny_paper(tiny_world):
     corpus = [tiny_world.text, tiny_world.triples]
     return tiny_world.run("paper", tiny_world.folder / "paper", corpus=corpus)
+
+
+@pytest.fixture(scope="session")
+def manual_file(tmp_path_factory):
+    return write_conllu(tmp_path_factory.mktemp("manual") / "manual.conllu", sentences())
+
+
+@pytest.fixture(scope="session")
+def manual(tiny_world, manual_file):
+    return tiny_world.run("default", manual_file.parent / "run", corpus=manual_file)
 
 
 @pytest.fixture(scope="session")

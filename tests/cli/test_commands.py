@@ -1,46 +1,10 @@
-import csv
 import json
 import sys
 from dataclasses import asdict
-from typing import NamedTuple
 
 import pytest
 
-from ifsm.cli.main import main
 from support.tiny import write_triples
-
-
-class Result(NamedTuple):
-    code: int | str
-    out: str
-    err: str
-
-    @property
-    def json(self):
-        assert self.code == 0, self.err
-        return json.loads(self.out)
-
-    @property
-    def tables(self):
-        assert self.code == 0, self.err
-        sections = (section.splitlines() for section in self.out.split("\n\n"))
-        return [list(csv.DictReader(lines, delimiter="\t")) for lines in sections]
-
-
-@pytest.fixture
-def command(tiny, capsys, monkeypatch, tmp_path):
-    """Runs `ifsm` in this process. An exception that would be a traceback fails the test."""
-    monkeypatch.chdir(tmp_path)
-
-    def command(*arguments):
-        monkeypatch.setattr(sys, "argv", ["ifsm", *map(str, arguments)])
-        with pytest.raises(SystemExit) as stop:
-            main()
-        out, err = capsys.readouterr()
-        code = stop.value.code
-        return Result(1, out, err + code) if isinstance(code, str) else Result(code, out, err)
-
-    return command
 
 
 @pytest.fixture
@@ -54,11 +18,19 @@ def test_a_run_reports_its_stages_and_suggests_commands_that_work(command, tiny)
     stages, samples = result.tables
     assert {row["status"] for row in stages} == {"built"}
     assert "noun groups" in next(row["counts"] for row in stages if row["stage"] == "group")
-    assert float(samples[0]["ifsm"]) > float(samples[1]["ifsm"]) > 0
-    assert "ifsm similarity car truck --explain\n" in result.err
+    term, neighbor = samples[0]["term"], samples[0]["neighbors"].split(", ")[0]
+    assert command("neighbors", term).tables[0][0]["word"] == neighbor
+    assert f"ifsm similarity {term} {neighbor} --explain\n" in result.err
     assert command("similarity", "dog", "cat", "--explain").tables[0][0]["a"] == "dog"
     again = command(*arguments, "--json").json
     assert (again["built"], again["config"]["group"]["level"]) == ([], 9)
+
+
+def test_a_run_on_a_named_corpus_shows_everyday_pairs(command):
+    result = command("run", "--corpus", "nltk:abc", "--set", "group.level=9", "--jobs", 1)
+    _, samples = result.tables
+    assert float(samples[0]["ifsm"]) > float(samples[1]["ifsm"]) > 0
+    assert "ifsm similarity car truck --explain\n" in result.err
 
 
 def test_a_partial_run_has_tables_but_no_answers(command, tmp_path):
@@ -97,7 +69,8 @@ def test_similarity(query, tiny_model):
     [[row]] = query("similarity", "Dogs", "ice cream").tables
     assert float(row["score"]) == pytest.approx(tiny_model.similarity("dog", "ice_cream"))
     found = query("similarity", "dog", "hunt", "--pos", "v", "--measure", "path", "--json").json
-    assert found == {"a": "dog", "b": "hunt", "measure": "path", "score": 0.5, "inferred": []}
+    marks = {"inferred": [], "by_parts": []}
+    assert found == {"a": "dog", "b": "hunt", "measure": "path", "score": 0.5, **marks}
 
 
 def test_explain(query, tiny_model):

@@ -70,7 +70,7 @@ def test_an_inflected_neighbour_counts_and_other_measures_are_passed_on(
     monkeypatch.setattr(tiny_model, "most_similar", most_similar)
     results = ifsm.evaluate(tiny_model, write("bird,goose\n", "alike.csv"), ["ifsm", "WUP"])
     assert [result.mrr for result in results] == [(1 / 2 + 0) / 2] * 2
-    assert calls[::2] == [{"pos": "n", "topn": 100}, {"pos": "n", "topn": 100, "measure": "wup"}]
+    assert calls[::2] == [{"pos": "n", "topn": 100, "measure": m} for m in ("ifsm", "wup")]
 
 
 @pytest.mark.parametrize(

@@ -4,8 +4,8 @@ import pytest
 
 from ifsm.corpus.arguments import MOST_CONJUNCTS
 from ifsm.corpus.lemmas import Lemmatizer
-from ifsm.corpus.trees import Tree
 from ifsm.corpus.triples import findings
+from support.trees import tree
 
 CLAUSES = {
     "passive": (
@@ -130,10 +130,9 @@ def read(wordnet):
     lemmatizer = Lemmatizer(wordnet)
 
     def read(sentence):
-        words, tags, deps, heads = zip(*(t.rsplit("/", 3) for t in sentence.split()), strict=True)
-        tree = Tree(words, tags, deps, list(map(int, heads)), [1] * len(words))
-        terms = lemmatizer.lemmas(tree)
-        return terms, findings(tree, terms)
+        parsed = tree(sentence)
+        terms = lemmatizer.lemmas(parsed)
+        return terms, findings(parsed, terms)
 
     return read
 
@@ -152,8 +151,9 @@ def test_terms(read, sentence, expected):
 
 @pytest.mark.parametrize(("sentence", "expected"), RELATIONS.items())
 def test_relations(read, sentence, expected):
-    found = read(sentence)[1].relations
-    assert "; ".join(f"{r.relation} {r.head} {r.dependent}" for r in found) == expected
+    terms, found = read(sentence)
+    links = (f"{relation} {terms[a].form} {terms[b].form}" for relation, a, b in found.links)
+    assert "; ".join(links) == expected
 
 
 @pytest.mark.parametrize(

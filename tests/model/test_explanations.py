@@ -76,7 +76,8 @@ def test_just_the_corpus_features_have_evidence(model):
     features = model.explain("wolf", "lion", top=None).shared
     assert any(feature.example for feature in features)
     for feature in features:
-        from_corpus = feature.source in ("triples", "relations")
+        from_corpus = feature.source in ("triples", "relations", "usage")
+        from_corpus &= not feature.label.startswith(("starts with", "ends in", "spelt with"))
         assert ((feature.example, feature.example_source) in sentences) == from_corpus
         assert bool(feature.words) == from_corpus
 
@@ -106,6 +107,8 @@ def test_the_feature_matrix_holds_each_concepts_features(model, concepts):
     for concept in ("dog.n.01", "sell.v.01", "huge.s.01"):
         row = whole.matrix.toarray()[concepts.index(concept)]
         cells = [(whole.sources[i], whole.columns[i], row[i]) for i in np.flatnonzero(row)]
+        if concept == "huge.s.01":  # A single use gives a word's contexts no weight.
+            cells = [cell for cell in cells if cell[0] != "usage"]
         listed = [(f.source, f.label, f.weight) for f in model.features(concept, top=None)]
         assert parts_of_sources(cells) == pytest.approx(parts_of_sources(listed), rel=1e-4)
 

@@ -26,18 +26,37 @@ def test_neighbours_of_synsets_are_those_of_brute_force(model, concepts, topn):
         assert_best(model, concept, None, others, topn)
 
 
-def test_rare_words_and_names_come_only_on_request(model):
+@pytest.fixture(scope="module")
+def general(tiny_world, tmp_path_factory):
+    """A model of a corpus that is not the user's own."""
+    return tiny_world.run("default", tmp_path_factory.mktemp("general") / "run", corpus="nltk:abc")
+
+
+def test_neighbours_are_the_words_of_a_users_corpus(model):
     usual = model.most_similar("town", topn=1000)
     everything = model.most_similar("town", topn=1000, all_words=True)
+    nouns = {row["form"] for row in model.table("words").to_pylist() if row["pos"] == "n"}
+    assert dict(usual).keys() == nouns
+    assert usual == [entry for entry in everything if entry in usual]
+    assert everything[0] == ("city", pytest.approx(1))
+
+
+def test_otherwise_rare_words_and_names_come_only_on_request(general):
+    usual = general.most_similar("town", topn=1000)
+    everything = general.most_similar("town", topn=1000, all_words=True)
     assert {"Paris", "canine"} <= dict(everything).keys() - dict(usual).keys()
     assert usual == [entry for entry in everything if entry in usual]
     assert usual[0] == ("city", pytest.approx(1))
 
 
-def test_a_name_has_names_for_neighbours(model):
-    assert "Einstein" in dict(model.most_similar("Paris", topn=1000))
+def test_a_name_has_names_for_neighbours(general):
+    assert "Paris" in dict(general.most_similar("Einstein", topn=1000))
 
 
-def test_a_words_own_inflections_are_left_out(real_paper):
+def test_a_words_own_inflections_are_left_out(real_paper, monkeypatch):
     assert "years" in dict(real_paper.most_similar("year", "n", topn=2000, all_words=True))
-    assert "years" not in dict(real_paper.most_similar("year", "n", topn=2000))
+    # As if the corpus had every word.
+    vocabulary = real_paper.parts.vocabulary
+    monkeypatch.setattr(vocabulary, "frequency", vocabulary.frequency + 1)
+    found = dict(real_paper.most_similar("year", "n", topn=2000))
+    assert "decade" in found and "years" not in found

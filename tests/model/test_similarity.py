@@ -1,7 +1,7 @@
 import math
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from itertools import combinations, product
+from itertools import product
 
 import numpy as np
 import pytest
@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 import ifsm
 from ifsm.measures.concepts import CONCEPT_MEASURES
 from ifsm.model.model import MEASURES
-from support import naive
+from support import naive_scores
 from support.tiny import random_triples, write_triples
 
 UP_TO_ONE = ("ifsm", "path", "wup", "lin", "jcn", "distributional")
@@ -83,27 +83,11 @@ def test_symmetry_range_and_identity(model, concepts, words, measure, data):
     assert measure not in UP_TO_ONE or score <= itself == 1
 
 
-def test_the_score_is_a_weighted_mean_of_the_sources_jaccards(tiny_model):
-    config = tiny_model.manifest.config
-    weight = {n: s["weight"] for n, s in config["features"].items() if isinstance(s, dict)}
+def test_the_score_is_a_weighted_mean_of_the_sources_jaccards_and_usage(tiny_model):
     terms = ["wolf", "cat", "mouse", "truck", "dog.n.01", "size", "chase", "hunt", "quickly"]
-    features = tiny_model.feature_matrix(terms)
-    rows, sources = features.matrix.toarray().astype(float), np.array(features.sources)
-
-    def held(row, source):
-        marks = weight["distinctive"] * rows[row] * (sources == "distinctive")
-        return dict(enumerate(rows[row] * (sources == source) + marks))
-
-    for a, b in combinations(range(len(terms)), 2):
-        present = set(sources[rows[a] + rows[b] > 0]) - {"distinctive"}
-        expected = sum(
-            weight[source]
-            * naive.weighted_jaccard(held(a, source), held(b, source))
-            ** config["similarity"]["power"]
-            for source in present
-        ) / sum(map(weight.get, present))
-        assert tiny_model.similarity(terms[a], terms[b]) == pytest.approx(expected, abs=1e-6)
-    assert len(set(sources)) > 3
+    expected = naive_scores.scores(tiny_model, terms)
+    assert tiny_model.similarities(expected) == pytest.approx(list(expected.values()), abs=1e-5)
+    assert {"usage", "mentions", "relations"} < set(tiny_model.feature_matrix(terms).sources)
 
 
 @pytest.mark.parametrize(

@@ -107,7 +107,8 @@ def test_a_cluster_gives_the_files_of_a_local_run(cluster, run, tiny_world, tmp_
     assert files == contents(local.folder)
     parts = Counter(Path(name).parent.name for name in files if "/part-" in name)
     # Each part of the passages is tallied, and those with text are parsed first.
-    parsed = len(stream.data) - parts["passages"] - parts["deep"] - parts["abstract"]
+    others = sum(parts[table] for table in ("passages", "sentences", "deep", "abstract"))
+    parsed = len(stream.data) - others
     assert 1 <= parsed <= parts["trees"]
 
 

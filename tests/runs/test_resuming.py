@@ -16,12 +16,14 @@ WRITES = {
     "lexicon": r"lexicon-.*/senses\.values\.npy",
     "parse": r"trees/part-00002\.parquet",
     "extract": r"surface\.parquet",
+    "terms": r"uses/part-00000\.parquet",
     "senses": r"inferred\.parquet",
     "expand": r"deep/part-00002\.parquet",
-    "group": r"group_of\.npy",
+    "group": r"groups\.parquet",
     "abstract": r"abstract/part-00001\.parquet",
     "filter": r"filter-.*/stage\.json",
     "features.triples": r"features\.triples-.*/totals\.npy",
+    "usage": r"trust\.npy",
     "features": r"features-.*/stage\.json",
 }
 

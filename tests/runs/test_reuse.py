@@ -1,4 +1,5 @@
 import gc
+import os
 import signal
 import subprocess
 import sys
@@ -6,9 +7,11 @@ import sys
 import pytest
 
 import ifsm
+from ifsm.base import code
 from ifsm.model import model as model_module
-from support import faults
+from support import faults, manual
 from support.runs import TESTS, contents
+from support.trees import write_conllu
 
 OTHER_SENSES = {"senses.prior": "uniform"}
 
@@ -40,14 +43,17 @@ def test_a_changed_setting_reruns_only_what_follows(run, finished, tmp_path, ove
 
 
 def test_files_depend_on_neither_jobs_nor_hash_seed(tiny_world, arguments, tmp_path):
-    """Text as well as triples, with every source of features."""
+    """Text, trees with new terms, and triples, with every source of features."""
+    trees = write_conllu(tmp_path / "manual.conllu", manual.sentences()[::4])
     command = [sys.executable, "-m", "support.faults", "run", *map(str, arguments[2:])]
-    command += ["--corpus", tiny_world.text, "--jobs", "2"]
-    variables = tiny_world.environment(PYTHONHASHSEED="7", PYTHONPATH=str(TESTS))
+    command += ["--corpus", tiny_world.text, "--corpus", trees, "--jobs", "2"]
+    paths = os.pathsep.join(map(str, (TESTS, code.PACKAGE.parent)))
+    variables = tiny_world.environment(PYTHONHASHSEED="7", PYTHONPATH=paths)
     subprocess.run(command, env=variables, check=True, capture_output=True, timeout=300)
     alone = tiny_world.run(
-        "default", tmp_path / "alone", corpus=[tiny_world.triples, tiny_world.text]
+        "default", tmp_path / "alone", corpus=[tiny_world.triples, tiny_world.text, trees]
     )
+    assert alone.terms(kind="phrase")
     assert contents(tmp_path / "run") == contents(alone.folder)
 
 

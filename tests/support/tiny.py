@@ -8,6 +8,7 @@ be downloaded into it. The fixtures are in `conftest.py`:
     tiny_world    the same `World`, not active: for wider fixtures, with `tiny_world.active()`
     tiny_model    the `default` config on `world.text` and `world.triples`; do not write to it
     tiny_paper    the `paper` config on the same
+    manual        the `default` config on `manual_file`, the technical corpus of `manual.py`
     wordnet       the real WordNet, as a `Lexicon`
     real_paper    the `paper` config on the real WordNet and a small table of triples
 

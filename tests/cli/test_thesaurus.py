@@ -1,0 +1,121 @@
+"""`ifsm terms`, `thesaurus` and `neighbors`, on the corpus of `support/manual.py`."""
+
+import re
+import shlex
+import shutil
+from dataclasses import asdict
+
+import pytest
+
+from ifsm.cli.run import NEIGHBORS_SHOWN, TERMS_SHOWN
+from ifsm.cli.thesaurus import LEAST_SCORE_FOR_SEARCH, solr_lines
+from ifsm.model.key_terms import Term
+
+
+@pytest.fixture
+def ask(command, manual):
+    return lambda *arguments: command(*arguments, "--model", manual.folder)
+
+
+def column(rows, name):
+    return [row[name] for row in rows]
+
+
+def test_terms_lists_the_most_typical_first(ask, manual):
+    rows = ask("terms", "--top", 0, "--json").json
+    assert rows == list(map(asdict, manual.terms(None)))
+    assert column(rows, "keyness") == sorted(column(rows, "keyness"), reverse=True)
+    assert rows[0]["term"] == "tuple" and "car" not in column(rows, "term")
+    assert column(ask("terms", "--top", 3).tables[0], "term") == column(rows[:3], "term")
+
+
+def test_terms_are_chosen_by_kind_count_and_part_of_speech(ask):
+    [[acronym]] = ask("terms", "--kind", "acronym").tables
+    assert (acronym["term"], acronym["expansion"]) == ("WAL", "write-ahead log")
+    every = ask("terms", "--top", 0, "--pos", "all", "--json").json
+    assert set(column(every, "pos")) == {"n", "v", "a"}
+    frequent = [row for row in every if row["pos"] == "n" and row["frequency"] >= 100]
+    assert ask("terms", "--min-count", 100, "--json").json == frequent != []
+
+
+def test_the_thesaurus_is_a_table_of_each_terms_neighbours(ask, manual):
+    [rows] = ask("thesaurus", "--terms", 4, "--top", 2).tables
+    expected = [
+        (term.term, str(rank), word, pytest.approx(score, abs=1e-3))
+        for term in manual.terms(4)
+        for rank, (word, score) in enumerate(manual.most_similar(term.term, "n", 2), 1)
+    ]
+    assert [(r["term"], r["rank"], r["neighbor"], float(r["score"])) for r in rows] == expected
+
+
+@pytest.mark.parametrize("least", [None, 0.01])
+def test_a_synonyms_file_has_a_rule_for_each_term_with_close_neighbours(ask, least):
+    expected = {}
+    for row in ask("thesaurus", "--top", 2, "--json").json:
+        if row["score"] >= (least or LEAST_SCORE_FOR_SEARCH):
+            expected.setdefault(row["term"], [row["term"]]).append(row["neighbor"])
+    done = ask(
+        "thesaurus", "--top", 2, "--format", "solr", *(["--min-score", least] if least else [])
+    )
+    assert done.out.splitlines() == [f"{a} => {', '.join(b)}" for a, b in expected.items()]
+    assert expected["WAL"][:2] == ["WAL", "write-ahead log"]
+    assert not least or "pg_locks" in expected["pg_views"]
+
+
+@pytest.mark.parametrize(
+    ("text", "escaped"),
+    [("1,2-diol", r"1\,2-diol"), ("a=>b", r"a\=>b"), ("#define", r"\#define"), (r"\d", r"\\d")],
+)
+def test_a_synonyms_file_escapes_its_own_syntax(text, escaped):
+    def entry(term, *others):
+        return Term(term, "n", "word", 1, 1.0, None), [(other, 1.0) for other in others]
+
+    lines = solr_lines([entry(text, "x"), entry("alone"), entry("x", text)])
+    assert list(lines) == [f"{escaped} => {escaped}, x", f"x => x, {escaped}"]
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [(["--format", "solr", "--json"], "no JSON"), (["--format", "slor"], "solr")],
+)
+def test_a_bad_format_is_refused(ask, options, message):
+    done = ask("thesaurus", *options)
+    assert (done.code, done.out) == (1, "") and message in done.err
+
+
+def test_neighbours_of_several_words_name_their_query(ask, manual):
+    rows = ask("neighbors", "tuple", "foreign key", "--top", 2, "--measure", "path", "--json").json
+    assert [(row["query"], row["word"], row["score"]) for row in rows] == [
+        (word, *found)
+        for word in ("tuple", "foreign key")
+        for found in manual.most_similar(word, topn=2, measure="path")
+    ]
+
+
+def test_all_and_min_count_choose_the_neighbours(ask):
+    def counts(*options):
+        return column(ask("neighbors", "truck", "--json", *options).json, "count")
+
+    assert min(counts("--all")) == 0 < min(counts()) < 50 <= min(counts("--min-count", 50))
+    assert "--all" in ask("neighbors", "truck", "--min-count", 10**6).err
+
+
+def test_a_phrase_that_is_scored_by_its_parts_is_marked(ask):
+    row = ask("similarity", "visible tuple", "foreign key", "--json").json
+    assert row["by_parts"] == ["visible tuple"]
+
+
+def test_a_run_closes_with_the_corpus_own_terms(command, manual, manual_file, tmp_path):
+    out = shutil.copytree(manual.folder, tmp_path / "my run")
+    done = command(
+        "run", "--corpus", manual_file, "--out", out, "--set", "group.level=12", "--jobs", 1
+    )
+    shown = done.tables[-1]
+    assert column(shown, "term") == [term.term for term in manual.terms(TERMS_SHOWN)]
+    for word, _ in manual.most_similar("tuple", topn=NEIGHBORS_SHOWN):
+        assert word.replace("_", " ") in shown[0]["neighbors"].replace("_", " ")
+    suggested = [
+        shlex.split(line)[1:] for line in re.findall("^  (.*)", done.err.partition("Try:")[2], re.M)
+    ]
+    assert ["neighbors", "tuple", "--model", str(out)] in suggested
+    assert [command(*arguments).code for arguments in suggested] == [0] * len(suggested)
