@@ -15,7 +15,7 @@ from ifsm.build.graphs import ancestors
 from ifsm.build.lexical_terms import Terms, word_frequencies
 from ifsm.build.usage import NO_WORD, closeness
 from ifsm.lexicon.keyness import ownness
-from ifsm.lexicon.lexicon import Inventory, Lexicon, Origin
+from ifsm.lexicon.lexicon import Inventory, Lexicon
 
 # Words that are less the corpus's own than this keep their senses.
 LEAST_OWNNESS = 0.3
@@ -45,8 +45,7 @@ def fit_senses(inventory: Inventory, terms: Terms, words: Ints, min_count: int) 
     lexicon, senses = inventory.lexicon, inventory.lexicon.senses
     known = np.flatnonzero((words != NO_WORD) & (terms.frequency >= min_count))
     own = ownness(lexicon, word_frequencies(terms.table, lexicon))[words]
-    # The user has said what these mean.
-    is_defined = sums_by(senses.rows, lexicon.origin[senses.values] == Origin.USER, len(senses)) > 0
+    is_defined = lexicon.word_is_defined
     is_varied = terms.profiles.of_term.lengths[known] >= FEWEST_FEATURES
     # A name needs no fit, and so no variety of contexts.
     has_capital = sums_by(senses.rows, lexicon.capitalised, len(senses)) > 0

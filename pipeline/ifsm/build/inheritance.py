@@ -21,7 +21,7 @@ from ifsm.base.sparse import (
 )
 from ifsm.build.graphs import NEAR_LINKS, ancestors, linked, parents
 from ifsm.build.synonyms import homes
-from ifsm.lexicon.lexicon import Inventory, Lexicon
+from ifsm.lexicon.lexicon import Inventory, Lexicon, Origin
 from ifsm.settings import Amount, Count, Fraction, Section
 from ifsm.store.arrays import Evidence, Space
 
@@ -132,6 +132,7 @@ def mixture_weights(lexicon: Lexicon, shares: Floats) -> Floats:
     """Each sense's part in its word's features."""
     concepts, uses = lexicon.senses.values, lexicon.tag_counts + UNTAGGED_USES
     usual_name = uses / sums_by(concepts, uses, len(lexicon.dag))[concepts]
+    usual_name[lexicon.origin[concepts] != Origin.WORDNET] = 1
     return lexicon.senses.normalised(shares**SENSE_SHARE_POWER * usual_name**USUAL_NAME_POWER)
 
 

@@ -11,13 +11,15 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from ifsm.base.arrays import Floats, Ints, ratio, sums_by
+from ifsm.base.arrays import Floats, Ints, sums_by
 from ifsm.build.lexical_terms import Terms, word_frequencies
 from ifsm.build.usage import NO_WORD
 from ifsm.hierarchy.dag import ROOT
 from ifsm.lexicon.lexicon import POS_CODES, Inventory, Lexicon
 
 COSINE_POWER = 2
+# Neighbours whose votes sum to less than this cast only part of a ballot.
+FAINT_VOTES = 0.25
 ENDING_LENGTHS = (3, 4, 5, 6, 7, 8)
 ENDING_VOTE = 0.3
 # A word that the new one is a compound of is better evidence than any one neighbour.
@@ -69,7 +71,7 @@ def place_terms(
     ):
         span = slice(*neighbors.indptr[term : term + 2])
         votes = neighbors.data[span] ** COSINE_POWER
-        groups = [(words[neighbors.indices[span]], ratio(votes, votes.sum()))]
+        groups = [(words[neighbors.indices[span]], votes / max(votes.sum(), FAINT_VOTES))]
         if kinds := stated.get(term) if pos == "n" else None:
             votes = STATEMENT_VOTE * np.array(list(kinds.values()))
             groups.append(

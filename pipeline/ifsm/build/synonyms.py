@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ifsm.base.arrays import Ints
+from ifsm.base.arrays import Ints, sums_by
 from ifsm.base.sparse import Matrix, matrix_of
 from ifsm.lexicon.lexicon import Lexicon, Origin
 
@@ -10,12 +10,19 @@ from ifsm.lexicon.lexicon import Lexicon, Origin
 def homes(lexicon: Lexicon) -> Ints:
     """The term that holds each term's features: for a word with one sense, that concept.
 
+    So does the user's concept for a word with one other sense at most, or for their acronym.
     A concept that is the corpus's own sense of a word has that word's.
     """
     concepts, senses = len(lexicon.dag), lexicon.senses
     home = np.arange(concepts + len(senses))
     single = np.flatnonzero(senses.lengths == 1)
     home[concepts + single] = senses.values[senses.offsets[single]]
+    defined = lexicon.origin[senses.values] == Origin.USER
+    is_plain = (sums_by(senses.rows, defined, len(senses)) == 1) & (
+        (senses.lengths <= 2) | lexicon.word_is_name
+    )
+    meant = np.flatnonzero(defined & is_plain[senses.rows])
+    home[concepts + senses.rows[meant]] = senses.values[meant]
     own = np.flatnonzero(lexicon.origin[senses.values] == Origin.OWN)
     home[senses.values[own]] = concepts + senses.rows[own]
     return home

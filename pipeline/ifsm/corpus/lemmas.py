@@ -24,6 +24,9 @@ FUNCTION_LABELS = {"aux", "auxpass", "neg", "prt", "cc", "case", "mark", "det", 
 INDEFINITE_PRONOUNS = {
     start + end for start in ("some", "any", "every", "no") for end in ("thing", "body", "one")
 } | {"none", "one", "ones", "others"}
+LATIN = {
+    word + stop for word in ("et", "al", "etc", "vs", "cf", "e.g", "i.e") for stop in ("", ".")
+}
 CONTRACTIONS = {"'s": "be", "'re": "be", "'m": "be", "'ve": "have", "'d": "have"}
 IDENTIFIER = re.compile(r"[A-Za-z][\w.]*_\w+|[a-z]{2,}(?:[A-Z][a-z\d]+)+")
 PLURAL_ACRONYM = re.compile("[A-Z]{2,}s")
@@ -83,7 +86,7 @@ class Lemmatizer:
         lower = word.lower()
         if pos == "v" and lower in CONTRACTIONS:
             return Lemma(CONTRACTIONS[lower], pos)
-        if pos is None or lower in INDEFINITE_PRONOUNS or not _is_wordlike(word):
+        if pos is None or lower in INDEFINITE_PRONOUNS or word in LATIN or not _is_wordlike(word):
             return None
         if tag not in NAME_TAGS or word == lower:
             return Lemma(base_form(self._lexicon, lower, pos, tag in INFLECTED_TAGS), pos)

@@ -47,10 +47,19 @@ def with_entries(lexicon: Lexicon, entries: Sequence[Entry], is_thesaurus: bool)
             entries[id - first].definition,
             pos=pos[id],
             supersense="" if parents[id] else OWN_SUPERSENSES[pos[id]],
+            links=_counterparts(lexicon, lemmas[id - first], pos[id]) if is_thesaurus else (),
         )
         for id in kept
     ]
     return extend(lexicon, new, Origin.USER)
+
+
+def _counterparts(lexicon: Lexicon, lemmas: Sequence[str], pos: str) -> list[tuple[str, int]]:
+    """A word with one sense in WordNet has that sense in a thesaurus too, unless it is an acronym."""
+    lexicon.index_words()
+    words = (lexicon.word(lemma.lower(), pos) for lemma in lemmas if not lemma.isupper())
+    senses = (lexicon.senses[word] for word in words if word is not None)
+    return [("similar", int(own[0])) for own in senses if len(own) == 1]
 
 
 def _parents_first(entries: Sequence[Entry], first: int) -> list[int]:

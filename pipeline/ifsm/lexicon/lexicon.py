@@ -134,6 +134,12 @@ class Lexicon:
         return np.logical_and.reduceat(self.capitalised, self.senses.offsets[:-1])
 
     @cached_property
+    def word_is_defined(self) -> Flags:
+        """Whether the user has given each word a sense."""
+        is_users = self.origin[self.senses.values] == Origin.USER
+        return np.logical_or.reduceat(is_users, self.senses.offsets[:-1])
+
+    @cached_property
     def word_ids(self) -> dict[str, int]:
         return {key: word for word, key in enumerate(self.words)}
 

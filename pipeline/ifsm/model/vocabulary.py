@@ -150,9 +150,7 @@ class Vocabulary:
     @cached_property
     def _own_terms(self) -> Flags:
         """The user's terms, unless they are a whole thesaurus, mostly beside the point."""
-        senses = self.lexicon.senses
-        defined = np.zeros(len(senses), bool)
-        defined[senses.rows[self.lexicon.origin[senses.values] == Origin.USER]] = True
+        defined = self.lexicon.word_is_defined
         return defined if defined.sum() <= MOST_TERMS_OFFERED else np.zeros_like(defined)
 
     @cached_property

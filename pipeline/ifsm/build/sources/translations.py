@@ -9,11 +9,13 @@ from typing import Any
 import numpy as np
 from scipy.sparse import diags_array, vstack
 
+from ifsm.base.arrays import Flags, sums_by
 from ifsm.base.sparse import matrix_of, product_in_blocks, scale_columns, strongest, unit_rows
 from ifsm.build.inheritance import OwnFeatures
 from ifsm.build.source import Source, naming, rarity
 from ifsm.build.step import Job
-from ifsm.lexicon.lexicon import Inventory
+from ifsm.hierarchy.dag import ROOT
+from ifsm.lexicon.lexicon import Inventory, Lexicon, Origin
 from ifsm.lexicon.translations import fingerprint, load_translations
 
 # A name that only one concept has says little that the taxonomy does not.
@@ -28,8 +30,8 @@ CONCEPTS_KEPT = 200
 
 def translations(job: Job[Any], inventory: Inventory) -> OwnFeatures:
     found, size = load_translations(inventory.lexicon), len(inventory.lexicon.dag)
-    # A concept without translations gets a name of its own, or it would equal its parent.
-    nameless, known = np.setdiff1d(np.arange(1, size), found["concept"]), found["name"].n_unique()
+    nameless = np.setdiff1d(np.flatnonzero(_needs_name(inventory.lexicon)), found["concept"])
+    known = found["name"].n_unique()
     concept = np.append(found["concept"], nameless)
     name = np.append(found["name"].rle_id(), known + np.arange(len(nameless)))
     names = matrix_of(concept, name, 1.0, (size, known + len(nameless)))
@@ -42,6 +44,20 @@ def translations(job: Job[Any], inventory: Inventory) -> OwnFeatures:
     second_step = [strongest(b, CONCEPTS_KEPT) for b in product_in_blocks(followed, followed)]
     weights = strongest(sharing + SECOND_STEP_WEIGHT * vstack(second_step, "csr"), CONCEPTS_KEPT)
     return naming(inventory.lexicon, "translated like", unit_rows(weights))
+
+
+def _needs_name(lexicon: Lexicon) -> Flags:
+    """Without a name of its own, a concept would equal its parent, or its word's other senses.
+
+    A concept deep in the user's thesaurus has neither in WordNet, so this source is silent on it.
+    """
+    dag, senses = lexicon.dag, lexicon.senses
+    needs = lexicon.origin != Origin.USER
+    needs[ROOT] = False
+    needs |= sums_by(dag.ancestors.rows, needs[dag.ancestors.values], len(dag)) > 0
+    is_linked = np.isin(senses.values, lexicon.links.source)
+    needs[senses.values[(senses.lengths > 1)[senses.rows] & ~is_linked]] = True
+    return needs
 
 
 SOURCE = Source("translations", translations, data=fingerprint)

@@ -75,8 +75,9 @@ def _reestimated(
     frequent = (usage.frequency >= settings.min_count) & (settings.adapt > 0)
     # Only nouns and verbs have a hierarchy to measure closeness in.
     nouns, verbs = (np.flatnonzero(frequent & (lexicon.word_pos == POS_CODES[p])) for p in "nv")
-    neighbors = usage.neighbors(nouns[senses.lengths[nouns] > 1], nouns)
-    neighbors += usage.neighbors(verbs[senses.lengths[verbs] > 1], verbs)
+    is_open = (senses.lengths > 1) & ~lexicon.word_is_defined
+    neighbors = usage.neighbors(nouns[is_open[nouns]], nouns)
+    neighbors += usage.neighbors(verbs[is_open[verbs]], verbs)
     word, voter, strength = row_of_entries(neighbors), neighbors.indices, neighbors.data**2
     strength = ratio(strength, sums_by(word, strength, len(senses))[word])
     # A word seen often has better neighbours, so they weigh more against the prior.
