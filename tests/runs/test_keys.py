@@ -33,7 +33,7 @@ def built_after_edit(tiny_world, run, out, tmp_path):
 
 
 def test_a_module_that_a_step_imports_is_in_its_key(built_after_edit):
-    assert built_after_edit("build/credit.py")[0] == ["expand", "abstract", "filter"]
+    assert built_after_edit("build/credit.py")[0] == ["expand", "group", "abstract", "filter"]
 
 
 def test_a_comment_in_the_rules_costs_no_parse(built_after_edit):

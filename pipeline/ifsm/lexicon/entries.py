@@ -55,7 +55,7 @@ def with_entries(lexicon: Lexicon, entries: Sequence[Entry], is_thesaurus: bool)
 
 
 def _counterparts(lexicon: Lexicon, lemmas: Sequence[str], pos: str) -> list[tuple[str, int]]:
-    """A word with one sense in WordNet has that sense in a thesaurus too, unless it is an acronym."""
+    """A word with one sense in WordNet has it in a thesaurus too, unless it is an acronym."""
     lexicon.index_words()
     words = (lexicon.word(lemma.lower(), pos) for lemma in lemmas if not lemma.isupper())
     senses = (lexicon.senses[word] for word in words if word is not None)

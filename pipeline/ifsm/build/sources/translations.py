@@ -52,7 +52,7 @@ def _needs_name(lexicon: Lexicon) -> Flags:
     A concept deep in the user's thesaurus has neither in WordNet, so this source is silent on it.
     """
     dag, senses = lexicon.dag, lexicon.senses
-    needs = lexicon.origin != Origin.USER
+    needs: Flags = lexicon.origin != Origin.USER
     needs[ROOT] = False
     needs |= sums_by(dag.ancestors.rows, needs[dag.ancestors.values], len(dag)) > 0
     is_linked = np.isin(senses.values, lexicon.links.source)
