@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from ifsm.model.key_terms import Term
 
 # A search that is widened by looser neighbours than this finds more that is wrong than right.
-LEAST_SCORE_FOR_SEARCH = 0.35
+LEAST_SCORE_FOR_SEARCH = 0.33
 
 MeasureOption = Annotated[str, option("NAME", MEASURE_HELP)]
 MinCountOption = Annotated[
@@ -100,7 +100,9 @@ def thesaurus(
     if for_search and as_json:
         raise InputError("A synonyms file is no JSON. Drop --json or --format.")
     least = LEAST_SCORE_FOR_SEARCH * for_search if min_score is None else min_score
-    found = ifsm.load(model).thesaurus(terms, top, _pos(pos), measure=measure, min_count=min_count)
+    found = ifsm.load(model).thesaurus(
+        terms, top, _pos(pos), measure=measure, min_count=min_count, for_search=for_search
+    )
     entries = ((term, [pair for pair in near if pair[1] >= least]) for term, near in found)
     if for_search:
         for line in solr_lines(entries):

@@ -16,6 +16,7 @@ from ifsm.store.arrays import Space, Statistics
 
 DISTINCTIVE = "distinctive"
 SENSE_PAIRS_SHOWN = 3
+RARE_SENSES = 0.03
 SUPPORTING_WORDS = 4
 LONGEST_EXAMPLE = 400
 OCCURRENCES_WEIGHED = 2_000
@@ -174,13 +175,15 @@ class Explainer:
         scores = self.scorer.scores(senses, first, second)
         common = np.outer(*map(self.vocabulary.sense_shares, (a, b))).ravel()
         importance = scores * np.sqrt(common) if self.scorer.mixes_senses else scores
+        is_likely = (common >= RARE_SENSES * common.max()) | (not self.scorer.mixes_senses)
         of_a, of_b = self.senses(a), self.senses(b)
         return [
             (
                 SensePair(of_a[i // len(of_b)], of_b[i % len(of_b)], float(scores[i])),
                 (int(first[i]), int(second[i])),
             )
-            for i in largest(importance, SENSE_PAIRS_SHOWN).tolist()
+            for i in largest(importance * is_likely, SENSE_PAIRS_SHOWN).tolist()
+            if is_likely[i]
         ]
 
     def _shared(self, a: int, b: int, shares: dict[str, float], top: int | None) -> list[Feature]:

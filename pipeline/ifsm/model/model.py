@@ -17,7 +17,7 @@ from ifsm.lexicon.resolver import pos_letter
 from ifsm.measures.concepts import CONCEPT_MEASURES
 from ifsm.model.explanations import DISTINCTIVE, Explainer, Explanation, Feature, Sense
 from ifsm.model.key_terms import KINDS, Term, key_terms
-from ifsm.model.neighbors import nearest
+from ifsm.model.neighbors import may_stand_for, nearest
 from ifsm.model.phrases import Pieces, matched, pieces_of, score_pieces
 from ifsm.model.scoring import USAGE, Blend, PairMeasure, Scorer, best_of_senses, distributional
 from ifsm.model.vocabulary import UNKNOWN, PartsOfSpeech, Vocabulary
@@ -178,13 +178,19 @@ class Model:
         *,
         measure: str = "ifsm",
         min_count: int | None = None,
+        for_search: bool = False,
     ) -> Iterator[tuple[Term, list[tuple[str, float]]]]:
-        """The first `terms` key terms, or all, with their neighbours as the corpus writes them."""
+        """The first `terms` key terms, or all, with their neighbours as the corpus writes them.
+
+        `for_search` leaves out the neighbours that a query should not be widened by.
+        """
         _require_positive(terms=terms, min_count=min_count)
-        vocabulary, _, statistics = self.parts
+        vocabulary, scorer, statistics = self.parts
+        is_synonym = partial(may_stand_for, vocabulary, scorer.all_spaces.get(USAGE))
         chosen = list(islice(key_terms(vocabulary, statistics, pos_letter(pos), min_count), terms))
         for number, term in track(chosen, "thesaurus", len(chosen), " terms"):
             found = self._nearest(Pieces(number), topn, False, measure, min_count)
+            found = [pair for pair in found if not for_search or is_synonym(number, pair[0])]
             yield term, [(vocabulary.written(other), score) for other, score in found if score]
 
     def explain(self, a: str, b: str, pos: str | None = None, top: int | None = 3) -> Explanation:

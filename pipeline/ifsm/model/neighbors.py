@@ -8,8 +8,11 @@ import numpy as np
 from ifsm.base.arrays import Floats, Ints, largest
 from ifsm.model.phrases import Pieces
 from ifsm.model.vocabulary import Vocabulary
+from ifsm.store.arrays import Space
 
 MOST_FORMS_OF_WORD = 20
+# The part of a profile that a term takes if the two are listed together more than by chance.
+OFTEN_LISTED = 0.004
 
 
 def nearest(
@@ -36,3 +39,18 @@ def nearest(
         if all_words or not vocabulary.are_forms_of_one_word(term, others[index])
     )
     return list(islice(found, topn))
+
+
+def may_stand_for(vocabulary: Vocabulary, usage: Space | None, term: int, other: int) -> bool:
+    """False for a phrase that only narrows the term, and for terms that the corpus contrasts.
+
+    Synonyms are seldom listed together, as "client and server" are (Lin et al. 2003).
+    """
+    own, theirs = vocabulary.written(term), vocabulary.written(other)
+    if f" {own.lower()} " in f" {theirs.lower()} ":
+        return False
+    if usage is None or usage.row_of[term] == usage.row_of[other]:
+        return True
+    features, weights = usage.row(term)
+    strong = features[weights * usage.unit[0] >= OFTEN_LISTED]
+    return f"listed with: {theirs}" not in usage.labels.take(strong)
