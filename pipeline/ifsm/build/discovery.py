@@ -11,7 +11,7 @@ import polars as pl
 from ifsm.base.arrays import Floats, Ints, sums_by
 from ifsm.build.fit import fit_senses
 from ifsm.build.lexical_terms import Terms, words_of
-from ifsm.build.placement import place_terms
+from ifsm.build.placement import PREFIXES, place_terms
 from ifsm.build.usage import NO_WORD
 from ifsm.lexicon.builder import NewConcept, NewSense, extend, with_senses
 from ifsm.lexicon.function_words import FUNCTION_WORDS
@@ -22,10 +22,7 @@ HEAD_WEIGHT = 0.3
 MODIFIERS_WEIGHT = 0.25
 # So has a word that is a prefix and a known word, such as "subquery".
 STEM_WEIGHT = 0.4
-PREFIXED = re.compile(
-    "(?:auto|bio|co|hyper|hypo|inter|intra|macro|meta|micro|mono|multi|neo|neuro|over|poly|post|pre"
-    "|re|sub|super|under)-?([a-z]{5,})"
-)
+PREFIXED = re.compile(f"(?:{'|'.join(PREFIXES)})-?([a-z]{{5,}})")
 SHARE_OF_ACRONYM = 0.99
 PARTS = pl.Schema({"concept": pl.Int32(), "word": pl.Int32(), "weight": pl.Float64()})
 INFERRED = pl.Schema(

@@ -25,6 +25,12 @@ ENDING_VOTE = 0.3
 # A word that the new one is a compound of is better evidence than any one neighbour.
 HEAD_VOTE = 0.6
 SHORTEST_HEAD = 4
+PREFIXES = (
+    *("auto", "bio", "co", "hyper", "hypo", "inter", "intra", "macro", "meta", "micro", "mono"),
+    *("multi", "neo", "neuro", "over", "poly", "post", "pre", "re", "sub", "super", "under"),
+)
+# One or two neighbours may agree by chance.
+FEWEST_VOTERS = 3
 # For each sentence such as "fuels such as biodiesel", up to the most for all of them.
 STATEMENT_VOTE = 0.4
 MOST_STATEMENT_VOTES = 1.5
@@ -80,7 +86,11 @@ def place_terms(
         if form.isalpha() and not named:
             groups += endings[pos].voters(form)
         voters, votes = map(np.concatenate, zip(*groups, strict=True))
-        placements.append(ballot.count(voters, votes) if len(voters) else Placement(None, 0.0, []))
+        placements.append(
+            ballot.count(voters, votes, len(groups[0][0]))
+            if len(voters)
+            else Placement(None, 0.0, [])
+        )
     return placements
 
 
@@ -109,7 +119,12 @@ class _Endings:
                     self._ending_in[lemma[-length:]].append(lemma)
 
     def voters(self, form: str) -> Iterator[tuple[Ints, Floats]]:
-        heads = (form[start:] for start in range(3, len(form) - SHORTEST_HEAD + 1))
+        starts = range(2, len(form) - SHORTEST_HEAD + 1)
+        heads = (
+            form[i:]
+            for i in starts
+            if form[:i] in PREFIXES or (i > 2 and form[:i] in self._word_of)
+        )
         if head := next((head for head in heads if head in self._word_of), None):
             yield np.array([self._word_of[head]]), np.array([HEAD_VOTE])
         for length in reversed(ENDING_LENGTHS):
@@ -129,8 +144,11 @@ class _Ballot:
         common_names = sums_by(senses.values, ~self._lexicon.capitalised, len(dag))
         self._is_class = (common_names > 0) | (dag.children.lengths > 0)
 
-    def count(self, voters: Ints, votes: Floats) -> Placement:
-        """The best concept within the best supersense. A sense of the corpus's own abstains."""
+    def count(self, voters: Ints, votes: Floats, neighbors: int) -> Placement:
+        """The best concept within the best supersense. A sense of the corpus's own abstains.
+
+        The first `neighbors` voters are the words that are used alike.
+        """
         lexicon, cast = self._lexicon, max(votes.sum(), 1)
         voter, sense = lexicon.senses.entries(voters)
         concepts, votes = lexicon.senses.values[sense], votes[voter] * self._shares[sense]
@@ -151,7 +169,8 @@ class _Ballot:
         evidence = list(dict.fromkeys(voters[strongest].tolist()))[:EVIDENCE_WORDS]
         parent, confidence = int(places[best]), float(by_voter.sum() / cast)
         is_telling = self._specificity[parent] >= LEAST_INFORMATION * self._specificity.max()
-        is_sure = confidence >= LEAST_CONFIDENCE and is_telling
+        is_backed = np.count_nonzero(by_voter) >= FEWEST_VOTERS or by_voter[neighbors:].any()
+        is_sure = confidence >= LEAST_CONFIDENCE and is_telling and is_backed
         return Placement(
             parent if is_sure else None, confidence, list(map(lexicon.spelling, evidence))
         )

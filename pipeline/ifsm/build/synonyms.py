@@ -10,7 +10,7 @@ from ifsm.lexicon.lexicon import Lexicon, Origin
 def homes(lexicon: Lexicon) -> Ints:
     """The term that holds each term's features: for a word with one sense, that concept.
 
-    So does the user's concept for a word with one other sense at most, or for their acronym.
+    So does the user's concept for a word, unless it is a thesaurus's and the word has many senses.
     A concept that is the corpus's own sense of a word has that word's.
     """
     concepts, senses = len(lexicon.dag), lexicon.senses
@@ -18,9 +18,8 @@ def homes(lexicon: Lexicon) -> Ints:
     single = np.flatnonzero(senses.lengths == 1)
     home[concepts + single] = senses.values[senses.offsets[single]]
     defined = lexicon.origin[senses.values] == Origin.USER
-    is_plain = (sums_by(senses.rows, defined, len(senses)) == 1) & (
-        (senses.lengths <= 2) | lexicon.word_is_name
-    )
+    is_plain = (senses.lengths <= 2) | lexicon.word_is_name | (not lexicon.has_thesaurus)
+    is_plain &= sums_by(senses.rows, defined, len(senses)) == 1
     meant = np.flatnonzero(defined & is_plain[senses.rows])
     home[concepts + senses.rows[meant]] = senses.values[meant]
     own = np.flatnonzero(lexicon.origin[senses.values] == Origin.OWN)

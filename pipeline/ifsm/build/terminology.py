@@ -103,11 +103,21 @@ def find_terms(
     for key, tally in phrases.items():
         if lexicon.word(*key) is not None:
             terms.setdefault(key, Tally()).add(tally)
-        elif _is_term(key[0], tally, least, words):
+        elif _is_term(key[0], tally, least if "_" in key[0] else min_count, words):
             # An identifier may be spelt like it, as data_type is.
             tally.add(terms.get(key, Tally()))
             terms[key] = tally
     expansions = _expansions(acronyms, terms, phrases, lexicon)
+    for form, pos in sorted(terms):
+        # "Packfile" stands for "pack file".
+        closed = re.sub("[_-]", "", form), pos
+        is_new = (
+            closed in terms
+            and lexicon.word(*closed) is None
+            and closed[0] not in expansions.values()
+        )
+        if closed[0] != form and pos == "n" and is_new and (form, pos) not in expansions:
+            expansions.setdefault(closed, form)
     rows = [
         (
             *key,
@@ -187,7 +197,8 @@ def _is_term(form: str, tally: Tally, least: float, words: dict[Key, Tally]) -> 
     if "_of_" in form:
         nouns = (words.get((noun, "n"), tally).frequency for noun in form.split("_of_"))
         return tally.frequency >= BOUND_BY_OF * min(nouns)
-    return tally.sure >= max(min(FEWEST_FREE, least), FREE * tally.frequency)
+    # Hyphens bind a word by themselves.
+    return "_" not in form or tally.sure >= max(min(FEWEST_FREE, least), FREE * tally.frequency)
 
 
 def _expansions(

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 import ifsm
-from ifsm.base.errors import InputError, choose
+from ifsm.base.errors import InputError, UnknownTermError, choose
 from ifsm.base.notices import notify
 from ifsm.cli import output
 from ifsm.cli.options import JsonOption, ModelOption, PosOption, TopOption, flag, option
@@ -17,9 +17,6 @@ from ifsm.store.manifest import DEFAULT_FOLDER
 
 if TYPE_CHECKING:
     from ifsm.model.key_terms import Term
-
-# A search that is widened by looser neighbours than this finds more that is wrong than right.
-LEAST_SCORE_FOR_SEARCH = 0.33
 
 MeasureOption = Annotated[str, option("NAME", MEASURE_HELP)]
 MinCountOption = Annotated[
@@ -43,9 +40,14 @@ def neighbors(
     """The words most similar to each word, or the synsets most similar to a synset."""
     loaded = ifsm.load(model)
     vocabulary, rows = loaded.parts.vocabulary, []
+    unknown: list[str] = []
     readable = output.on_terminal() and not as_json
     for word in dict.fromkeys(words):
-        found = loaded.nearest(word, pos, top, all_words, measure, min_count)
+        try:
+            found = loaded.nearest(word, pos, top, all_words, measure, min_count)
+        except UnknownTermError as error:
+            unknown.append(str(error))
+            continue
         note_inferred(loaded, [word], pos)
         if not found:
             notify(f"The corpus has no word to set beside {word!r}. --all ranks the whole lexicon.")
@@ -61,7 +63,10 @@ def neighbors(
             for term, score in found
         ]
     columns = ["word", "score", "pos", "inferred", "count"]
-    output.print_rows(["query", *columns] if len(words) > 1 else columns, rows, as_json)
+    if rows or not unknown:
+        output.print_rows(["query", *columns] if len(words) > 1 else columns, rows, as_json)
+    if unknown:
+        raise UnknownTermError("\n".join(unknown))
 
 
 def terms(
@@ -89,9 +94,7 @@ def thesaurus(
     pos: TermsPosOption = "n",
     measure: MeasureOption = "ifsm",
     min_count: MinCountOption = None,
-    min_score: Annotated[
-        float | None, option("X", f"[default: 0, or for solr {LEAST_SCORE_FOR_SEARCH}]")
-    ] = None,
+    min_score: Annotated[float | None, option("X", "[default: 0, or for solr 0.3]")] = None,
     model: ModelOption = DEFAULT_FOLDER,
     as_json: JsonOption = False,
 ) -> None:
@@ -99,11 +102,8 @@ def thesaurus(
     for_search = choose("format", file_format, {"tsv": False, "solr": True})
     if for_search and as_json:
         raise InputError("A synonyms file is no JSON. Drop --json or --format.")
-    least = LEAST_SCORE_FOR_SEARCH * for_search if min_score is None else min_score
-    found = ifsm.load(model).thesaurus(
-        terms, top, _pos(pos), measure=measure, min_count=min_count, for_search=for_search
-    )
-    entries = ((term, [pair for pair in near if pair[1] >= least]) for term, near in found)
+    options: dict[str, Any] = {"measure": measure, "min_count": min_count, "min_score": min_score}
+    entries = ifsm.load(model).thesaurus(terms, top, _pos(pos), for_search=for_search, **options)
     if for_search:
         for line in solr_lines(entries):
             print(line)

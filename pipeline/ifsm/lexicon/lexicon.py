@@ -14,6 +14,7 @@ PARTS_OF_SPEECH = {"n": "noun", "v": "verb", "a": "adjective", "r": "adverb"}
 POS_CODES = {letter: code for code, letter in enumerate(PARTS_OF_SPEECH)}
 POS_LETTERS = tuple(PARTS_OF_SPEECH)
 NO_POS = -1
+MOST_CHOSEN_TERMS = 1_000
 
 LINK_KINDS = (
     "antonym",
@@ -138,6 +139,11 @@ class Lexicon:
         """Whether the user has given each word a sense."""
         is_users = self.origin[self.senses.values] == Origin.USER
         return np.logical_or.reduceat(is_users, self.senses.offsets[:-1])
+
+    @property
+    def has_thesaurus(self) -> bool:
+        """Whether the user's terms are too many to have been chosen for this corpus."""
+        return bool(self.word_is_defined.sum() > MOST_CHOSEN_TERMS)
 
     @cached_property
     def word_ids(self) -> dict[str, int]:

@@ -7,7 +7,7 @@ from ifsm.lexicon.lexicon import Lexicon, Origin
 
 # "Cat" seldom means the make of tractor.
 NAME_WEIGHT = 0.1
-ACRONYM_WEIGHT = 50
+PLAIN_WEIGHT = 200
 
 
 def prior_shares(lexicon: Lexicon) -> Floats:
@@ -19,8 +19,10 @@ def prior_shares(lexicon: Lexicon) -> Floats:
     weights = np.where(name_of_common_word, NAME_WEIGHT, 1) / rank + lexicon.tag_counts
     # A user who defines a word means that sense as often as all the others together.
     defined = lexicon.origin[lexicon.senses.values] == Origin.USER
-    # Their acronym hardly ever means what WordNet's does.
+    # If it is an acronym, or they have listed its synonyms, it hardly ever means anything else.
     others = sums_by(words, weights, len(lexicon.words))[words]
-    is_acronym = lexicon.capitalised & lexicon.word_is_name[words]
-    weights = np.where(defined, others * np.where(is_acronym, ACRONYM_WEIGHT, 1), weights)
+    has_synonyms = np.bincount(lexicon.senses.values)[lexicon.senses.values] > 1
+    is_plain = lexicon.capitalised & lexicon.word_is_name[words]
+    is_plain |= has_synonyms & (not lexicon.has_thesaurus)
+    weights = np.where(defined, others * np.where(is_plain, PLAIN_WEIGHT, 1), weights)
     return lexicon.senses.normalised(weights)

@@ -1,5 +1,6 @@
 """The words and phrases that set a corpus apart from general English."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -45,6 +46,8 @@ def key_terms(
         word = int(words[index])
         term, expansion = vocabulary.concepts + word, statistics.expansions[word] or None
         text = vocabulary.written(term)
+        if expansion and re.sub("[ _-]", "", expansion.lower()) == text.lower():
+            expansion = None  # It is only another spelling.
         kind = "acronym" if expansion else "phrase" if " " in text else "word"
         if len(text) > 1 and (expansion or text.lower() not in FUNCTION_WORDS):
             count, key = int(frequency[word]), float(keyness[index])

@@ -36,6 +36,9 @@ if TYPE_CHECKING:
     from ifsm.store.tables import Tables
 
 
+# A search is widened only by close neighbours, which have the term among their own first few.
+LEAST_SCORE_FOR_SEARCH = 0.3
+MUTUAL_NEIGHBORS = 3
 CORPUS_SOURCES = ("triples", "relations")
 MEASURES = ("ifsm", *CONCEPT_MEASURES, "distributional")
 
@@ -178,6 +181,7 @@ class Model:
         *,
         measure: str = "ifsm",
         min_count: int | None = None,
+        min_score: float | None = None,
         for_search: bool = False,
     ) -> Iterator[tuple[Term, list[tuple[str, float]]]]:
         """The first `terms` key terms, or all, with their neighbours as the corpus writes them.
@@ -186,12 +190,20 @@ class Model:
         """
         _require_positive(terms=terms, min_count=min_count)
         vocabulary, scorer, statistics = self.parts
+        least = LEAST_SCORE_FOR_SEARCH * for_search if min_score is None else min_score
         is_synonym = partial(may_stand_for, vocabulary, scorer.all_spaces.get(USAGE))
+
+        def is_mutual(term: int, other: int) -> bool:
+            found = self._nearest(Pieces(other), MUTUAL_NEIGHBORS, False, measure, min_count)
+            return term in dict(found)
+
         chosen = list(islice(key_terms(vocabulary, statistics, pos_letter(pos), min_count), terms))
         for number, term in track(chosen, "thesaurus", len(chosen), " terms"):
             found = self._nearest(Pieces(number), topn, False, measure, min_count)
-            found = [pair for pair in found if not for_search or is_synonym(number, pair[0])]
-            yield term, [(vocabulary.written(other), score) for other, score in found if score]
+            found = [(other, score) for other, score in found if score and score >= least]
+            if for_search:
+                found = [p for p in found if is_synonym(number, p[0]) and is_mutual(number, p[0])]
+            yield term, [(vocabulary.written(other), score) for other, score in found]
 
     def explain(self, a: str, b: str, pos: str | None = None, top: int | None = 3) -> Explanation:
         """The `ifsm` score in parts, with each source's `top` features, or with None all."""

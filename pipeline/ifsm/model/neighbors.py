@@ -26,8 +26,7 @@ def nearest(
     """`against` scores one term with many. Those that it cannot score are left out."""
     term = query.head
     others = vocabulary.comparable(term, all_words, min_count)
-    if query.modifiers:
-        others = np.union1d(others, [term])
+    others = others if query.modifiers else others[others != term]
     if not len(others):
         return []
     scores = sum(weight * against(piece, others) for piece, weight in query.weighted)

@@ -19,7 +19,6 @@ UNKNOWN = -1
 MANY_TEXTS = 300
 TEXTS_THAT_REPAY_ARROW = 10_000
 FAMILIAR_FREQUENCY = 2
-MOST_TERMS_OFFERED = 1_000
 
 PartsOfSpeech = str | Sequence[str | None] | None
 
@@ -115,23 +114,30 @@ class Vocabulary:
         return POS_LETTERS[int(self.lexicon.pos[self.senses[term][0]])]
 
     def comparable(self, term: int, all_words: bool, min_count: int | None = None) -> Ints:
-        """The other terms of the same kind and part of speech, among which neighbours are sought.
+        """The terms of the same kind and part of speech, among which neighbours are sought.
 
         Unless `all_words`, they are the words that the user's corpus uses. With NLTK's corpora
         they are the familiar words, and for a common word no names.
         """
         lexicon, pos = self.lexicon, POS_CODES[self.pos(term)]
         if term < self.concepts:
-            chosen = lexicon.pos == pos
-            chosen[term] = False
-            return np.flatnonzero(chosen)
+            return np.flatnonzero(lexicon.pos == pos)
         word = term - self.concepts
         chosen = lexicon.word_pos == pos
         if least := min_count or (0 if all_words else self._statistics.least_count[0]):
-            chosen &= (self.frequency >= least) | (self._own_terms & (min_count is None))
+            # An acronym's expansion may be rare.
+            usual = self.senses[term][self.sense_shares(term).argmax()]
+            also = self._own_terms.copy()
+            synonyms = (
+                np.searchsorted(
+                    lexicon.senses.offsets, np.flatnonzero(lexicon.senses.values == usual), "right"
+                )
+                - 1
+            )
+            also[synonyms] |= self.frequency[synonyms] > 0
+            chosen &= (self.frequency >= least) | (also & (min_count is None))
         elif not all_words:
             chosen &= self._familiar & (~lexicon.word_is_name | lexicon.word_is_name[word])
-        chosen[word] = False
         return self.concepts + np.flatnonzero(chosen)
 
     def are_forms_of_one_word(self, a: int, b: int) -> bool:
@@ -151,7 +157,7 @@ class Vocabulary:
     def _own_terms(self) -> Flags:
         """The user's terms, unless they are a whole thesaurus, mostly beside the point."""
         defined = self.lexicon.word_is_defined
-        return defined if defined.sum() <= MOST_TERMS_OFFERED else np.zeros_like(defined)
+        return np.zeros_like(defined) if self.lexicon.has_thesaurus else defined
 
     @cached_property
     def _concept_ids(self) -> dict[str, int]:
