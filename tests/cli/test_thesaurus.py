@@ -8,8 +8,9 @@ from dataclasses import asdict
 import pytest
 
 from ifsm.cli.run import NEIGHBORS_SHOWN, TERMS_SHOWN
-from ifsm.cli.thesaurus import LEAST_SCORE_FOR_SEARCH, solr_lines
+from ifsm.cli.thesaurus import solr_lines
 from ifsm.model.key_terms import Term
+from ifsm.model.model import LEAST_SCORE_FOR_SEARCH
 
 
 @pytest.fixture

@@ -1,7 +1,8 @@
 """The exact nearest terms of a term."""
 
+import re
+from collections import defaultdict
 from collections.abc import Callable
-from itertools import islice
 
 import numpy as np
 
@@ -32,12 +33,23 @@ def nearest(
     scores = sum(weight * against(piece, others) for piece, weight in query.weighted)
     scores = np.asarray(scores)
     others, scores = others[~np.isnan(scores)], scores[~np.isnan(scores)]
-    found = (
-        (int(others[index]), float(scores[index]))
-        for index in largest(scores, topn and topn + MOST_FORMS_OF_WORD).tolist()
-        if all_words or not vocabulary.are_forms_of_one_word(term, others[index])
-    )
-    return list(islice(found, topn))
+    best = largest(scores, topn and 2 * topn + MOST_FORMS_OF_WORD)
+    found = list(zip(others[best].tolist(), scores[best].tolist(), strict=True))
+    if not all_words and term >= vocabulary.concepts:
+        found = [
+            p for p in _usual(vocabulary, found) if not vocabulary.are_forms_of_one_word(term, p[0])
+        ]
+    return found[:topn]
+
+
+def _usual(vocabulary: Vocabulary, found: list[tuple[int, float]]) -> list[tuple[int, float]]:
+    """Of "subquery" and "sub-query", which score alike, only the commoner."""
+    spellings: dict[tuple[str, float], list[int]] = defaultdict(list)
+    for term, score in found:
+        spellings[re.sub("[_-]", "", vocabulary.name(term).lower()), score].append(term)
+    return [
+        (max(own, key=lambda t: vocabulary.count(t) or 0), key[1]) for key, own in spellings.items()
+    ]
 
 
 def may_stand_for(vocabulary: Vocabulary, usage: Space | None, term: int, other: int) -> bool:
