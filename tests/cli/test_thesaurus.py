@@ -50,17 +50,35 @@ def test_the_thesaurus_is_a_table_of_each_terms_neighbours(ask, manual):
 
 
 @pytest.mark.parametrize("least", [None, 0.01])
-def test_a_synonyms_file_has_a_rule_for_each_term_with_close_neighbours(ask, least):
-    expected = {}
-    for row in ask("thesaurus", "--top", 2, "--json").json:
-        if row["score"] >= (least or LEAST_SCORE_FOR_SEARCH):
-            expected.setdefault(row["term"], [row["term"]]).append(row["neighbor"])
-    done = ask(
-        "thesaurus", "--top", 2, "--format", "solr", *(["--min-score", least] if least else [])
-    )
-    assert done.out.splitlines() == [f"{a} => {', '.join(b)}" for a, b in expected.items()]
-    assert expected["WAL"][:2] == ["WAL", "write-ahead log"]
-    assert not least or "pg_locks" in expected["pg_views"]
+def test_a_synonyms_file_has_only_close_and_mutual_neighbours(ask, manual, least):
+    done = ask("thesaurus", "--format", "solr", *(["--min-score", least] if least else []))
+    lines = (line.split(" => ") for line in done.out.splitlines())
+    rules = {term: words.split(", ") for term, words in lines}
+    assert rules["WAL"][:2] == ["WAL", "write-ahead log"]
+    assert not least or "pg_locks" in rules["pg_views"]
+    for term, (first, *others) in rules.items():
+        assert first == term and others
+        for other in others:
+            assert manual.similarity(term, other, "n") >= (least or LEAST_SCORE_FOR_SEARCH)
+            theirs = [word.replace("_", " ") for word, _ in manual.most_similar(other, "n", 3)]
+            assert term.replace("_", " ") in theirs
+
+
+def test_a_synonyms_file_leaves_out_what_the_corpus_contrasts(tiny, tmp_path):
+    lines = [
+        f"The farmer {verb} the {noun}."
+        for verb in ("bought", "sold", "drove", "found")
+        for noun in ("car", "truck", "bicycle", "bicycle and the truck")
+    ]
+    (tmp_path / "text.txt").write_text("\n".join(lines * 3))
+    model = tiny.run("default", tmp_path / "run", corpus=tmp_path / "text.txt")
+
+    def near_truck(**options):
+        found = {term.term: dict(near) for term, near in model.thesaurus(min_score=0.01, **options)}
+        return found["truck"]
+
+    assert "bicycle" in near_truck()
+    assert "bicycle" not in near_truck(for_search=True)
 
 
 @pytest.mark.parametrize(

@@ -188,3 +188,12 @@ def test_a_run_with_several_files(tiny, tmp_path):
     assert model.similarity("hotfix", "PR") > model.similarity("hotfix", "dog")
     deep = {(row["noun1"], row["noun2"]) for row in model.table("deep").to_pylist()}
     assert {("teacher.n.01", "cargo_bike.n.01"), ("farmer.n.01", "pull_request.n.01")} <= deep
+
+
+def test_a_listed_synonym_outweighs_the_words_other_senses(tiny, tmp_path):
+    (tmp_path / "terms.csv").write_text("term,synonyms\nmouse,clicker\n")
+    model = tiny.run(
+        "default", tmp_path / "run", overrides={"lexicon.terms": tmp_path / "terms.csv"}
+    )
+    assert model.similarity("mouse", "clicker") > 0.8
+    assert model.most_similar("mouse", topn=1)[0][0] == "clicker"

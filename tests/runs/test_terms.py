@@ -98,3 +98,14 @@ def test_the_least_of_corpora_gives_a_model(tiny, ifsm_command, out, tmp_path, w
         assert ifsm_command(*command, "--model", out).startswith("term\tpos\t")
     nearest = ifsm_command("neighbors", "car", "--all", "--model", out).splitlines()[1]
     assert nearest.startswith("automobile\t")
+
+
+def test_spellings_of_a_compound_are_one_concept_and_one_neighbour(run, tmp_path):
+    nouns = ("pack file", "packfile", "truck", "big cat-nap report")
+    lines = [f"The farmer {verb} the {noun}." for verb in ("sold", "bought") for noun in nouns]
+    (tmp_path / "text.txt").write_text("\n".join([*lines, "He sold the packfile."] * 4))
+    model = run(corpus=tmp_path / "text.txt")
+    assert model.similarity("packfile", "pack file") == 1
+    near = dict(model.most_similar("truck", topn=None))
+    assert "packfile" in near and "pack_file" not in near
+    assert "cat-nap" in model

@@ -29,8 +29,9 @@ PREFIXES = (
     *("auto", "bio", "co", "hyper", "hypo", "inter", "intra", "macro", "meta", "micro", "mono"),
     *("multi", "neo", "neuro", "over", "poly", "post", "pre", "re", "sub", "super", "under"),
 )
-# One or two neighbours may agree by chance.
+# One or two of many neighbours may agree by chance.
 FEWEST_VOTERS = 3
+NEIGHBORS_FOR_EACH_VOTER = 8
 # For each sentence such as "fuels such as biodiesel", up to the most for all of them.
 STATEMENT_VOTE = 0.4
 MOST_STATEMENT_VOTES = 1.5
@@ -169,7 +170,8 @@ class _Ballot:
         evidence = list(dict.fromkeys(voters[strongest].tolist()))[:EVIDENCE_WORDS]
         parent, confidence = int(places[best]), float(by_voter.sum() / cast)
         is_telling = self._specificity[parent] >= LEAST_INFORMATION * self._specificity.max()
-        is_backed = np.count_nonzero(by_voter) >= FEWEST_VOTERS or by_voter[neighbors:].any()
+        needed_voters = min(FEWEST_VOTERS, neighbors / NEIGHBORS_FOR_EACH_VOTER)
+        is_backed = np.count_nonzero(by_voter) >= needed_voters or by_voter[neighbors:].any()
         is_sure = confidence >= LEAST_CONFIDENCE and is_telling and is_backed
         return Placement(
             parent if is_sure else None, confidence, list(map(lexicon.spelling, evidence))
