@@ -14,8 +14,7 @@ import typer
 import ifsm
 from ifsm.base.arrays import Ragged, Strings, offsets_of
 from ifsm.build.discovery import discover
-from ifsm.build.lexical_terms import Terms, word_frequencies
-from ifsm.build.steps.profiles import Profiles
+from ifsm.build.lexical_terms import Profiles, Terms, word_frequencies
 from ifsm.cli.output import print_rows
 from ifsm.lexicon.lexicon import POS_CODES, Inventory, Lexicon
 from ifsm.lexicon.priors import prior_shares

@@ -10,7 +10,7 @@ import pytest
 from ifsm.cli.run import NEIGHBORS_SHOWN, TERMS_SHOWN
 from ifsm.cli.thesaurus import solr_lines
 from ifsm.model.key_terms import Term
-from ifsm.model.model import LEAST_SCORE_FOR_SEARCH
+from ifsm.model.neighbors import LEAST_SCORE_FOR_SEARCH
 
 
 @pytest.fixture

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import ifsm
 from ifsm.measures.concepts import CONCEPT_MEASURES
-from ifsm.model.model import MEASURES
+from ifsm.model.parts import MEASURES
 from support import naive_scores
 from support.tiny import random_triples, write_triples
 

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import ifsm
-from ifsm.model.model import MEASURES
+from ifsm.model.parts import MEASURES
 from ifsm.model.phrases import HEAD_WEIGHT
 from support import naive_scores
 

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import count
 from typing import Self
 
 import numpy as np
 import polars as pl
 
 from ifsm.base.arrays import Floats, Ints, sums_by
-from ifsm.build.fit import fit_senses
+from ifsm.build.fit import Fit, fit_senses
 from ifsm.build.lexical_terms import Terms, words_of
 from ifsm.build.placement import PREFIXES, place_terms
 from ifsm.build.usage import NO_WORD
@@ -57,81 +58,95 @@ def discover(
 ) -> Discovery:
     old, table = inventory.lexicon, terms.table
     words = words_of(table, old)
-    shares, own = (
-        fit_senses(inventory, terms, words, min_count) if adapt else (inventory.shares, {})
-    )
-    is_acronym, is_phrase = (table[c].is_not_null().to_numpy() for c in ("expansion", "head"))
-    own = {term: share for term, share in own.items() if not is_acronym[term]}
-    left = np.ones(len(old.words))
-    left[words[list(own)]] -= list(own.values())
-    inventory = Inventory(old, shares * left[old.senses.rows])
-
-    is_new = (words == NO_WORD) & ~is_acronym
-    new_words, phrases = np.flatnonzero(is_new & ~is_phrase), np.flatnonzero(is_new & is_phrase)
-    places = place_terms(inventory, terms, words, new_words, members, min_count)
-    rows = table.rows(named=True)
-    added = [*own, *new_words.tolist(), *phrases.tolist()]
-    nouns = {row["term"]: term for term, row in enumerate(rows) if row["pos"] == "n"}
-    concept_of = dict(zip(added, range(len(old.dag), len(old.dag) + len(added)), strict=True))
-
-    def usual_concept(noun: str) -> int | None:
-        term, word = nouns.get(noun, NO_WORD), old.word(noun, "n")
-        if term in concept_of and own.get(term, 1) >= 0.5:
-            return concept_of[term]
-        return (
-            None if word is None else int(old.senses[word][shares[old.senses.span(word)].argmax()])
-        )
-
-    def new_sense(term: int) -> NewSense:
-        written = rows[term]["written"].replace(" ", "_")
-        return NewSense(
-            written
-            if rows[term]["named"] and written.lower() == rows[term]["term"]
-            else rows[term]["term"]
-        )
-
-    parents = [None] * len(own) + [place.parent for place in places]
-    parents += [usual_concept(rows[term]["head"]) for term in phrases.tolist()]
-    concepts = [
-        NewConcept(
-            [new_sense(term)],
-            [] if parent in (None, concept_of[term]) else [parent],
-            pos=rows[term]["pos"],
-        )
-        for term, parent in zip(added, parents, strict=True)
-    ]
-    kinds = Origin.OWN, Origin.INFERRED, Origin.PHRASE
-    lexicon = extend(old, concepts, np.repeat(kinds, [len(own), len(new_words), len(phrases)]))
-    meant = {t: usual_concept(rows[t]["expansion"]) for t in np.flatnonzero(is_acronym).tolist()}
-    acronyms = {term: concept for term, concept in meant.items() if concept is not None}
-    lacking = [
-        t for t, c in acronyms.items() if words[t] == NO_WORD or c not in old.senses[words[t]]
-    ]
-    lexicon = with_senses(lexicon, [(new_sense(term), acronyms[term]) for term in lacking])
-
-    given = {(term, concept_of[term]): share for term, share in own.items()}
-    given |= dict.fromkeys(acronyms.items(), SHARE_OF_ACRONYM)
-    all_shares, known = _shares(Inventory(old, shares), lexicon, words_of(table, lexicon), given)
-    inferred = [
-        (rows[term]["written"], rows[term]["pos"], rows[term]["frequency"], *place)
-        for term, place in zip(new_words.tolist(), places, strict=True)
-    ]
-    parts = [
-        (concept_of[term], *part)
-        for term in phrases.tolist()
-        for part in _parts(rows[term]["term"], rows[term]["head"], lexicon)
-    ]
-    for term in new_words.tolist():
-        if not rows[term]["named"] and (stem := _stem(rows[term]["term"], rows[term]["pos"], old)):
-            parts.append((concept_of[term], lexicon.word_ids[stem], STEM_WEIGHT))
+    fit = fit_senses(inventory, terms, words, min_count) if adapt else Fit(inventory.shares, {})
+    new = _NewTerms(Inventory(old, fit.shares), table, words, fit.own)
+    places = place_terms(new.voters(), terms, words, np.array(new.words, int), members, min_count)
+    lexicon = new.added_to_lexicon([place.parent for place in places])
+    shares, known = _shares(new.before, lexicon, words_of(table, lexicon), new.given_shares())
+    placed = table[new.words].select("written", "pos", "frequency").rows()
+    rows = [(*term, *place) for term, place in zip(placed, places, strict=True)]
+    inferred = pl.DataFrame(rows, INFERRED, orient="row")
     return Discovery(
-        Inventory(lexicon, all_shares),
-        all_shares[known],
-        pl.DataFrame(inferred, INFERRED, orient="row").sort(
-            "frequency", "word", descending=[True, False]
-        ),
-        pl.DataFrame(parts, PARTS, orient="row"),
+        Inventory(lexicon, shares),
+        shares[known],
+        inferred.sort("frequency", "word", descending=[True, False]),
+        pl.DataFrame(list(new.parts(lexicon)), PARTS, orient="row"),
     )
+
+
+class _NewTerms:
+    """The terms that get a concept or a sense, as rows of their table."""
+
+    def __init__(
+        self, before: Inventory, table: pl.DataFrame, known: Ints, own: dict[int, float]
+    ) -> None:
+        """`known` has the lexicon's word for each term, and `own` the shares of new senses."""
+        self.before, self._known, self._rows = before, known, table.rows(named=True)
+        self._nouns = {row["term"]: t for t, row in enumerate(self._rows) if row["pos"] == "n"}
+        is_acronym, is_phrase = (table[c].is_not_null().to_numpy() for c in ("expansion", "head"))
+        is_new = (known == NO_WORD) & ~is_acronym
+        self._own = {term: share for term, share in own.items() if not is_acronym[term]}
+        self.words: list[int] = np.flatnonzero(is_new & ~is_phrase).tolist()
+        self._phrases: list[int] = np.flatnonzero(is_new & is_phrase).tolist()
+        added = [*self._own, *self.words, *self._phrases]
+        self._concepts = dict(zip(added, count(len(before.lexicon.dag))))
+        acronyms = np.flatnonzero(is_acronym).tolist()
+        meant = {term: self._usual_concept(self._rows[term]["expansion"]) for term in acronyms}
+        self._acronyms = {term: concept for term, concept in meant.items() if concept is not None}
+
+    def voters(self) -> Inventory:
+        """The known words, without the shares that go to the corpus's own senses."""
+        lexicon = self.before.lexicon
+        left = np.ones(len(lexicon.words))
+        left[self._known[list(self._own)]] -= list(self._own.values())
+        return Inventory(lexicon, self.before.shares * left[lexicon.senses.rows])
+
+    def added_to_lexicon(self, places: list[int | None]) -> Lexicon:
+        old, known = self.before.lexicon, self._known
+        heads = [self._usual_concept(self._rows[term]["head"]) for term in self._phrases]
+        parents = [*[None] * len(self._own), *places, *heads]
+        concepts = [
+            NewConcept(
+                [self._sense(term)],
+                [] if parent is None or parent == concept else [parent],
+                pos=self._rows[term]["pos"],
+            )
+            for (term, concept), parent in zip(self._concepts.items(), parents, strict=True)
+        ]
+        origins = [Origin.OWN, Origin.INFERRED, Origin.PHRASE]
+        grown = extend(old, concepts, np.repeat(origins, [len(self._own), len(places), len(heads)]))
+        acronyms = [
+            (self._sense(term), concept)
+            for term, concept in self._acronyms.items()
+            if known[term] == NO_WORD or concept not in old.senses[known[term]]
+        ]
+        return with_senses(grown, acronyms)
+
+    def given_shares(self) -> dict[tuple[int, int], float]:
+        own = {(term, self._concepts[term]): share for term, share in self._own.items()}
+        return own | dict.fromkeys(self._acronyms.items(), SHARE_OF_ACRONYM)
+
+    def parts(self, lexicon: Lexicon) -> Iterator[tuple[int, int, float]]:
+        for term in self._phrases:
+            found = _parts(self._rows[term]["term"], self._rows[term]["head"], lexicon)
+            yield from ((self._concepts[term], *part) for part in found)
+        for term in self.words:
+            row = self._rows[term]
+            if not row["named"] and (stem := _stem(row["term"], row["pos"], self.before.lexicon)):
+                yield self._concepts[term], lexicon.word_ids[stem], STEM_WEIGHT
+
+    def _usual_concept(self, noun: str) -> int | None:
+        lexicon, term = self.before.lexicon, self._nouns.get(noun, NO_WORD)
+        if term in self._concepts and self._own.get(term, 1) >= 0.5:
+            return self._concepts[term]
+        if (word := lexicon.word(noun, "n")) is None:
+            return None
+        return int(lexicon.senses[word][self.before.shares[lexicon.senses.span(word)].argmax()])
+
+    def _sense(self, term: int) -> NewSense:
+        row = self._rows[term]
+        written = row["written"].replace(" ", "_")
+        return NewSense(written if row["named"] and written.lower() == row["term"] else row["term"])
 
 
 def _shares(

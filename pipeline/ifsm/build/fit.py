@@ -45,13 +45,12 @@ def fit_senses(inventory: Inventory, terms: Terms, words: Ints, min_count: int) 
     lexicon, senses = inventory.lexicon, inventory.lexicon.senses
     known = np.flatnonzero((words != NO_WORD) & (terms.frequency >= min_count))
     own = ownness(lexicon, word_frequencies(terms.table, lexicon))[words]
-    is_defined = lexicon.word_is_defined
-    is_varied = terms.profiles.of_term.lengths[known] >= FEWEST_FEATURES
-    # A name needs no fit, and so no variety of contexts.
+    # "GIN" is not gin, however well the drink may seem to fit, and however few its contexts are.
     has_capital = sums_by(senses.rows, lexicon.capitalised, len(senses)) > 0
-    is_noun = lexicon.word_pos[words[known]] == 0
-    is_varied |= terms.table["named"].to_numpy()[known] & ~has_capital[words[known]] & is_noun
-    key = known[(own[known] >= LEAST_OWNNESS) & is_varied & ~is_defined[words[known]]]
+    is_name = (terms.table["named"] & (terms.table["pos"] == "n")).to_numpy() & ~has_capital[words]
+    is_varied = terms.profiles.of_term.lengths >= FEWEST_FEATURES
+    is_key = (own >= LEAST_OWNNESS) & (is_varied | is_name) & ~lexicon.word_is_defined[words]
+    key = known[is_key[known]]
     if not len(key):
         return Fit(inventory.shares, {})
     of, sense = senses.entries(words[key])
@@ -67,10 +66,7 @@ def fit_senses(inventory: Inventory, terms: Terms, words: Ints, min_count: int) 
     shares[sense] += own[key][of] * (likely - shares[sense])
     best = np.maximum.reduceat(fit, run_starts(of))
     own_share = own[key] / (1 + np.exp((best - DOUBTFUL_FIT) / DOUBT_SCALE))
-    # "GIN" is not gin, however well the drink may seem to fit.
-    has_name = sums_by(of, lexicon.capitalised[sense], len(key)) > 0
-    is_name = terms.table["named"].to_numpy()[key] & ~has_name & (lexicon.word_pos[words[key]] == 0)
-    own_share[is_name] = SHARE_OF_NAME
+    own_share[is_name[key]] = SHARE_OF_NAME
     chosen = own_share >= LEAST_OWN_SHARE
     return Fit(shares, dict(zip(key[chosen].tolist(), own_share[chosen].tolist(), strict=True)))
 

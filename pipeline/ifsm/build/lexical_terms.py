@@ -1,4 +1,4 @@
-"""The corpus's terms, beside the lexicon's words."""
+"""The corpus's terms and their profiles, beside the lexicon's words."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -6,11 +6,28 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from ifsm.base.arrays import Floats, Ints, sums_by
-from ifsm.base.sparse import Matrix
-from ifsm.build.steps.profiles import Profiles
+from ifsm.base.arrays import Floats, Ints, Ragged, Strings, sums_by
+from ifsm.base.sparse import Matrix, from_ragged
 from ifsm.build.usage import NO_WORD, Usage
 from ifsm.lexicon.lexicon import Lexicon
+
+NO_TERM = -1
+
+
+@dataclass(frozen=True, eq=False)
+class Profiles:
+    of_term: Ragged
+    """The features of each row of the `terms` table."""
+    weights: Floats
+    examples: Ints
+    """A sentence for each value of `of_term`, or -1."""
+    labels: Strings
+    words: Ints
+    """The term that each feature names, or `NO_TERM`."""
+
+    @cached_property
+    def matrix(self) -> Matrix:
+        return from_ragged(self.of_term, self.weights, len(self.labels))
 
 
 @dataclass(frozen=True, eq=False)

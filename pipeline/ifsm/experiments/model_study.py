@@ -20,7 +20,8 @@ from ifsm.experiments.paper_tables import paper_chapter
 from ifsm.experiments.semcor import semcor_triples, sense_accuracy
 from ifsm.experiments.study import Chapter
 from ifsm.lexicon.resolver import pos_letter
-from ifsm.model.model import MEASURES, Model
+from ifsm.model.model import Model
+from ifsm.model.parts import MEASURES
 from ifsm.store.manifest import Manifest
 
 SEMCOR_NOTE = (

@@ -13,7 +13,8 @@ from ifsm.experiments.metrics import FEWEST_ITEMS, interval, mean_of
 from ifsm.lexicon.lexicon import Lexicon
 from ifsm.lexicon.morphology import lemmas_of
 from ifsm.lexicon.resolver import normalized
-from ifsm.model.model import MEASURES, Model
+from ifsm.model.model import Model
+from ifsm.model.parts import MEASURES
 from ifsm.model.vocabulary import UNKNOWN
 
 NEIGHBORS_SEARCHED = 100

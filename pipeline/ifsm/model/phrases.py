@@ -1,15 +1,20 @@
 """A phrase that the model lacks, scored by the words in it."""
 
-from collections.abc import Callable
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache, partial
 from itertools import product
 
 import numpy as np
 
-from ifsm.base.arrays import Floats, Ints
+from ifsm.base.arrays import Floats
+from ifsm.base.errors import UnknownTermError
+from ifsm.base.notices import warn
 from ifsm.lexicon.function_words import FUNCTION_WORDS, PREPOSITIONS_IN_PHRASES
-from ifsm.lexicon.resolver import plain_spelling
-from ifsm.model.vocabulary import UNKNOWN, Vocabulary
+from ifsm.lexicon.resolver import plain_spelling, pos_letter
+from ifsm.model.scoring import PairMeasure
+from ifsm.model.vocabulary import UNKNOWN, PartsOfSpeech, Vocabulary
 
 HEAD_WEIGHT = 0.6
 MOST_WORDS = 8
@@ -26,6 +31,46 @@ class Pieces:
     def weighted(self) -> list[tuple[int, float]]:
         rest = [(term, (1 - HEAD_WEIGHT) / len(self.modifiers)) for term in self.modifiers]
         return [(self.head, HEAD_WEIGHT if rest else 1.0), *rest]
+
+
+def read_pair(vocabulary: Vocabulary, a: str, b: str, pos: str | None) -> tuple[Pieces, Pieces]:
+    """Each text as a term, or as the pieces of a phrase that the model lacks."""
+    with suppress(UnknownTermError):
+        first, second = vocabulary.pair(a, b, pos)
+        return Pieces(first), Pieces(second)
+    found = {}
+    for text in dict.fromkeys((a, b)):
+        is_known = vocabulary.find(text, None) != UNKNOWN
+        if is_known or not (pieces := pieces_of(vocabulary, text, pos_letter(pos))):
+            found[text] = Pieces(vocabulary.term(text, pos))
+        else:
+            listed = " + ".join(map(vocabulary.written, (*pieces.modifiers, pieces.head)))
+            warn(f"The model lacks the phrase {text!r}, so it is scored by its parts: {listed}.")
+            found[text] = pieces
+    return found[a], found[b]
+
+
+def score_texts(
+    vocabulary: Vocabulary, score: PairMeasure, pairs: list[Sequence[str]], pos: PartsOfSpeech
+) -> Floats:
+    """The score of each pair, or NaN. Pairs of known terms are one batch."""
+    given = [pos] if isinstance(pos, str) or not isinstance(pos, Iterable) else list(pos)
+    a, b = vocabulary.pairs(pairs, given)
+    known = (a != UNKNOWN) & (b != UNKNOWN)
+    scores = np.full(len(a), np.nan)
+    scores[known] = score(a[known], b[known])
+    pieces = cache(partial(pieces_of, vocabulary))
+    for index in np.flatnonzero(~known).tolist():
+        own = pos_letter(given[index % len(given)])
+        first, second = (
+            pieces(text, own) if term == UNKNOWN else Pieces(int(term))
+            for text, term in zip(pairs[index], (a[index], b[index]), strict=True)
+        )
+        if first and second:
+            scores[index] = score_pieces(first, second, score)
+    if composed := np.count_nonzero(~known & ~np.isnan(scores)):
+        warn(f"{composed} of {len(a)} pairs have a phrase that is scored by its parts.")
+    return scores
 
 
 def pieces_of(vocabulary: Vocabulary, text: object, pos: str | None) -> Pieces | None:
@@ -66,9 +111,7 @@ def _modifier(vocabulary: Vocabulary, text: str) -> int:
     return vocabulary.concepts + max(likely, key=lambda reading: reading.plausibility).word
 
 
-def matched(
-    a: Pieces, b: Pieces, score: Callable[[Ints, Ints], Floats]
-) -> list[tuple[int, int, float]]:
+def matched(a: Pieces, b: Pieces, score: PairMeasure) -> list[tuple[int, int, float]]:
     """Pairs of terms with weights that sum to 1: the heads, and each modifier with its best."""
     if not (a.modifiers and b.modifiers):
         return [(x, y, v * w) for (x, v), (y, w) in product(a.weighted, b.weighted)]
@@ -83,6 +126,6 @@ def matched(
     ]
 
 
-def score_pieces(a: Pieces, b: Pieces, score: Callable[[Ints, Ints], Floats]) -> float:
+def score_pieces(a: Pieces, b: Pieces, score: PairMeasure) -> float:
     first, second, weights = map(np.array, zip(*matched(a, b, score), strict=True))
     return float(np.average(score(first, second), weights=weights))

@@ -2,15 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 from scipy.sparse import csr_array, diags_array, hstack
 
-from ifsm.base.arrays import Floats, Ints, Ragged, Strings
+from ifsm.base.arrays import Ragged, Strings
 from ifsm.base.notices import track
 from ifsm.base.sparse import (
     Matrix,
@@ -26,6 +24,7 @@ from ifsm.base.sparse import (
 )
 from ifsm.base.tables import summed
 from ifsm.build import company
+from ifsm.build.lexical_terms import NO_TERM, Profiles
 from ifsm.build.step import Job, Step
 from ifsm.build.steps import extract
 from ifsm.build.steps import terms as terms_step
@@ -43,23 +42,6 @@ HALF_TRUSTED_COUNT = 3
 # A term counts as listed with itself, so that two terms in one list share a feature.
 LISTED_WITH_ITSELF = 1.5
 AFFIX_LENGTHS = (4, 6)
-NO_TERM = NO_EXAMPLE = -1
-
-
-@dataclass(frozen=True, eq=False)
-class Profiles:
-    of_term: Ragged
-    """The features of each row of the `terms` table."""
-    weights: Floats
-    examples: Ints
-    """A sentence for each value of `of_term`, or `NO_EXAMPLE`."""
-    labels: Strings
-    words: Ints
-    """The term that each feature names, or `NO_TERM`."""
-
-    @cached_property
-    def matrix(self) -> Matrix:
-        return from_ragged(self.of_term, self.weights, len(self.labels))
 
 
 class Block(NamedTuple):

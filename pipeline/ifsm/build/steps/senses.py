@@ -14,12 +14,11 @@ import pyarrow as pa
 from ifsm.base.arrays import Floats, ratio, sums_by
 from ifsm.base.sparse import row_of_entries
 from ifsm.build.discovery import Discovery, discover
-from ifsm.build.lexical_terms import Terms
+from ifsm.build.lexical_terms import Profiles, Terms
 from ifsm.build.step import Job, Step
 from ifsm.build.steps import contexts, extract, profiles
 from ifsm.build.steps import lexicon as lexicon_step
 from ifsm.build.steps import terms as terms_step
-from ifsm.build.steps.profiles import Profiles
 from ifsm.build.usage import Contexts, Usage, closeness, lexicon_words
 from ifsm.lexicon.lexicon import POS_CODES, POS_LETTERS, Inventory, Lexicon, Origin
 from ifsm.lexicon.priors import prior_shares

@@ -5,7 +5,7 @@ import numpy as np
 from ifsm.base.arrays import Floats, Ints, ratio, sums_by
 from ifsm.base.sparse import matrix_of, strongest, unit_rows
 from ifsm.build.inheritance import OwnFeatures, labelled, pack_space
-from ifsm.build.lexical_terms import Terms, words_of
+from ifsm.build.lexical_terms import Profiles, Terms, words_of
 from ifsm.build.step import Job, Step
 from ifsm.build.steps import profiles, senses
 from ifsm.build.steps import terms as terms_step
@@ -37,7 +37,7 @@ class Settings(Section):
 
 
 def build(job: Job[None]) -> Report:
-    terms = Terms(job.frame(terms_step.STEP, "terms"), job.arrays(profiles.STEP, profiles.Profiles))
+    terms = Terms(job.frame(terms_step.STEP, "terms"), job.arrays(profiles.STEP, Profiles))
     usage = own_usage(job.arrays(senses.STEP, Inventory), terms)
     job.save(usage)
     return Report({"features": len(usage.space.labels), "weights": len(usage.space.weights)})
@@ -89,7 +89,7 @@ def _ownness(inventory: Inventory, frequency: Floats) -> Floats:
     return np.maximum(ownness(lexicon, frequency), least)
 
 
-def _examples(found: profiles.Profiles, rows: Ints, holder: Ints, space: Space) -> Ints:
+def _examples(found: Profiles, rows: Ints, holder: Ints, space: Space) -> Ints:
     """A sentence for each of the space's weights, from the first term that gave it."""
     term, entry = found.of_term.entries(rows)
     column_of = {label: column for column, label in enumerate(space.labels)}
