@@ -25,7 +25,6 @@ from ifsm.corpus.occurrences import Occurrences
 from ifsm.corpus.trees import Tree
 from ifsm.corpus.triples import Relation, Triple
 from ifsm.lexicon.lexicon import Lexicon, Origin
-from ifsm.lexicon.resolver import unaccented
 from ifsm.store.folder import sound_parts
 from ifsm.store.manifest import Report
 from ifsm.store.occurrences import SCHEMAS
@@ -87,12 +86,12 @@ def _find_all(
         pq.ParquetFile(path).read()[0][0].as_py(): path
         for path in sound_parts(job.folder.parents[1], "fingerprints")
     }
-    method, stems, tasks = [code.digest(__name__), job.settings], _stems(lexicon), []
+    method, own, tasks = [code.digest(__name__), job.settings], _own_terms(lexicon), []
     for number, (passages, trees) in enumerate(parts):
         paths = {name: job.part(name, number) for name in (*SCHEMAS, "fingerprints")}
         if paths["fingerprints"].exists():
             continue
-        terms = job.inputs[lexicon_step.STEP].name if stems is None else _present(stems, passages)
+        terms = job.inputs[lexicon_step.STEP].name if own is None else _present(own, passages)
         inputs = [firsts[number], _content(passages), digests.of_path(trees)]
         key = digests.of_value([method, inputs, terms])
         if key in earlier:
@@ -109,29 +108,36 @@ def _content(passages: Path) -> str:
     return digests.of_value(table.to_pylist())
 
 
-def _stems(lexicon: Lexicon) -> dict[str, str] | None:
-    """For each of the user's spellings, a piece of text that its every inflection holds."""
+def _own_terms(lexicon: Lexicon) -> dict[str, list[str]] | None:
+    """The letters of each word in each of the user's spellings."""
     senses = np.flatnonzero(lexicon.origin[lexicon.senses.values] == Origin.USER)
     if len(senses) > MOST_TERMS_SOUGHT:
         return None
-    keys = zip(
-        lexicon.words.take(lexicon.senses.rows[senses]), lexicon.spellings.take(senses), strict=True
+    keys, spellings = (
+        lexicon.words.take(lexicon.senses.rows[senses]),
+        lexicon.spellings.take(senses),
     )
-    return {f"{key} {text}": _stem(key) for key, text in keys}
+    return {
+        f"{key} {spelling}": list(map(_letters, re.split("[_-]", spelling)))
+        for key, spelling in zip(keys, spellings, strict=True)
+    }
 
 
-def _stem(key: str) -> str:
-    """A verb may be irregular, as in "drove off", but its particle never changes."""
-    first, *rest, pos = re.split("[ _-]", unaccented(key))
-    return rest[-1] if rest and pos == "v" else first[:-2]
-
-
-def _present(stems: dict[str, str], passages: Path) -> Sequence[str]:
-    texts = pq.ParquetFile(passages).read(["text"])[0].to_pylist() if stems else []
+def _present(terms: dict[str, list[str]], passages: Path) -> Sequence[str]:
+    """The terms that a part may hold. One word of a term may be inflected, even irregularly."""
+    texts = pq.ParquetFile(passages).read(["text"])[0].to_pylist() if terms else []
     if None in texts:  # It holds trees or triples.
-        return list(stems)
-    text = re.sub("[^a-z]", "", unicodedata.normalize("NFD", " ".join(texts).lower()))
-    return [term for term, stem in stems.items() if re.sub("[^a-z]", "", stem) in text]
+        return list(terms)
+    text = _letters(" ".join(texts))
+    return [
+        term
+        for term, words in terms.items()
+        if (sum(word not in text for word in words) <= 1 if words[1:] else words[0][:-2] in text)
+    ]
+
+
+def _letters(text: str) -> str:
+    return re.sub("[^a-z]+", "", unicodedata.normalize("NFD", text.lower()))
 
 
 def _copy(fingerprint: Path, paths: dict[str, Path]) -> None:
