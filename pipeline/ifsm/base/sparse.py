@@ -36,6 +36,10 @@ def with_data(matrix: Matrix, data: Floats) -> Matrix:
     return changed
 
 
+def as_ones(matrix: Matrix) -> Matrix:
+    return with_data(matrix, np.ones(matrix.nnz))
+
+
 def values_at(matrix: Matrix, cells: Matrix) -> Ints:
     """The whole numbers in `matrix` at each entry of `cells`, or 0."""
     matrix.sort_indices()
@@ -60,7 +64,7 @@ def unit_rows(matrix: Matrix, norm: int = 1) -> Matrix:
 
 def product_in_blocks(left: Matrix, right: Matrix) -> Iterator[Matrix]:
     """The product a few rows at a time, for when it is far larger than what is kept of it."""
-    entries = with_data(left, np.ones(left.nnz)) @ np.diff(right.indptr) + 1
+    entries = as_ones(left) @ np.diff(right.indptr) + 1
     for block in partitions(entries, ENTRIES_AT_ONCE):
         yield left[block] @ right
 

@@ -1,8 +1,6 @@
 """The lexicon's hierarchy and links as sparse matrices between concepts."""
 
-import numpy as np
-
-from ifsm.base.sparse import Matrix, from_ragged, matrix_of, with_data
+from ifsm.base.sparse import Matrix, as_ones, from_ragged, matrix_of
 from ifsm.hierarchy.dag import ROOT
 from ifsm.lexicon.lexicon import LINK_KINDS, Lexicon
 
@@ -30,5 +28,4 @@ def linked(lexicon: Lexicon, *kinds: str) -> Matrix:
     """1 for each two concepts that such a link joins, in either direction."""
     size = len(lexicon.dag)
     one_way = matrix_of(*lexicon.links.of_kind(*kinds), 1.0, (size, size))
-    both_ways = (one_way + one_way.T).tocsr()
-    return with_data(both_ways, np.ones(both_ways.nnz))
+    return as_ones((one_way + one_way.T).tocsr())

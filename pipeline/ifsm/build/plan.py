@@ -116,12 +116,11 @@ def make_plan(config: Config, scratch: Path, parses: Sequence[str] = ()) -> Plan
         "parser": spacy_models.describe(parsing.model),
     }
 
-    words = wordnet.fingerprint(config.lexicon.wordnet)
     plan.add(lexicon.STEP, config.lexicon)
     plan.add(read.STEP, corpora[0])
     plan.add(parse.STEP, parsing)
     plan.add(sentences.STEP, corpora[0])
-    plan.add(extract.STEP, words)
+    plan.add(extract.STEP, plan.versions["wordnet"])
     plan.add(terms.STEP, config.senses.min_count)
     plan.add(profiles.STEP, None)
     plan.add(contexts.STEP, None)
@@ -131,7 +130,7 @@ def make_plan(config: Config, scratch: Path, parses: Sequence[str] = ()) -> Plan
     if counted:
         plan.add(read.STEP, corpora[1], "count.read")
         plan.add(parse.STEP, parsing, "count.parse")
-        plan.add(extract.STEP, words, "count")
+        plan.add(extract.STEP, plan.versions["wordnet"], "count")
     plan.add(group.STEP, config.group)
     plan.providers |= of_main_corpus
     plan.add(abstract.STEP, None)

@@ -3,7 +3,7 @@
 from functools import cache, partial
 from pathlib import Path
 
-from ifsm.base.errors import InputError, choose
+from ifsm.base.errors import InputError
 from ifsm.build.plan import Plan, make_plan
 from ifsm.build.runner import carry_out
 from ifsm.build.schema import Config
@@ -21,7 +21,7 @@ from ifsm.experiments.semcor import semcor_triples, sense_accuracy
 from ifsm.experiments.study import Chapter
 from ifsm.lexicon.resolver import pos_letter
 from ifsm.model.model import Model
-from ifsm.model.parts import MEASURES
+from ifsm.model.parts import measure_named
 from ifsm.store.manifest import Manifest
 
 SEMCOR_NOTE = (
@@ -33,8 +33,7 @@ SEMCOR_NOTE = (
 class ModelStudy:
     def __init__(self, design: Design, scratch: Path) -> None:
         self._design, self._asked = design, design.settings.evaluate
-        known = {measure: measure for measure in MEASURES}
-        self._measures = [*dict.fromkeys(choose("measure", m, known) for m in self._asked.measures)]
+        self._measures = [*dict.fromkeys(map(measure_named, self._asked.measures))]
         self._pos = pos_letter(self._asked.pos or None)
         self._golds = [load_gold(source) for source in dict.fromkeys(self._asked.gold)]
         if len({gold.name for gold in self._golds}) < len(self._golds):

@@ -6,7 +6,7 @@ from functools import cache
 
 import numpy as np
 
-from ifsm.base.errors import UnknownTermError, choose
+from ifsm.base.errors import UnknownTermError
 from ifsm.experiments.comparison import Trial
 from ifsm.experiments.gold import Gold
 from ifsm.experiments.metrics import FEWEST_ITEMS, interval, mean_of
@@ -14,7 +14,7 @@ from ifsm.lexicon.lexicon import Lexicon
 from ifsm.lexicon.morphology import lemmas_of
 from ifsm.lexicon.resolver import normalized
 from ifsm.model.model import Model
-from ifsm.model.parts import MEASURES
+from ifsm.model.parts import measure_named
 from ifsm.model.vocabulary import UNKNOWN
 
 NEIGHBORS_SEARCHED = 100
@@ -62,7 +62,7 @@ class NeighborEvaluation:
 
 def search_pairs(model: Model, gold: Gold, measure: str, pos: str | None = None) -> Searches:
     """`pos` is for pairs that give none. Without it, they are read as `similarity` reads them."""
-    measure = choose("measure", measure, {name: name for name in MEASURES})
+    measure = measure_named(measure)
     vocabulary = model.parts.vocabulary
 
     @cache

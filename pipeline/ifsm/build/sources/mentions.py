@@ -6,7 +6,15 @@ The definitions and examples are a small corpus of general English that every mo
 import numpy as np
 from scipy.sparse import vstack
 
-from ifsm.base.sparse import Matrix, product_in_blocks, row_of_entries, strongest, with_data
+from ifsm.base.sparse import (
+    Matrix,
+    as_ones,
+    product_in_blocks,
+    row_of_entries,
+    scale_rows,
+    strongest,
+    with_data,
+)
 from ifsm.build.definitions import Wording
 from ifsm.build.inheritance import OwnFeatures, SourceSettings, labelled
 from ifsm.build.source import Source
@@ -22,12 +30,10 @@ FEWEST_ENTRIES = 3
 def mentions(job: Job[SourceSettings], inventory: Inventory) -> OwnFeatures:
     lexicon, wording = inventory.lexicon, Wording(inventory.lexicon)
     texts = wording.of_texts(map(" ".join, zip(lexicon.definitions, lexicon.examples, strict=True)))
-    entries = _ones(texts + wording.of_names())
+    entries = as_ones(texts + wording.of_names())
     smoothed = entries.sum(axis=0) ** CONTEXT_SMOOTHING
-    holding = _ones(pooling(lexicon) @ entries.T.tocsr()[wording.of_word])
-    holding = with_data(
-        holding, (np.diff(holding.indptr) >= FEWEST_ENTRIES)[row_of_entries(holding)]
-    )
+    holding = as_ones(pooling(lexicon) @ entries.T.tocsr()[wording.of_word])
+    holding = scale_rows(holding, np.diff(holding.indptr) >= FEWEST_ENTRIES)
 
     def associated(counts: Matrix) -> Matrix:
         expected = counts.sum(axis=1)[row_of_entries(counts)] * smoothed[counts.indices]
@@ -38,10 +44,6 @@ def mentions(job: Job[SourceSettings], inventory: Inventory) -> OwnFeatures:
 
     rows = vstack([associated(block) for block in product_in_blocks(holding, entries)], "csr")
     return OwnFeatures(rows, labelled(wording.labels("mentioned with")), of_words=True)
-
-
-def _ones(matrix: Matrix) -> Matrix:
-    return with_data(matrix, np.ones(matrix.nnz))
 
 
 SOURCE = Source("mentions", mentions)
