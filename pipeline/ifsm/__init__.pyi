@@ -23,6 +23,6 @@ from .documents.comparer import DocumentIndex as DocumentIndex
 from .documents.readers import read_documents as read_documents
 from .experiments.evaluation import evaluate as evaluate
 from .experiments.runner import experiment as experiment
-from .model.explanations import Explanation as Explanation
 from .model.model import Model as Model
 from .model.model import load as load
+from .model.results import Explanation as Explanation

@@ -21,7 +21,7 @@ def scores(model, terms):
 
 
 def _score(model, a, b, of_a, of_b):
-    config, (vocabulary, scorer, statistics) = model.manifest.config, model.parts
+    config, (vocabulary, scorer, statistics) = model.manifest.config, model.parts[:3]
     weights = {n: s["weight"] for n, s in config["features"].items() if isinstance(s, dict)}
     apart = 1 - weighted_jaccard(of_a["distinctive"], of_b["distinctive"]) ** 2
 

@@ -1,5 +1,6 @@
 """Rows of varying length and lists of strings, held in flat arrays that can be memory-mapped."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -14,7 +15,7 @@ Floats = NDArray[np.floating[Any]]
 Flags = NDArray[np.bool_]
 
 
-def offsets_of(lengths: Ints | Sequence[int]) -> Ints:
+def offsets_of(lengths: Ints | Flags | Sequence[int]) -> Ints:
     """Where each row starts when rows of these lengths lie end to end, and then the end."""
     offsets = np.zeros(len(lengths) + 1, np.int64)
     np.cumsum(lengths, out=offsets[1:])
@@ -131,6 +132,10 @@ class Ragged:
         rows = self.rows
         return ratio(weights, sums_by(rows, weights, len(self))[rows])
 
+    def only(self, kept: Flags) -> "Ragged":
+        """The same rows with some of their values."""
+        return Ragged(offsets_of(kept)[self.offsets], self.values[kept])
+
     def inverted(self, size: int) -> "Ragged":
         """For each of `size` values, the rows that hold it."""
         return Ragged.from_pairs(self.values, self.rows, size)
@@ -163,8 +168,16 @@ class Strings:
         return Strings(offsets, np.append(self.utf8, other.utf8))
 
     def take(self, indexes: Ints) -> "Strings":
-        lengths = np.diff(self.offsets)[indexes]
+        lengths = self.offsets[indexes + 1] - self.offsets[indexes]
         return Strings(offsets_of(lengths), self.utf8[ranges(self.offsets[indexes], lengths)])
+
+    def containing(self, text: str) -> Ints:
+        """The indexes of the strings that hold `text`."""
+        pattern = re.compile(re.escape(text.encode()))
+        spans = np.array([found.span() for found in pattern.finditer(self.utf8.data)], int)
+        starts, ends = spans.reshape(-1, 2).T
+        holders: Ints = np.searchsorted(self.offsets, np.asarray(starts), "right") - 1
+        return np.unique(holders[ends <= self.offsets[holders + 1]])
 
     def find(self, string: str) -> int | None:
         """The index of `string` in a sorted list."""

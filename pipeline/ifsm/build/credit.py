@@ -20,6 +20,7 @@ def split_credit(inventory: Inventory, words: pl.DataFrame) -> Credit:
     """The credit of each row of a table with `form` and `pos`. An unknown word has no concepts."""
     lexicon = inventory.lexicon
     senses = lexicon.senses_of(words.select("form", "pos").iter_rows())
+    senses = senses.only(inventory.shares[senses.values] > 0)
     concepts = Ragged(senses.offsets, lexicon.senses.values[senses.values])
     return Credit(concepts, senses.normalised(inventory.shares[senses.values]))
 

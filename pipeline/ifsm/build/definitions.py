@@ -8,7 +8,9 @@ import numpy as np
 
 from ifsm.base.arrays import Ragged
 from ifsm.base.sparse import Matrix, from_ragged, matrix_of
+from ifsm.lexicon.function_words import FUNCTION_WORDS
 from ifsm.lexicon.lexicon import Lexicon
+from ifsm.lexicon.offensive import offensive_in
 from ifsm.lexicon.resolver import Resolver
 
 LONGEST_SYMBOL = 3
@@ -20,6 +22,7 @@ class Wording:
 
     def __init__(self, lexicon: Lexicon) -> None:
         self._lexicon, self._resolver = lexicon, Resolver(lexicon)
+        self._offensive = offensive_in(lexicon)
         self.columns: dict[str, int] = {}
         keys = lexicon.word_ids
         self.of_word = np.array([self.columns.setdefault(k[:-2], len(self.columns)) for k in keys])
@@ -32,8 +35,9 @@ class Wording:
         return from_ragged(Ragged.from_rows(rows), 1.0, len(self.columns))
 
     def of_names(self) -> Matrix:
-        """1 for each lemma that names each concept."""
+        """1 for each lemma that names each concept. A neutral concept has no offensive one."""
         senses, shape = self._lexicon.senses, (len(self._lexicon.dag), len(self.columns))
+        senses = senses.only(~self._offensive.senses | self._offensive.concepts[senses.values])
         return matrix_of(senses.values, self.of_word[senses.rows], 1.0, shape)
 
     def labels(self, relation: str) -> list[str]:
@@ -41,9 +45,9 @@ class Wording:
 
     def _commonest_reading(self, token: str) -> int | None:
         lexicon = self._lexicon
-        words = [reading.word for reading in self._resolver.candidates(token)]
+        words = [r.word for found in self._resolver.readings(token).values() for r in found]
         word = max(words, key=lexicon.word_tag_counts.__getitem__, default=None)
-        # WordNet has no function words, and takes "he" and "who" for helium and an organisation.
-        if word is None or (len(token) <= LONGEST_SYMBOL and lexicon.word_is_name[word]):
+        if word is None or not {token, lexicon.lemma(word)}.isdisjoint(FUNCTION_WORDS):
             return None
-        return int(self.of_word[word])
+        is_symbol = len(token) <= LONGEST_SYMBOL and lexicon.word_is_name[word]
+        return None if is_symbol or self._offensive.words[word] else int(self.of_word[word])

@@ -1,8 +1,9 @@
 """The lexicon's hierarchy and links as sparse matrices between concepts."""
 
-from ifsm.base.sparse import Matrix, as_ones, from_ragged, matrix_of
+from ifsm.base.sparse import Matrix, as_ones, from_ragged, matrix_of, row_of_entries, with_data
 from ifsm.hierarchy.dag import ROOT
 from ifsm.lexicon.lexicon import LINK_KINDS, Lexicon
+from ifsm.lexicon.offensive import offensive_in
 
 # The links between concepts whose meanings overlap.
 NEAR_LINKS = tuple(kind for kind in LINK_KINDS if kind != "antonym")
@@ -28,4 +29,15 @@ def linked(lexicon: Lexicon, *kinds: str) -> Matrix:
     """1 for each two concepts that such a link joins, in either direction."""
     size = len(lexicon.dag)
     one_way = matrix_of(*lexicon.links.of_kind(*kinds), 1.0, (size, size))
-    return as_ones((one_way + one_way.T).tocsr())
+    return kept_decent(lexicon, as_ones((one_way + one_way.T).tocsr()))
+
+
+def children(lexicon: Lexicon) -> Matrix:
+    return kept_decent(lexicon, parents(lexicon).T.tocsr())
+
+
+def kept_decent(lexicon: Lexicon, matrix: Matrix) -> Matrix:
+    """Without the offensive concepts in the rows of the others, which they must not shape."""
+    offensive = offensive_in(lexicon).concepts
+    is_kept = offensive[row_of_entries(matrix)] | ~offensive[matrix.indices]
+    return with_data(matrix, matrix.data * is_kept)

@@ -9,17 +9,18 @@ import numpy as np
 import polars as pl
 from scipy.sparse import diags_array, vstack
 
-from ifsm.base.arrays import Floats, Ints, Ragged, Strings, offsets_of, sums_by
+from ifsm.base.arrays import Flags, Floats, Ints, Ragged, Strings, offsets_of, sums_by
 from ifsm.base.sparse import (
     Matrix,
     from_ragged,
     matrix_of,
     product_in_blocks,
     scale_columns,
+    scale_rows,
     strongest,
     unit_rows,
 )
-from ifsm.build.graphs import NEAR_LINKS, ancestors, linked, parents
+from ifsm.build.graphs import NEAR_LINKS, ancestors, children, linked
 from ifsm.build.synonyms import homes
 from ifsm.lexicon.lexicon import Inventory, Lexicon, Origin
 from ifsm.settings import Amount, Count, Fraction, Section
@@ -31,6 +32,10 @@ SENSE_SHARE_POWER = 0.6
 # A sense counts for less if its concept mostly goes by other names, as the sausage in "dog" does.
 USUAL_NAME_POWER = 0.25
 UNTAGGED_USES = 0.5
+# The names of a country or a person lead to nothing like it, so its class says more.
+INHERIT_OF_NAME = 0.55
+# With less than this, a person is no part of what a common word such as "rice" means.
+LEAST_SHARE_OF_SURNAME = 0.25
 
 
 class SourceSettings(Section):
@@ -122,6 +127,7 @@ def _mixtures(inventory: Inventory, parts: pl.DataFrame) -> Matrix:
     """Each term as a mixture of concepts. A word mixes its senses, and a phrase its words."""
     lexicon, concepts = inventory.lexicon, len(inventory.lexicon.dag)
     words = from_ragged(lexicon.senses, mixture_weights(lexicon, inventory.shares), concepts)
+    words.eliminate_zeros()
     phrase, word, weight = (parts[column].to_numpy() for column in ("concept", "word", "weight"))
     borrowed = matrix_of(phrase, word, weight, (concepts, len(lexicon.words))) @ words
     of_concepts = (borrowed + diags_array(1 - borrowed.sum(axis=1))).tocsr()
@@ -133,6 +139,9 @@ def mixture_weights(lexicon: Lexicon, shares: Floats) -> Floats:
     concepts, uses = lexicon.senses.values, lexicon.tag_counts + UNTAGGED_USES
     usual_name = uses / sums_by(concepts, uses, len(lexicon.dag))[concepts]
     usual_name[lexicon.origin[concepts] != Origin.WORDNET] = 1
+    rare_names = lexicon.capitalised & ~lexicon.word_is_name[lexicon.senses.rows]
+    for sense in np.flatnonzero(rare_names & (shares < LEAST_SHARE_OF_SURNAME)).tolist():
+        usual_name[sense] *= not lexicon.is_individual(concepts[sense])
     return lexicon.senses.normalised(shares**SENSE_SHARE_POWER * usual_name**USUAL_NAME_POWER)
 
 
@@ -172,11 +181,26 @@ def _row_sums(rows: Matrix) -> Ints:
 
 def _donors(lexicon: Lexicon, source: SourceSettings) -> Matrix:
     """How much of each concept's own features each concept takes."""
+    inherited = ancestors(lexicon, source.inherit)
+    if 0 < source.inherit < INHERIT_OF_NAME:
+        is_name = _places_and_people(lexicon)
+        inherited = scale_rows(inherited, ~is_name)
+        inherited += scale_rows(ancestors(lexicon, INHERIT_OF_NAME), is_name)
     return (
-        ancestors(lexicon, source.inherit)
+        inherited
         + source.linked * unit_rows(linked(lexicon, *NEAR_LINKS))
-        + source.children * unit_rows(parents(lexicon).T.tocsr())
+        + source.children * unit_rows(children(lexicon))
     ).tocsr()
+
+
+def _places_and_people(lexicon: Lexicon) -> Flags:
+    senses, names = lexicon.senses.values, list(lexicon.supersense_names)
+    is_name: Flags = (lexicon.dag.children.lengths == 0) & (lexicon.origin == Origin.WORDNET)
+    is_name[senses[~lexicon.capitalised]] = False
+    for concept in np.flatnonzero(is_name).tolist():
+        is_place = names[lexicon.supersense[concept]] == "noun.location"
+        is_name[concept] = is_place or lexicon.is_individual(concept)
+    return is_name
 
 
 def _distinct_rows(matrix: Matrix) -> tuple[Ints, Ints]:

@@ -6,12 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from ifsm.base.arrays import Floats
+from ifsm.base.arrays import Floats, Ints
 from ifsm.base.sparse import Matrix
 from ifsm.build.inheritance import OwnFeatures, SharedSettings, SourceSettings, build_space
 from ifsm.build.step import Job, Step
 from ifsm.build.steps import senses
-from ifsm.lexicon.lexicon import Inventory, Lexicon
+from ifsm.lexicon.lexicon import POS_CODES, Inventory, Lexicon
+from ifsm.lexicon.titles import titles
 from ifsm.store.manifest import Report
 
 
@@ -43,19 +44,14 @@ class Source:
         return Step(f"features.{self.name}", build, needs, identity, (self.own_features,))
 
 
-def naming(
-    lexicon: Lexicon,
-    relation: str,
-    weights: Matrix,
-    title: Callable[[Lexicon, int], str] = Lexicon.numbered_title,
-) -> OwnFeatures:
-    """Features whose columns are concepts."""
-    lexicon.index_words()
-    return OwnFeatures(
-        weights,
-        lambda concepts: [f"{relation}: {title(lexicon, c)}" for c in concepts.tolist()],
-        key=lambda concepts: list(lexicon.names.take(concepts)),
-    )
+def naming(lexicon: Lexicon, relation: str, weights: Matrix, of_verb: str = "") -> OwnFeatures:
+    """Features whose columns are concepts. `of_verb` is the relation to a verb, if it differs."""
+
+    def label(concepts: Ints) -> list[str]:
+        relations = np.where(lexicon.pos[concepts] == POS_CODES["v"], of_verb or relation, relation)
+        return list(map("{}: {}".format, relations.tolist(), titles(lexicon, concepts)))
+
+    return OwnFeatures(weights, label, key=lambda concepts: list(lexicon.names.take(concepts)))
 
 
 def rarity(weights: Matrix) -> Floats:

@@ -11,7 +11,7 @@ def homes(lexicon: Lexicon) -> Ints:
     """The term that holds each term's features: for a word with one sense, that concept.
 
     So does the user's concept for a word, unless it is a thesaurus's and the word has many senses.
-    A concept that is the corpus's own sense of a word has that word's.
+    A concept that is the corpus's own sense of a word has that word's. Two spellings share one.
     """
     concepts, senses = len(lexicon.dag), lexicon.senses
     home = np.arange(concepts + len(senses))
@@ -22,8 +22,9 @@ def homes(lexicon: Lexicon) -> Ints:
     is_plain &= sums_by(senses.rows, defined, len(senses)) == 1
     meant = np.flatnonzero(defined & is_plain[senses.rows])
     home[concepts + senses.rows[meant]] = senses.values[meant]
+    home[concepts:] = home[concepts + lexicon.variants.usual_words(len(senses))]
     own = np.flatnonzero(lexicon.origin[senses.values] == Origin.OWN)
-    home[senses.values[own]] = concepts + senses.rows[own]
+    home[senses.values[own]] = home[concepts + senses.rows[own]]
     return home
 
 

@@ -52,7 +52,7 @@ def context_label(side: int, word: pl.Expr) -> pl.Expr:
     reading = pl.col("relation").replace_strict(readings, default=None)
     with_preposition = (
         pl.format("followed by: {} {}", "relation", word),
-        pl.format("completes: {} {}", word, "relation"),
+        pl.format("comes after: {} {}", word, "relation"),
     )
     return pl.coalesce(pl.format("{}: {}", reading, word), with_preposition[side])
 

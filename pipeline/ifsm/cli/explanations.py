@@ -2,44 +2,81 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict
+from itertools import groupby, islice
+from operator import attrgetter
+from textwrap import shorten
 from typing import TYPE_CHECKING
 
-from ifsm.cli.output import Row, print_json, print_sections
+from ifsm.cli import output
+from ifsm.cli.output import Row, print_json, print_lines, print_rows, print_sections
 
 if TYPE_CHECKING:
     from ifsm.collections.explanation import Explanation as CollectionExplanation
-    from ifsm.model.explanations import Explanation, Feature, Sense
     from ifsm.model.model import Model
+    from ifsm.model.results import Explanation, Feature, Sense, SensePair
 
-EXAMPLES_SHOWN = 3
+# The default view has this many reasons for each example, and for each feature of one term alone.
+REASONS_FOR_EACH_EXTRA = 5
+LONGEST_DEFINITION = 100
+LEAST_SHOWN_SHARE = 0.0005
 SCORE_COLUMNS = ("measure", "score", "forward", "backward")
 
 
-def print_explanation(explanation: "Explanation", as_json: bool) -> None:
+def print_explanation(explanation: "Explanation", top: int, as_json: bool) -> None:
+    """The first `top` reasons, and lines that bring their weights up to the score."""
     if as_json:
         print_json(asdict(explanation))
         return
-    shares = sorted(explanation.shares.items(), key=lambda share: -share[1])
+    a, b = explanation.a, explanation.b
+    ranked = sorted(explanation.shares.items(), key=lambda share: -share[1])
+    shares = {source: share for source, share in ranked if abs(share) >= LEAST_SHOWN_SHARE}
+    shown, extras = explanation.shared[:top], -(-top // REASONS_FOR_EACH_EXTRA)
+    opposition = explanation.shares.get("antonymy", 0)
+    rest = explanation.score - opposition - sum(feature.weight for feature in shown)
+    sums = {
+        "all other shared features" if shown else "faint features": rest,
+        "they are opposites": opposition,
+    }
+    reasons = [_feature_row("shared feature", feature) for feature in shown] + [
+        {"shared feature": label, "source": None, "weight": weight, "seen with": None}
+        for label, weight in sums.items()
+        if abs(weight) >= LEAST_SHOWN_SHARE
+    ]
     senses = [
         {"sense of a": _sense(pair.a), "sense of b": _sense(pair.b), "score": pair.score}
-        for pair in explanation.senses
+        for pair in explanation.senses[:extras]
     ]
-    strongest: dict[tuple[str | None, str], Feature] = {}
-    for feature in explanation.distinctive:
-        # Leave out a feature that only names its holder, such as "is: car" for car.
-        if feature.label.partition(": ")[2] != str(feature.holder).replace("_", " "):
-            strongest.setdefault((feature.holder, feature.source), feature)
-    print_sections(
-        [{"a": explanation.a, "b": explanation.b, "score": explanation.score}],
-        [
-            dict(zip(("part of a", "part of b", "weight"), p, strict=True))
-            for p in explanation.parts
-        ],
-        [{"source": source, "share": share} for source, share in shares],
-        senses,
-        [_feature_row("shared feature", feature) for feature in explanation.shared],
-        [{"only": f.holder, **_feature_row("distinctive feature", f)} for f in strongest.values()],
-        _examples(explanation.shared),
+    own = [
+        {"only": holder, **_feature_row("distinctive feature", feature)}
+        for holder, held in groupby(explanation.distinctive, attrgetter("holder"))
+        for feature in islice(held, extras)
+    ]
+    parts = [
+        dict(zip(("part of a", "part of b", "weight"), p, strict=True)) for p in explanation.parts
+    ]
+    if not output.on_terminal():
+        head = [{"a": a, "b": b, "score": explanation.score}]
+        sources = [{"source": source, "share": share} for source, share in shares.items()]
+        print_sections(head, parts, sources, senses, reasons, own, _examples(shown, extras))
+        return
+    # Tables for all of this would not fit a screen.
+    print_lines(
+        {"score": f"{explanation.score:.3f} for {a} and {b}"},
+        *({"part": f"{x} with {y}, weight {weight:.2f}"} for x, y, weight in explanation.parts),
+        *(line for pair in explanation.senses[:extras] for line in _sense_lines(a, b, pair)),
+    )
+    print()
+    if reasons:
+        has_words = any(row["seen with"] for row in reasons)
+        print_rows(["shared feature", "weight", "seen with"][: 2 + has_words], reasons)
+        print()
+    print_lines(
+        {
+            "sources": ", ".join(f"{source} {share:.3f}" for source, share in shares.items())
+            or "none"
+        },
+        *({f"only {row['only']}": row["distinctive feature"]} for row in own),
+        *({"example": f"{row['example']} ({row['from']})"} for row in _examples(shown, extras)),
     )
 
 
@@ -50,7 +87,7 @@ def print_features(senses: list["Sense"], features: list["Feature"], as_json: bo
     print_sections(
         [{"sense": s.name, "share": s.share, "definition": _definition(s)} for s in senses],
         [{"of": feature.holder, **_feature_row("feature", feature)} for feature in features],
-        _examples(features),
+        _examples(features, 1),
     )
 
 
@@ -98,9 +135,9 @@ def _feature_row(heading: str, feature: "Feature") -> Row:
     }
 
 
-def _examples(features: list["Feature"]) -> list[Row]:
+def _examples(features: list["Feature"], count: int) -> list[Row]:
     first = {feature.example: feature for feature in reversed(features) if feature.example}
-    strongest = sorted(first.values(), key=lambda feature: -feature.weight)[:EXAMPLES_SHOWN]
+    strongest = sorted(first.values(), key=lambda feature: -feature.weight)[:count]
     return [
         {"feature": feature.label, "example": text, "from": source}
         for feature in strongest
@@ -112,8 +149,14 @@ def _examples(features: list["Feature"]) -> list[Row]:
     ]
 
 
+def _sense_lines(a: str, b: str, pair: "SensePair") -> list[Row]:
+    if pair.a.name == pair.b.name:
+        return [{"both": _sense(pair.a)}]
+    return [{a: _sense(pair.a)}, {b: _sense(pair.b)}]
+
+
 def _sense(sense: "Sense") -> str:
-    return f"{sense.name}: {_definition(sense)}"
+    return f"{sense.name}: {shorten(_definition(sense), LONGEST_DEFINITION, placeholder='...')}"
 
 
 def _definition(sense: "Sense") -> str:

@@ -3,6 +3,7 @@
 import io
 import os
 import sys
+from typing import Annotated
 
 import typer
 
@@ -35,8 +36,24 @@ app.add_typer(collections.app, name="collections")
 app.add_typer(documents.app, name="documents")
 
 
+def _print_version(is_asked: bool) -> None:
+    if is_asked:
+        from importlib.metadata import version
+
+        print(f"ifsm {version('ifsm-pipeline')}")
+        raise typer.Exit
+
+
 @app.callback()
-def _before_any_command(context: typer.Context) -> None:
+def _before_any_command(
+    context: typer.Context,
+    version: Annotated[
+        bool,
+        typer.Option(
+            "--version", callback=_print_version, is_eager=True, help="Print the version."
+        ),
+    ] = False,
+) -> None:
     context.with_resource(warnings_to(lambda message: notify(f"Note: {message}")))
 
 

@@ -24,4 +24,5 @@ WordArgument = Annotated[
 JobsOption = Annotated[int | None, option("N", "Worker processes. [default: the cores, up to 4]")]
 JsonOption = Annotated[bool, flag("--json", "Print JSON.")]
 ExplainOption = Annotated[bool, flag("--explain", "Show where the score comes from.")]
+OffensiveOption = Annotated[bool, flag("--offensive", "Include slurs, obscenities and insults.")]
 FormatOption = Annotated[str | None, option("NAME", "Read all files as this format.", "--format")]

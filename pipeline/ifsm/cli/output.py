@@ -11,13 +11,18 @@ from ifsm.base.cells import as_text_cell, without_nan
 Row = Mapping[str, Any]
 
 COLUMN_GAP = 3
+# In a pipe. JSON has every digit.
+DECIMALS = 6
+DECIMALS_FOR_READING = 4
 
 
 def on_terminal() -> bool:
     return sys.stdout.isatty()
 
 
-def print_rows(columns: Sequence[str], rows: Iterable[Row], as_json: bool = False) -> None:
+def print_rows(
+    columns: Sequence[str], rows: Iterable[Row], as_json: bool = False, decimals: int = DECIMALS
+) -> None:
     """Print the named columns of each row. In a pipe, rows are written as they come."""
     if as_json:
         print_json([{column: row[column] for column in columns} for row in rows])
@@ -26,7 +31,7 @@ def print_rows(columns: Sequence[str], rows: Iterable[Row], as_json: bool = Fals
     else:
         writer = csv.writer(sys.stdout, delimiter="\t", lineterminator="\n")
         writer.writerow(map(as_text_cell, columns))
-        writer.writerows([_tsv_cell(row[column]) for column in columns] for row in rows)
+        writer.writerows([_tsv_cell(row[column], decimals) for column in columns] for row in rows)
 
 
 def print_sections(*sections: Sequence[Row]) -> None:
@@ -34,7 +39,21 @@ def print_sections(*sections: Sequence[Row]) -> None:
     for number, rows in enumerate(filter(None, sections)):
         if number:
             print()
-        print_rows(list(rows[0]), rows)
+        print_rows(list(rows[0]), rows, decimals=DECIMALS_FOR_READING)
+
+
+def print_lines(*rows: Row) -> None:
+    """For a terminal: each value on a line, after its heading."""
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    block = Table.grid(padding=(0, COLUMN_GAP))
+    block.add_column(style="bold")
+    block.add_column(overflow="fold")
+    for heading, value in (item for row in rows for item in row.items()):
+        block.add_row(Text(_readable_cell(heading)), Text(_readable_cell(value)))
+    Console().print(block)
 
 
 def print_json(value: Any) -> None:
@@ -53,20 +72,16 @@ def _print_table(columns: Sequence[str], rows: Iterable[Row]) -> None:
     room = console.width - COLUMN_GAP * (len(columns) - 1)
     if (widths := _widths(columns, cells, room)) is None:
         # Too wide for the terminal: each row becomes a block of lines.
-        for row in zip(*cells, strict=True):
-            block = Table.grid(padding=(0, COLUMN_GAP))
-            block.add_column(style="bold")
-            block.add_column(overflow="fold")
-            for column, cell in zip(columns, row, strict=True):
-                block.add_row(Text(column), Text(cell))
-            console.print(block, "")
+        for row in rows:
+            print_lines({column: row[column] for column in columns})
+            print()
         return
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for column, width in zip(columns, widths, strict=True):
         numeric = any(isinstance(row[column], int | float) for row in rows)
         table.add_column(Text(column), justify="right" if numeric else "left", width=width)
-    for row in zip(*cells, strict=True):
-        table.add_row(*map(Text, row))
+    for texts in zip(*cells, strict=True):
+        table.add_row(*map(Text, texts))
     console.print(table)
 
 
@@ -93,9 +108,11 @@ def _readable_cell(value: Any) -> str:
     return "".join(char if char.isprintable() else " " for char in _joined(value))
 
 
-def _tsv_cell(value: Any) -> str:
+def _tsv_cell(value: Any, decimals: int) -> str:
     if isinstance(value, float):
-        return f"{value:.9g}"
+        # What is too small for that many places must not look like 0.
+        is_tiny = abs(value) < 10 ** (1 - decimals)
+        return f"{value:.2g}" if is_tiny else f"{round(value, decimals):.15g}"
     return str(value) if isinstance(value, int) else as_text_cell(_joined(value))
 
 

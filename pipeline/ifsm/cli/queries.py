@@ -14,16 +14,20 @@ from ifsm.cli.options import (
     ExplainOption,
     JsonOption,
     ModelOption,
+    OffensiveOption,
     PosOption,
     TopOption,
     WordArgument,
     option,
 )
 from ifsm.cli.output import print_json, print_rows
+from ifsm.cli.readings import note_inferred, note_readings
 from ifsm.store.manifest import DEFAULT_FOLDER
 
 MEASURE_HELP = "ifsm, path, lch, wup, msca, resnik, lin, jcn or distributional."
 UNCOVERED_LISTED = 10
+REASONS_SHOWN = 5
+TOP_HELP = f"How many reasons --explain shows. [default: {REASONS_SHOWN}]"
 
 
 def similarity(
@@ -32,6 +36,8 @@ def similarity(
     pos: PosOption = None,
     measure: Annotated[str, option("NAME", MEASURE_HELP)] = "ifsm",
     explain: ExplainOption = False,
+    top: Annotated[int | None, typer.Option(metavar="N", min=1, help=TOP_HELP)] = None,
+    offensive: OffensiveOption = False,
     pairs: Annotated[Path | None, option("FILE", "Score each pair in a table.")] = None,
     model: ModelOption = DEFAULT_FOLDER,
     as_json: JsonOption = False,
@@ -39,6 +45,8 @@ def similarity(
     """How similar two words or concepts are."""
     if explain and (pairs or measure.lower() != "ifsm"):
         raise InputError("--explain is for one pair and the ifsm measure. Drop the other option.")
+    if (top or offensive) and not explain:
+        raise InputError("--top and --offensive are for reasons. Add --explain, or drop them.")
     if pairs is not None and a is None:
         _score_file(ifsm.load(model), pairs, pos, measure, as_json)
         return
@@ -46,27 +54,36 @@ def similarity(
         raise InputError("Give two words, as in `ifsm similarity dog cat`, or only --pairs FILE.")
     loaded = ifsm.load(model)
     if explain:
-        print_explanation(loaded.explain(a, b, pos), as_json)
+        explanation = loaded.explain(a, b, pos, top or REASONS_SHOWN, offensive=offensive)
+        note_readings(loaded, [a, b], pos, measure)
+        print_explanation(explanation, top or REASONS_SHOWN, as_json)
         return
     row = {"a": a, "b": b, "measure": measure, "score": loaded.similarity(a, b, pos, measure)}
-    inferred = note_inferred(loaded, [a, b], pos)
+    read_as, inferred = (
+        note_readings(loaded, [a, b], pos, measure),
+        note_inferred(loaded, [a, b], pos),
+    )
     if as_json:
-        print_json(row | {"inferred": inferred, "by_parts": [w for w in (a, b) if w not in loaded]})
+        by_parts = [word for word in (a, b) if word not in loaded]
+        print_json(row | {"read_as": read_as, "inferred": inferred, "by_parts": by_parts})
     else:
         print_rows(list(row), [row])
 
 
 def features(
     word: WordArgument,
-    top: Annotated[int, typer.Option(metavar="N", min=1, help="How many from each source.")] = 5,
+    top: Annotated[int, typer.Option(metavar="N", min=1, help="How many from each source.")] = 2,
     pos: PosOption = None,
+    offensive: OffensiveOption = False,
     model: ModelOption = DEFAULT_FOLDER,
     as_json: JsonOption = False,
 ) -> None:
     """A word's senses, and its strongest features from each source."""
     loaded = ifsm.load(model)
+    senses = loaded.senses(word, pos, offensive=offensive)
+    note_readings(loaded, [word], pos)
     note_inferred(loaded, [word], pos)
-    print_features(loaded.senses(word, pos), loaded.features(word, pos, top), as_json)
+    print_features(senses, loaded.features(word, pos, top, offensive=offensive), as_json)
 
 
 def disambiguate(
@@ -106,14 +123,3 @@ def _note_uncovered(prefix: str, missed: list[tuple[str, str]], total: int) -> N
             f"{prefix}{len(missed)} of {total} pairs have an unknown word, and so no score: "
             f"{listed}{more}."
         )
-
-
-def note_inferred(model: "ifsm.Model", words: list[str], pos: str | None) -> list[str]:
-    """The words that only the corpus has. A guess at the place of one is noted."""
-    vocabulary = model.parts.vocabulary
-    inferred = [w for w in words if w in model and vocabulary.is_inferred(vocabulary.term(w, pos))]
-    for word in inferred:
-        sense = model.senses(word, pos)[0]
-        if sense.origin == "inferred" and sense.parents:
-            notify(f"WordNet lacks {word!r}. Its place under {sense.parents[0]} is inferred.")
-    return inferred

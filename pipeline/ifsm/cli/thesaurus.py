@@ -11,8 +11,17 @@ import ifsm
 from ifsm.base.errors import InputError, UnknownTermError, choose
 from ifsm.base.notices import notify
 from ifsm.cli import output
-from ifsm.cli.options import JsonOption, ModelOption, PosOption, TopOption, flag, option
-from ifsm.cli.queries import MEASURE_HELP, note_inferred
+from ifsm.cli.options import (
+    JsonOption,
+    ModelOption,
+    OffensiveOption,
+    PosOption,
+    TopOption,
+    flag,
+    option,
+)
+from ifsm.cli.queries import MEASURE_HELP
+from ifsm.cli.readings import note_inferred, note_readings
 from ifsm.store.manifest import DEFAULT_FOLDER
 
 if TYPE_CHECKING:
@@ -34,20 +43,25 @@ def neighbors(
     measure: MeasureOption = "ifsm",
     min_count: MinCountOption = None,
     all_words: Annotated[bool, flag("--all", "Include every word of the lexicon.")] = False,
+    offensive: OffensiveOption = False,
     model: ModelOption = DEFAULT_FOLDER,
     as_json: JsonOption = False,
 ) -> None:
     """The words most similar to each word, or the synsets most similar to a synset."""
+    from ifsm.model.neighbors import Neighborhood
+
     loaded = ifsm.load(model)
+    around = Neighborhood(loaded.parts, measure, all_words, min_count, offensive)
     vocabulary, rows = loaded.parts.vocabulary, []
     unknown: list[str] = []
     readable = output.on_terminal() and not as_json
     for word in dict.fromkeys(words):
         try:
-            found = loaded.nearest(word, pos, top, all_words, measure, min_count)
+            found = loaded.nearest(around, [word], [], pos, top)
         except UnknownTermError as error:
             unknown.append(str(error))
             continue
+        note_readings(loaded, [word], pos, measure)
         note_inferred(loaded, [word], pos)
         if not found:
             notify(f"The corpus has no word to set beside {word!r}. --all ranks the whole lexicon.")
@@ -74,11 +88,12 @@ def terms(
     pos: TermsPosOption = "n",
     kind: Annotated[str | None, option("word|phrase|acronym", "Only terms of this kind.")] = None,
     min_count: MinCountOption = None,
+    offensive: OffensiveOption = False,
     model: ModelOption = DEFAULT_FOLDER,
     as_json: JsonOption = False,
 ) -> None:
     """The corpus's key words, phrases and acronyms, the most typical of it first."""
-    found = ifsm.load(model).terms(top or None, _pos(pos), min_count, kind)
+    found = ifsm.load(model).terms(top or None, _pos(pos), min_count, kind, offensive=offensive)
     columns = ["term", "pos", "kind", "frequency", "keyness", "expansion"]
     output.print_rows(columns, map(asdict, found), as_json)
 
@@ -95,6 +110,7 @@ def thesaurus(
     measure: MeasureOption = "ifsm",
     min_count: MinCountOption = None,
     min_score: Annotated[float | None, option("X", "[default: 0, or for solr 0.3]")] = None,
+    offensive: OffensiveOption = False,
     model: ModelOption = DEFAULT_FOLDER,
     as_json: JsonOption = False,
 ) -> None:
@@ -103,7 +119,9 @@ def thesaurus(
     if for_search and as_json:
         raise InputError("A synonyms file is no JSON. Drop --json or --format.")
     options: dict[str, Any] = {"measure": measure, "min_count": min_count, "min_score": min_score}
-    entries = ifsm.load(model).thesaurus(terms, top, _pos(pos), for_search=for_search, **options)
+    entries = ifsm.load(model).thesaurus(
+        terms, top, _pos(pos), for_search=for_search, offensive=offensive, **options
+    )
     if for_search:
         for line in solr_lines(entries):
             print(line)

@@ -6,6 +6,7 @@ from functools import cache
 from ifsm.collections.hierarchy import Hierarchy
 from ifsm.hierarchy.names import Names
 from ifsm.lexicon.lexicon import Lexicon
+from ifsm.lexicon.offensive import offensive_in
 from ifsm.lexicon.resolver import Resolver
 from ifsm.lexicon.wordnet import load_wordnet
 
@@ -33,8 +34,11 @@ class _WordNetNames(Names):
     def _find_spelling(self, text: str) -> Sequence[int]:
         if (concept := self._resolver.concept(text)) is not None:
             return (concept,)
-        word = self._resolver.word(text)
-        return () if word is None else (int(self._lexicon.senses[word][0]),)
+        if (reading := self._resolver.likeliest(text)) is None:
+            return ()
+        span = self._lexicon.senses.span(reading.word)
+        meant = self._lexicon.senses.values[span][~offensive_in(self._lexicon).incidental[span]]
+        return (reading.concept or int(meant[0]),)
 
     def suggestion(self, element: object) -> str:
         return self._resolver.suggestion(str(element))

@@ -41,7 +41,7 @@ def _usual_case(word: str, after_article: bool, resolver: Resolver) -> str:
         return word
     if lower in FUNCTION_WORDS or len(word) == 1 or "'" in word:
         return lower
-    words = {pos: reading.word for pos, reading in resolver.readings(lower).items()}
+    words = {pos: found[0].word for pos, found in resolver.readings(lower).items()}
     if not words:
         return word if len(word) <= LONGEST_ACRONYM else word.capitalize()
     senses = lexicon.senses.span(next(iter(words.values())))

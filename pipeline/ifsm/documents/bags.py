@@ -60,10 +60,11 @@ class Vocabulary:
         key = word_key(lower, pos)
         if form[0].isupper() and key.capitalize() in self.node_of:
             return key.capitalize()
-        if key in self.node_of:
-            return key
         if lower.isdecimal():
             return lower
+        word = self.lexicon.word(lower, pos)
+        if word is not None:
+            return self.lexicon.words[self._resolver.usual_spelling[word]]
         # The tagger may have slipped, or WordNet spells the word another way.
         word = self._resolver.word(lower, pos)
         return lower if word is None else self.lexicon.words[word]

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from ifsm.collections.explanation import Direction, Explanation, Match
 from ifsm.documents.bags import Vocabulary, Words
 from ifsm.documents.taxonomy import HOME_SUFFIX, lemma_of
+from ifsm.lexicon.titles import concept_name
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,7 @@ def in_words(
             element, match = _sense(vocabulary, key), _sense(vocabulary, other)
             ancestor = element if element == match else lemma_of(key)
         elif synonym := vocabulary.senses.shared(key, other):
-            element = match = ancestor = vocabulary.lexicon.names[synonym]
+            element = match = ancestor = concept_name(vocabulary.lexicon, synonym)
         else:
             ancestor = row.ancestor.removesuffix(HOME_SUFFIX)
             element = _sense(vocabulary, key, ancestor)
@@ -57,7 +58,7 @@ def in_words(
 
 def _sense(vocabulary: Vocabulary, key: str, ancestor: str | None = None) -> str:
     sense = vocabulary.senses.leading_to(key, vocabulary.node_of[ancestor] if ancestor else None)
-    return key if sense is None else vocabulary.lexicon.names[sense]
+    return key if sense is None else concept_name(vocabulary.lexicon, sense)
 
 
 def _written(uses: list[str]) -> tuple[str, ...]:

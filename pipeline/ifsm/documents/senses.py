@@ -63,6 +63,7 @@ def _likely(lexicon: Lexicon) -> Ragged:
     rows = np.append(senses.rows, senses.rows[capitalised] + len(senses))
     likelihood = prior_shares(lexicon)[sense]
     order = np.lexsort((-likelihood, rows))
+    order = order[likelihood[order] > 0]
     sense, rows, likelihood = sense[order], rows[order], likelihood[order]
     kept = (np.arange(len(rows)) - np.searchsorted(rows, rows) < MOST_SENSES) & (
         likelihood >= LEAST_SHARE * sums_by(rows, likelihood, size)[rows]

@@ -13,9 +13,9 @@ from ifsm.experiments.metrics import FEWEST_ITEMS, interval, mean_of
 from ifsm.lexicon.lexicon import Lexicon
 from ifsm.lexicon.morphology import lemmas_of
 from ifsm.lexicon.resolver import normalized
+from ifsm.model.forms import UNKNOWN
 from ifsm.model.model import Model
 from ifsm.model.parts import measure_named
-from ifsm.model.vocabulary import UNKNOWN
 
 NEIGHBORS_SEARCHED = 100
 

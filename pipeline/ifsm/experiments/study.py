@@ -8,7 +8,7 @@ from typing import Any, Protocol
 from ifsm.build.workers import Workers
 from ifsm.experiments.comparison import Trial
 from ifsm.experiments.design import Variant
-from ifsm.model.explanations import Explanation
+from ifsm.model.results import Explanation
 from ifsm.store.manifest import Manifest
 
 

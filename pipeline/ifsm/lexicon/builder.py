@@ -15,6 +15,7 @@ from ifsm.lexicon.lexicon import (
     Lexicon,
     Links,
     Origin,
+    Variants,
     is_name,
     word_key,
 )
@@ -25,7 +26,8 @@ class NewSense(NamedTuple):
     rank: int = 0
     """Orders the new senses of one word. They all follow the senses that it has already."""
     tag_count: int = 0
-    key: str = ""
+    keys: str = ""
+    disparaging: bool = False
 
 
 @dataclass(frozen=True)
@@ -67,10 +69,12 @@ def empty_lexicon(edition: str, irregular: Mapping[str, Sequence[str]]) -> Lexic
         senses=Ragged.from_rows([]),
         spellings=no_text,
         capitalised=np.zeros(0, bool),
+        disparaging=np.zeros(0, bool),
         tag_counts=none,
         sense_keys=no_text,
         irregular_forms=Strings.of(forms),
         irregular_lemmas=Strings.of(" ".join(irregular[form]) for form in forms),
+        variants=Variants.none(),
     )
 
 
@@ -81,7 +85,8 @@ def extend(lexicon: Lexicon, new: Sequence[NewConcept], origin: Origin | Ints) -
     first = len(lexicon.dag)
     senses = [(sense, id) for id, concept in enumerate(new, first) for sense in concept.senses]
     grown = with_senses(_with_concepts(lexicon, new, origin), senses)
-    names = (concept.name or _name(grown, id) for id, concept in enumerate(new, first))
+    grown.index_words()
+    names = (c.name or grown.name_by(grown.lemmas[id], id) for id, c in enumerate(new, first))
     return replace(grown, names=lexicon.names + Strings.of(names))
 
 
@@ -128,7 +133,7 @@ def with_senses(lexicon: Lexicon, new: Sequence[tuple[NewSense, int]]) -> Lexico
     """A lexicon in which more words name its concepts."""
     if not new:
         return lexicon
-    spellings, ranks, tag_counts, sense_keys = zip(*(sense for sense, _ in new), strict=True)
+    spellings, ranks, tag_counts, sense_keys, disparaging = zip(*(s for s, _ in new), strict=True)
     concepts = np.array([concept for _, concept in new])
     keys = [
         word_key(spelling.lower(), POS_LETTERS[pos])
@@ -136,7 +141,8 @@ def with_senses(lexicon: Lexicon, new: Sequence[tuple[NewSense, int]]) -> Lexico
     ]
     old_keys = list(lexicon.words)
     word_of = {key: word for word, key in enumerate(sorted(dict.fromkeys([*old_keys, *keys])))}
-    old_words = np.array([word_of[key] for key in old_keys], int)[lexicon.senses.rows]
+    moved, variants = np.array([word_of[key] for key in old_keys], np.int32), lexicon.variants
+    old_words = moved[lexicon.senses.rows]
     words = np.append(old_words, [word_of[key] for key in keys])
     order = np.lexsort((np.append(np.full(len(old_words), -1), ranks), words))
     concepts = np.append(lexicon.senses.values, concepts)[order].astype(np.int32)
@@ -146,12 +152,8 @@ def with_senses(lexicon: Lexicon, new: Sequence[tuple[NewSense, int]]) -> Lexico
         senses=Ragged(offsets_of(np.bincount(words)), concepts),
         spellings=(lexicon.spellings + Strings.of(spellings)).take(order),
         capitalised=np.append(lexicon.capitalised, list(map(is_name, spellings)))[order],
+        disparaging=np.append(lexicon.disparaging, disparaging)[order],
         tag_counts=np.append(lexicon.tag_counts, np.array(tag_counts, np.int32))[order],
         sense_keys=(lexicon.sense_keys + Strings.of(sense_keys)).take(order),
+        variants=Variants(moved[variants.rarer], moved[variants.usual], variants.whole),
     )
-
-
-def _name(lexicon: Lexicon, concept: int) -> str:
-    lemma, pos = lexicon.lemmas[concept], POS_LETTERS[lexicon.pos[concept]]
-    senses = lexicon.senses[lexicon.word_ids[word_key(lemma, pos)]]
-    return f"{lemma}.{pos}.{senses.tolist().index(concept) + 1:02d}"

@@ -20,3 +20,16 @@ FUNCTION_WORDS = frozenset(
     """.split()  # noqa: SIM905
 )
 PREPOSITIONS_IN_PHRASES = frozenset({"of", "for", "in", "on", "to", "with", "by", "from", "at"})
+# Definitions and sentences are framed with these, whatever they are about.
+LIGHT_WORDS = FUNCTION_WORDS | frozenset(
+    """
+    make put get take give go come use cause become let keep set bring say see seem call know find
+    consist include involve relate characterize mark provide contain serve form designate pertain
+    thing kind type sort way manner act state quality part piece number lot amount degree one two
+    person people term area certain various numerous particular specific general usual
+    common characteristic like similar capable able new first last also often usually especially
+    typically very just well good show intend experience
+    """.split()  # noqa: SIM905
+)
+# These are what "United States" and "born in" leave behind.
+LIGHT_WORDS |= {"unite", "bear"}

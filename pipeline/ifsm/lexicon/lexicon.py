@@ -1,9 +1,11 @@
 """Concepts, words and the senses that join them, as arrays."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 
@@ -15,6 +17,7 @@ POS_CODES = {letter: code for code, letter in enumerate(PARTS_OF_SPEECH)}
 POS_LETTERS = tuple(PARTS_OF_SPEECH)
 NO_POS = -1
 MOST_CHOSEN_TERMS = 1_000
+LIFE_DATES = re.compile(r"\([^()]*\d{3}[^()]*\)\s*$")
 
 LINK_KINDS = (
     "antonym",
@@ -54,6 +57,26 @@ class Links:
 
 
 @dataclass(frozen=True, eq=False)
+class Variants:
+    """Pairs of words that are two spellings, such as "colour" and "color"."""
+
+    rarer: Ints
+    usual: Ints
+    whole: Flags
+    """False if the rarer spelling has few of the other's senses, as "cheque" has of "check"."""
+
+    @classmethod
+    def none(cls) -> Self:
+        return cls(np.zeros(0, np.int32), np.zeros(0, np.int32), np.zeros(0, bool))
+
+    def usual_words(self, size: int) -> Ints:
+        """For each of `size` words, the usual spelling of the very same word."""
+        words = np.arange(size)
+        words[self.rarer[self.whole]] = self.usual[self.whole]
+        return words
+
+
+@dataclass(frozen=True, eq=False)
 class Lexicon:
     """A concept is a node of `dag`, whose unnamed root joins the parts of speech.
 
@@ -85,13 +108,16 @@ class Lexicon:
     """Each word's concepts, in WordNet's order."""
     spellings: Strings
     capitalised: Flags
+    disparaging: Flags
+    """Whether WordNet files a sense under disparagement, ethnic slur or obscenity."""
     tag_counts: Ints
     sense_keys: Strings
-    """WordNet's key of each sense, which is the same in its other editions."""
+    """WordNet's keys of each sense, which hold in its other editions. "Sun" and "sun" have two."""
 
     irregular_forms: Strings
     """Sorted keys of inflected forms that no suffix rule explains."""
     irregular_lemmas: Strings
+    variants: Variants
 
     def word(self, lemma: str, pos: str) -> int | None:
         key = word_key(lemma, pos)
@@ -110,15 +136,24 @@ class Lexicon:
         first = int(self.senses.offsets[word])
         return self.spellings[first] if self.word_is_name[word] else self.lemma(word)
 
-    def title(self, concept: int) -> str:
-        """A concept in plain words: the lemma that names it."""
-        return self.lemmas[concept].replace("_", " ") or "(other)"
+    def words_of(self, senses: Ints) -> Ints:
+        return np.searchsorted(self.senses.offsets, senses, "right") - 1
 
-    def numbered_title(self, concept: int) -> str:
-        """With the sense's number if it is a later one, as in "chase(3)"."""
-        word = self.word(self.lemmas[concept], POS_LETTERS[self.pos[concept]])
-        number = 1 if word is None else self.senses[word].tolist().index(concept) + 1
-        return self.title(concept) + (f"({number})" if number > 1 else "")
+    def name_by(self, lemma: str, concept: int) -> str:
+        """A name such as `dog.n.01`, from one of the concept's lemmas."""
+        pos = POS_LETTERS[self.pos[concept]]
+        word = self.word(lemma, pos)
+        assert word is not None
+        return f"{lemma}.{pos}.{self.senses[word].tolist().index(concept) + 1:02d}"
+
+    def is_individual(self, concept: int) -> bool:
+        """Whether it is one person, whom WordNet lists under the bare surname too."""
+        is_person = self.supersense_names[self.supersense[concept]] == "noun.person"
+        return is_person and bool(LIFE_DATES.search(self.definitions[concept]))
+
+    @cached_property
+    def senses_of_concepts(self) -> Ragged:
+        return Ragged.from_pairs(self.senses.values, np.arange(len(self.spellings)), len(self.dag))
 
     @cached_property
     def word_pos(self) -> Ints:
@@ -148,6 +183,10 @@ class Lexicon:
     @cached_property
     def word_ids(self) -> dict[str, int]:
         return {key: word for word, key in enumerate(self.words)}
+
+    @cached_property
+    def concept_ids(self) -> dict[str, int]:
+        return {id: concept for concept, id in enumerate(self.ids) if id}
 
     @cached_property
     def _irregular_ids(self) -> dict[str, int]:

@@ -2,6 +2,7 @@
 
 import re
 
+from ifsm.lexicon.function_words import FUNCTION_WORDS
 from ifsm.lexicon.lexicon import Lexicon
 
 SUFFIX_RULES = {
@@ -14,6 +15,9 @@ SUFFIX_RULES = {
         ("shes", "sh"),
         ("men", "man"),
         ("ies", "y"),
+        ("oes", "o"),
+        ("ves", "f"),
+        ("ves", "fe"),
     ],
     "v": [
         ("s", ""),
@@ -30,21 +34,25 @@ SUFFIX_RULES = {
 }
 # WordNet lists such forms as irregular, but only for its own older verbs.
 DOUBLED_ENDING = re.compile(r"(.{2,}([bdgklmnprt]))\2(?:ed|ing)")
+REGULAR_AUXILIARIES = {"being", "having", "does", "doing"}
+SHORTEST_BASE = {"n": 2, "v": 2, "a": 3, "r": 3}
 
 
 def lemmas_of(lexicon: Lexicon, form: str, pos: str) -> list[int]:
     """The words that `form` may be an inflection of, the likeliest first."""
     if (irregular := lexicon.irregular_form(form, pos)) is not None:
         candidates = lexicon.irregular_lemmas[irregular].split()
+    elif form in FUNCTION_WORDS and (pos != "v" or form not in REGULAR_AUXILIARIES):
+        return []  # "Lest" is not the most L.
     else:
         candidates = [
             form.removesuffix(suffix) + ending
             for suffix, ending in SUFFIX_RULES[pos]
-            if form.endswith(suffix)
+            if form.endswith(suffix) and not form.endswith("ss")
         ]
         if pos == "v" and (doubled := DOUBLED_ENDING.fullmatch(form)):
             candidates.append(doubled[1])
-    words = (lexicon.word(candidate, pos) for candidate in candidates)
+    words = (lexicon.word(c, pos) for c in candidates if len(c) >= SHORTEST_BASE[pos])
     return [word for word in words if word is not None]
 
 

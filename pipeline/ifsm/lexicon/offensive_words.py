@@ -2,10 +2,10 @@
 
 # Lemmas that offend whatever they mean.
 # In groups: ethnic slurs, dated terms for peoples and faiths, names that contain a slur, sexuality
-# and gender, disability, misogyny, obscenities.
+# and gender, disability, misogyny, obscenities, and words that only a corpus brings.
 IN_EVERY_SENSE = """
 abo blackamoor caffer caffre canuck chinaman coolie cooly coon dago darkey darkie darky gip
-golliwog golliwogg gook goy gyp half-breed half-caste hindoo honkey honkie honky hottentot hymie
+golliwog golliwogg gook goy gyp half-breed half-caste hindoo honkey honkie honky hottentot hun hymie
 injun jap jewess jigaboo kaffir kafir kike limey mulatto negress nigga niggard niggardliness
 niggardly niggardness nigger nigra octoroon picaninny piccaninny pickaninny polack quadroon
 redskin sannup sheeny spic squaw squaw_man wetback wog wop yellow_peril yid
@@ -39,7 +39,7 @@ hussy nymphet nympho nymphomania nymphomaniac nymphomaniacal old_bag prickteaser
 slatternliness slatternly slut sluttish sluttishness strumpet trollop whore whoredom whorehouse
 whoremaster whoremonger whoreson
 
-arse arse_about arse_around arsehole ass ass-kisser asshole ballock balls-up bare-ass bare-assed
+arse arse_about arse_around arsehole ass-kisser asshole ballock balls-up bare-ass bare-assed
 bastard bastardly bastardy bastardy_proceeding blowjob bollock bollocks bollocks_up boob bugger
 bugger_all bugger_off buggery bullshit chickenshit clit cock_sucking cocksucker cockup crap
 crapper crappy cunt dick dickhead diddly-shit diddlyshit dog_shit dog_turd dogshit dumbass fart
@@ -49,6 +49,16 @@ minge mother_fucker motherfucker nookie nooky pain_in_the_ass piece_of_ass piece
 piss-up pissed pissed_off pisser pissing pussy scum_bag she-bop shit shite shithead shitless
 shitlist shitter shitting shitty shitwork shtup sodding son_of_a_bitch take_a_crap take_a_shit
 titty turd twat wank wanker
+
+batty_boy beaner bollocking chinky cocksucking dipshit fudgepacker fucked fuckwit
+gyppo kraut libtard motherfucking ladyboy paki pikey poofter raghead shemale shithole skank spaz
+tard towelhead trannie tranny twatted zipperhead
+"""
+
+# WordNet lists their offensive sense first, but a reader thinks of another.
+HARMLESS_OTHERWISE = """
+brave bunghole dame dike dummy dump freak hog mongrel monstrosity mute paddy peewee pouf primitive
+scarf screw shrew shrimp skunk taco tart throwaway tom vixen
 """
 
 # Lemmas, and after the bar some words of the definition under which they offend.
@@ -101,6 +111,8 @@ cripple | unable to walk
 crippled | disabled in the feet
 crookback humpback | person whose back
 crookbacked humpbacked hunchbacked | kyphosis
+dummy | does not talk
+freak monstrosity | unusual or deformed
 defective | markedly subnormal
 dumb | hereditary deafness
 gimp | disability of walking
@@ -130,6 +142,8 @@ fatso fatty | rotund individual
 insect louse worm | nasty or unethical
 pig | coarse obnoxious
 pig | greedy and pig-like
+hog | greedy and pig-like
+skunk | despicable or contemptible
 pig | policeman
 putz | a fool
 schmuck shmuck | a jerk
@@ -140,7 +154,7 @@ bag | ugly or ill-tempered woman
 baggage | immoral woman
 battle-ax | domineering wife
 beldam beldame crone hag witch | ugly evil-looking
-bird chick doll skirt wench | (young) woman
+bird chick dame doll skirt wench | (young) woman
 blowsy blowzy | befitting a slut
 broad | term for a woman
 cat | spiteful woman
@@ -165,25 +179,31 @@ she-devil | cruel woman
 slovenly_woman | untidy woman
 stacked | large bosom
 sweater_girl | tight sweaters
-termagant | bad-tempered woman
+shrew termagant | bad-tempered woman
+tart | intercourse for money
+vixen | malicious woman
 virago | woman
 wanton | lascivious woman
 wench | frequent prostitutes
 yenta | vulgar shrew
 yenta | woman who talks
 
+ass | fleshy part
+ass | pompous fool
 ball egg nut | male reproductive glands
-bang bonk do_it eff get_it_on get_laid have_a_go_at_it hump jazz | have sexual intercourse
+bang bonk do_it eff get_it_on get_laid have_a_go_at_it hump jazz screw | have sexual intercourse
 blow go_down_on suck | oral stimulation
 cobblers | testicles
 come cum | spermatozoa
+dump | coarse term for defecation
+scarf | masturbate
 family_jewels | male sex organs
 fanny | female sex organs
 have_it_away have_it_off roll_in_the_hay | have sexual intercourse
 head | oral stimulation
 horny | sexual desire
 knocker tit | milk-secreting
-roll_in_the_hay screw screwing shag | slang for sexual intercourse
+ass roll_in_the_hay screw screwing shag | slang for sexual intercourse
 tit | mammary gland
 
 bloody damn | extremely

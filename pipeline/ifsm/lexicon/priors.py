@@ -4,6 +4,7 @@ import numpy as np
 
 from ifsm.base.arrays import Floats, sums_by
 from ifsm.lexicon.lexicon import Lexicon, Origin
+from ifsm.lexicon.offensive import offensive_in
 
 # "Cat" seldom means the make of tractor.
 NAME_WEIGHT = 0.1
@@ -11,12 +12,16 @@ PLAIN_WEIGHT = 200
 
 
 def prior_shares(lexicon: Lexicon) -> Floats:
-    """Each sense's share of its word, by WordNet's tag counts and its order of senses."""
+    """Each sense's share of its word, by WordNet's tag counts and its order of senses.
+
+    The offensive senses of a neutral word have none.
+    """
     words = lexicon.senses.rows
     first = lexicon.senses.offsets[words]
     rank = 1 + np.arange(len(words)) - first
     name_of_common_word = lexicon.capitalised & ~lexicon.capitalised[first]
     weights = np.where(name_of_common_word, NAME_WEIGHT, 1) / rank + lexicon.tag_counts
+    weights[offensive_in(lexicon).incidental] = 0
     # A user who defines a word means that sense as often as all the others together.
     defined = lexicon.origin[lexicon.senses.values] == Origin.USER
     # If it is an acronym, or they have listed its synonyms, it hardly ever means anything else.

@@ -3,21 +3,41 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import product, repeat
 from numbers import Integral
 from operator import add
 from typing import NamedTuple
 
-from ifsm.base.arrays import Floats
-from ifsm.base.errors import InputError, UnknownTermError, did_you_mean
-from ifsm.lexicon.lexicon import PARTS_OF_SPEECH, Lexicon
-from ifsm.lexicon.morphology import lemmas_of
+import numpy as np
 
+from ifsm.base.arrays import Floats, Ints
+from ifsm.base.errors import InputError, UnknownTermError, did_you_mean
+from ifsm.lexicon.function_words import FUNCTION_WORDS
+from ifsm.lexicon.lexicon import PARTS_OF_SPEECH, POS_LETTERS, Lexicon, Origin, is_name
+from ifsm.lexicon.morphology import lemmas_of
+from ifsm.lexicon.offensive import offensive_in
+from ifsm.lexicon.priors import prior_shares
+from ifsm.lexicon.references import concepts_named, is_reference, lemma_in
+from ifsm.lexicon.titles import concept_name
+
+# The part of a word's uses that one inflection has.
+INFLECTED = {"n": 0.25, "v": 0.25, "a": 0.05, "r": 0.05}
 # "Building" is likelier the noun that it spells than a form of the commoner verb "build".
-INFLECTED_PLAUSIBILITY = 0.05
+INFLECTED_ACROSS_POS = 0.05
+# How much likelier a capital makes a name. Most words are somebody's surname, so those gain less.
+CAPITAL_FOR_NAME = 50
+CAPITAL_FOR_SURNAME = 5
+NAME_IN_LOWER_CASE = 0.5
+# A reading with this part of the likeliest one's uses counts in full.
+FULLY_MEANT = 0.5
+LEAST_USUAL = 0.8
+LEAST_SALIENCE = 0.2
+SALIENCE_BESIDE_NAME = 0.5
+MOST_NAMES = 4
+LONGEST_SYMBOL = 3
 SENSES_OFFERED = 8
 MOST_WORDS_VARIED = 5
-CONCEPT_NAME = re.compile(r"(.+)\.([nvasr])\.(\d{1,4})")
 POS_NAMES = {
     **{letter: letter for letter in PARTS_OF_SPEECH},
     **{name: letter for letter, name in PARTS_OF_SPEECH.items()},
@@ -47,68 +67,182 @@ def unaccented(text: str) -> str:
 
 
 class Reading(NamedTuple):
+    """What a typed form may mean: a word, or only one `concept` of it."""
+
     word: int
-    inflected: bool
-    plausibility: float
+    uses: float
+    """About how often the form is used so."""
+    inflected: bool = False
+    concept: int | None = None
+    salience: float = 1.0
+    """1 for a usual meaning of the form, and less for a rare one."""
+    is_remote: bool = False
+    """Whether a reader would think of it only if another word suggested it."""
 
 
 class Resolver:
-    def __init__(self, lexicon: Lexicon, frequency: Floats | None = None) -> None:
-        """`frequency` counts each word in a corpus, whose words are then likelier to be meant."""
-        self.lexicon = lexicon
-        self._uses = 1 + lexicon.word_tag_counts + (0 if frequency is None else frequency)
+    def __init__(
+        self, lexicon: Lexicon, frequency: Floats | None = None, shares: Floats | None = None
+    ) -> None:
+        """`frequency` and `shares` are a corpus's, whose words and senses are then likelier."""
+        self.lexicon, self._shares = lexicon, shares
+        self._tagged_uses = 1 + lexicon.word_tag_counts
+        self._uses = self._tagged_uses + (0 if frequency is None else frequency)
+        self.usual_spelling = _usual_spellings(lexicon, self._uses)
+        """For each word, its spelling that the corpus prefers, or else the American."""
 
     def concept(self, text: str) -> int | None:
-        """The concept with a name such as `dog.n.01`, which may start with any of its lemmas."""
-        if not (match := CONCEPT_NAME.fullmatch(normalized(text))):
-            return None
-        lexicon, lemma, pos, number = self.lexicon, match[1], match[2], int(match[3])
-        if (word := lexicon.word(lemma, POS_NAMES[pos])) is None:
-            return None
-        concepts: list[int] = lexicon.senses[word].tolist()
-        # NLTK may number a word's satellite adjectives apart from its other senses.
-        named = (c for c in concepts if lexicon.names[c] == f"{lemma}.{pos}.{number:02d}")
-        return next(named, concepts[number - 1] if 1 <= number <= len(concepts) else None)
+        """The concept that a text such as `dog.n.01` refers to, and not just a word."""
+        return max(self.concepts(text), key=lambda found: found[1], default=(None,))[0]
+
+    def concepts(self, text: str) -> list[tuple[int, float]]:
+        """Each with its plausibility, since "chase(3)" may be a noun or a verb."""
+        lexicon, typed = self.lexicon, normalized(text)
+        found = concepts_named(lexicon, typed)
+        if len(found) < 2 or not (named := lemma_in(typed)):
+            return [(concept, 1) for concept in found]
+        words = [lexicon.word(named[0], POS_LETTERS[lexicon.pos[concept]]) for concept in found]
+        return list(zip(found, self._uses[np.array(words)].tolist(), strict=True))
+
+    def likeliest(self, text: str, pos: str | None = None) -> Reading | None:
+        """In the part of speech `pos`, if the text can have it."""
+        readings = self.readings(text)
+        best = max(readings.values(), key=self.plausibility, default=None)
+        return readings.get(pos or "", best)[0] if best else None
 
     def word(self, text: str, pos: str | None = None) -> int | None:
-        """The likeliest word, in the part of speech `pos` if the text can have it."""
-        readings = self.readings(text)
-        best = max(readings.values(), key=lambda reading: reading.plausibility, default=None)
-        return best and readings.get(pos or "", best).word
+        reading = self.likeliest(text, pos)
+        return reading and reading.word
 
-    def readings(self, text: str) -> dict[str, Reading]:
-        """The first candidate in each part of speech that has one."""
-        spellings = _spellings(normalized(text))
-        found = {pos: next(self._candidates(spellings, pos), None) for pos in PARTS_OF_SPEECH}
-        return {pos: reading for pos, reading in found.items() if reading}
+    def readings(self, text: str) -> dict[str, list[Reading]]:
+        """For each part of speech that has any, what the text may mean, the likeliest first."""
+        typed = plain_spelling(str(text)) if isinstance(text, str | Integral) else ""
+        spellings = _spellings(typed.lower())
+        found = {pos: self._ranked(typed, spellings, pos) for pos in PARTS_OF_SPEECH}
+        found = {pos: readings for pos, readings in found.items() if readings}
+        if len(found) > 1 and not is_name(typed):
+            # "Ate" is a goddess only with its capital.
+            best = max(found, key=lambda pos: self.plausibility(found[pos]))
+            for pos, (first, *others) in found.items():
+                if pos != best and found[best][0].inflected and self._is_name(first):
+                    found[pos] = [first._replace(is_remote=True), *others]
+        return found
 
-    def candidates(self, text: str) -> list[Reading]:
-        """Every word that the text spells or inflects."""
-        spellings = _spellings(normalized(text))
-        return [found for pos in PARTS_OF_SPEECH for found in self._candidates(spellings, pos)]
+    def plausibility(self, readings: list[Reading]) -> float:
+        """How likely the part of speech of these readings is, beside the text's others."""
+        if len(readings) == 1 and not readings[0].inflected:
+            return readings[0].uses
+        pos = POS_LETTERS[self.lexicon.word_pos[readings[0].word]]
+        discount = INFLECTED_ACROSS_POS / INFLECTED[pos]
+        if pos == "v" and not readings[0].inflected:
+            return readings[0].uses
+        return max(reading.uses * (discount if reading.inflected else 1) for reading in readings)
 
-    def _candidates(self, spellings: list[str], pos: str) -> Iterator[Reading]:
-        """An exact lemma comes first, so the verb "found" is not "find"."""
+    def _ranked(self, typed: str, spellings: list[str], pos: str) -> list[Reading]:
+        if not (found := self._words(typed, spellings, pos)):
+            return found
+        if is_name(typed):
+            return self._with_names(found, pos)
+        for index, reading in enumerate(found):
+            if self._is_name(reading):
+                found[index] = reading._replace(uses=reading.uses * NAME_IN_LOWER_CASE)
+        if len(found) > 1:
+            found = [reading for reading in found if not self._is_surname(reading)] or found
+        return self._by_salience(found, pos)
+
+    def may_be_another(self, word: int, name: str) -> bool:
+        """A quick test of whether `name`, as a word is listed, could also be read otherwise."""
+        pos = POS_LETTERS[self.lexicon.word_pos[word]]
+        is_mixed = is_name(name) and not self.lexicon.word_is_name[word]
+        is_rarer = self.usual_spelling[word] != word
+        return bool(is_mixed or is_rarer or _bases(self.lexicon, name.lower(), pos))
+
+    def _words(self, typed: str, spellings: list[str], pos: str) -> list[Reading]:
+        """The word that the text spells, if any, and then those that it inflects."""
         lexicon = self.lexicon
+        own, bases, usual = None, list[int](), self.usual_spelling
         for spelling in spellings:
-            if (word := lexicon.word(spelling, pos)) is not None:
-                yield Reading(word, False, self._uses[word])
-        for spelling in spellings:
-            # "gave up", "courts of law"
-            first, space, rest = spelling.partition("_")
-            heads = lemmas_of(lexicon, first, pos) if space else ()
-            phrases = (lexicon.word(f"{lexicon.lemma(head)}_{rest}", pos) for head in heads)
-            # "regression analyses"
-            start, _, last = spelling.rpartition("_")
-            ends = lemmas_of(lexicon, last, pos) if space else ()
-            plurals = (lexicon.word(f"{start}_{lexicon.lemma(end)}", pos) for end in ends)
-            for word in (*lemmas_of(lexicon, spelling, pos)[:1], *phrases, *plurals):
-                if word is not None:
-                    yield Reading(word, True, INFLECTED_PLAUSIBILITY * self._uses[word])
+            own = lexicon.word(spelling, pos) if own is None else own
+            bases = bases or _bases(lexicon, spelling, pos)
+        found = {}
+        if own is not None and not self._is_symbol(typed, own, pos):
+            own = int(usual[own])
+            found[own] = Reading(own, float(self._uses[own]))
+        # A corpus counts a plural under its singular, so it cannot say which of the two is meant.
+        uses = self._tagged_uses if found else self._uses
+        for base in (int(usual[base]) for base in bases):
+            found.setdefault(
+                base, Reading(base, INFLECTED[pos] * float(uses[base]), inflected=True)
+            )
+        return list(found.values())
+
+    def _by_salience(self, found: list[Reading], pos: str) -> list[Reading]:
+        if len(found) < 2:
+            return found
+        # People cite a verb by its base form, so "found" is that verb as much as it is "find".
+        cited = found[0] if pos == "v" and not found[0].inflected and found[0].uses > 1 else None
+        most = max(reading.uses for reading in found)
+        ranked = []
+        for reading in sorted(found, key=lambda reading: (reading is not cited, -reading.uses)):
+            salience = 1 if reading is cited else min(1, reading.uses / most / FULLY_MEANT) ** 0.5
+            ranked.append(reading._replace(salience=salience, is_remote=salience < LEAST_USUAL))
+        return [reading for reading in ranked if reading.salience >= LEAST_SALIENCE]
+
+    def _with_names(self, found: list[Reading], pos: str) -> list[Reading]:
+        """A capital favours the names among the readings, and among the senses of a word."""
+        common = self._by_salience([r for r in found if not self._is_name(r)], pos)
+        if not common:
+            return self._by_salience(found, pos)
+        names = [
+            name for reading in found if not reading.inflected for name in self._names(reading)
+        ]
+        names = sorted(names, key=lambda name: -name.uses)[:MOST_NAMES]
+        if sum(name.uses for name in names) < max(reading.uses for reading in common):
+            return common + [name._replace(is_remote=True) for name in names]
+        return self._by_salience(names, "n") + [
+            reading._replace(salience=reading.salience * SALIENCE_BESIDE_NAME, is_remote=True)
+            for reading in common
+        ]
+
+    def _names(self, reading: Reading) -> Iterator[Reading]:
+        lexicon, span = self.lexicon, self.lexicon.senses.span(reading.word)
+        if self._is_name(reading):
+            gain = CAPITAL_FOR_SURNAME if self._is_surname(reading) else CAPITAL_FOR_NAME
+            yield reading._replace(uses=reading.uses * gain)
+        # A word that the user or the corpus has given a sense is that name already.
+        elif (lexicon.origin[lexicon.senses.values[span]] == Origin.WORDNET).all():
+            for sense in (span.start + np.flatnonzero(lexicon.capitalised[span])).tolist():
+                concept, share = int(lexicon.senses.values[sense]), self._sense_shares[sense]
+                gain = CAPITAL_FOR_SURNAME if lexicon.is_individual(concept) else CAPITAL_FOR_NAME
+                if share and not offensive_in(lexicon).incidental[sense]:
+                    yield Reading(reading.word, reading.uses * share * gain, concept=concept)
+
+    @cached_property
+    def _sense_shares(self) -> Floats:
+        return prior_shares(self.lexicon) if self._shares is None else self._shares
+
+    def _is_name(self, reading: Reading) -> bool:
+        return bool(self.lexicon.word_is_name[reading.word])
+
+    def _is_surname(self, reading: Reading) -> bool:
+        first = int(self.lexicon.senses[reading.word][0])
+        return self._is_name(reading) and self.lexicon.is_individual(first)
+
+    def _is_symbol(self, typed: str, word: int, pos: str) -> bool:
+        """Whether a function word only looks like this noun, as "he" does like helium's symbol."""
+        lexicon = self.lexicon
+        if pos != "n" or typed.lower() not in FUNCTION_WORDS or lexicon.word_is_defined[word]:
+            return False
+        if len(typed) >= LONGEST_SYMBOL and not lexicon.word_is_name[word]:
+            return False
+        senses = np.arange(*lexicon.senses.offsets[word : word + 2])
+        return not is_name(typed) or not (
+            typed.isupper() or typed in lexicon.spellings.take(senses)
+        )
 
     def unknown(self, text: str, pos: str | None = None) -> UnknownTermError:
         """The error for a text that names no word or concept, with what it may have meant."""
-        if CONCEPT_NAME.fullmatch(normalized(text)):
+        if is_reference(normalized(text)):
             return UnknownTermError(f"Unknown synset {text!r}.{self.suggestion(text)}")
         if others := self.readings(text):
             return UnknownTermError(
@@ -120,19 +254,43 @@ class Resolver:
 
     def suggestion(self, text: str, pos: str | None = None) -> str:
         lexicon, typed = self.lexicon, normalized(text)
-        if match := CONCEPT_NAME.fullmatch(typed):
-            typed = match[1]
-            if (word := self.word(typed, POS_NAMES[match[2]])) is not None:
-                names = (
-                    lexicon.names[concept] for concept in lexicon.senses[word][:SENSES_OFFERED]
-                )
-                return f" The word has: {', '.join(names)}."
+        if typed in FUNCTION_WORDS:
+            return " It is a pronoun or other function word. Give a word with a meaning of its own."
+        offensive = offensive_in(lexicon)
+        if named := lemma_in(typed):
+            typed = named[0]
+            if (word := self.word(typed, named[1])) is not None:
+                decent = lexicon.senses[word][~offensive.senses[lexicon.senses.span(word)]]
+                names = [concept_name(lexicon, c) for c in decent[:SENSES_OFFERED].tolist()]
+                return f" The word has: {', '.join(names)}." if names else ""
         # Of equally near words the first is offered, so the commonest come first.
-        keys = list(lexicon.words)
-        ordered = (keys[word] for word in (-self._uses).argsort(kind="stable").tolist())
-        return did_you_mean(
-            typed[:100], dict.fromkeys(k[:-2] for k in ordered if pos in (None, k[-1]))
-        )
+        keys, order = list(lexicon.words), (-self._uses).argsort(kind="stable")
+        hidden = set(map(lexicon.lemma, np.flatnonzero(offensive.words).tolist()))
+        lemmas = (keys[word][:-2] for word in order.tolist() if pos in (None, keys[word][-1]))
+        return did_you_mean(typed[:100], dict.fromkeys(x for x in lemmas if x not in hidden))
+
+
+def _usual_spellings(lexicon: Lexicon, uses: Floats | Ints) -> Ints:
+    variants = lexicon.variants
+    rarer, usual = variants.rarer[variants.whole], variants.usual[variants.whole]
+    preferred = np.arange(len(uses))
+    wins = uses[rarer] > uses[usual]
+    preferred[usual[wins]] = rarer[wins]
+    return preferred[variants.usual_words(len(uses))]
+
+
+def _bases(lexicon: Lexicon, form: str, pos: str) -> list[int]:
+    """Of regular readings only the first, since "hoping" is no form of "hop"."""
+    bases = lemmas_of(lexicon, form, pos)
+    if len(bases) > 1 and pos != "n" and lexicon.irregular_form(form, pos) is None:
+        del bases[1:]
+    if bases or "_" not in form:
+        return bases
+    # "gave up", "courts of law", "regression analyses"
+    (first, _, rest), (start, _, last) = form.partition("_"), form.rpartition("_")
+    phrases = [f"{lexicon.lemma(head)}_{rest}" for head in lemmas_of(lexicon, first, pos)]
+    phrases += [f"{start}_{lexicon.lemma(end)}" for end in lemmas_of(lexicon, last, pos)]
+    return [word for phrase in phrases if (word := lexicon.word(phrase, pos)) is not None][:1]
 
 
 def _spellings(typed: str) -> list[str]:

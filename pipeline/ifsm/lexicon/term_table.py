@@ -14,7 +14,8 @@ from ifsm.hierarchy.readers.wording import (
 )
 from ifsm.lexicon.entries import Entry
 from ifsm.lexicon.labels import without_brackets
-from ifsm.lexicon.resolver import CONCEPT_NAME, Resolver, normalized, pos_letter
+from ifsm.lexicon.references import CONCEPT_NAME
+from ifsm.lexicon.resolver import Resolver, normalized, pos_letter
 
 TERM_NAMES = (
     *("term", "child", "word", "name", "terms", "preferred term", "pref label", "label"),

@@ -12,7 +12,8 @@ from ifsm.hierarchy.readers.formats import FORMAT_OF_SUFFIX, UNREAD_SUFFIXES, re
 from ifsm.hierarchy.readers.outline import read_outline
 from ifsm.hierarchy.readers.tree_numbers import NUMBER_NAMES
 from ifsm.lexicon.entries import Entry
-from ifsm.lexicon.resolver import CONCEPT_NAME, Resolver, normalized
+from ifsm.lexicon.references import CONCEPT_NAME
+from ifsm.lexicon.resolver import Resolver, normalized
 
 COLUMN_NAMES = (*NUMBER_NAMES, *tables.PATH_NAMES, *tables.LEVEL_NAMES)
 WORDS_IN_SENTENCE = 6

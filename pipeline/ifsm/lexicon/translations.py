@@ -15,6 +15,8 @@ DATA = "omw-1.4"
 # The translations name concepts by their offsets in this edition of WordNet.
 EDITION = "3.0"
 NAMES_FILE = "names.parquet"
+# These say that a language has no word for the concept.
+GAP_MARKERS = {"GAP!", "PSEUDOGAP!"}
 
 
 def fingerprint() -> str:
@@ -38,7 +40,7 @@ def _concepts(lexicon: Lexicon) -> pl.DataFrame:
         key: f"{offset}-{'nvara'[int(key.partition('%')[2][0]) - 1]}"
         for key, offset, *_ in map(str.split, lines)
     }
-    found = [ids.get(key) for key in lexicon.sense_keys]
+    found = [ids.get(keys.partition(" ")[0]) for keys in lexicon.sense_keys]
     senses = pl.DataFrame(
         {"id": pl.Series(found, dtype=pl.String), "concept": lexicon.senses.values}
     )
@@ -57,5 +59,9 @@ def _compile(folder: Path) -> None:
 def _names(content: str, language: str) -> Iterator[tuple[str, str]]:
     for line in content.splitlines():
         match line.split("\t"):
-            case [offset, kind, name, *_] if kind.endswith("lemma") and name.strip():
+            case [offset, kind, name, *_] if kind.endswith("lemma") and _is_word(name.strip()):
                 yield f"{language} {name.strip().lower()}", offset.replace("-s", "-a")
+
+
+def _is_word(name: str) -> bool:
+    return name.upper() not in GAP_MARKERS and bool(name.strip("?"))

@@ -7,7 +7,6 @@ from contextlib import contextmanager
 from functools import partial
 from graphlib import CycleError, TopologicalSorter
 from itertools import pairwise
-from operator import methodcaller
 from pathlib import Path
 from typing import Any
 
@@ -28,6 +27,7 @@ from ifsm.lexicon.lexicon import (
     Origin,
     word_key,
 )
+from ifsm.lexicon.spellings import with_variants
 
 SYNSET_POINTERS = {
     "similar": "similar_tos",
@@ -43,6 +43,7 @@ LEMMA_POINTERS = {
     "derivation": "derivationally_related_forms",
     "pertainym": "pertainyms",
 }
+OFFENSIVE_DOMAINS = {"disparagement", "ethnic_slur", "obscenity"}
 
 
 def fingerprint(edition: str = editions.DEFAULT) -> str:
@@ -67,7 +68,7 @@ def _compile(edition: str, folder: Path) -> None:
             version += " (a copy)"
         empty = empty_lexicon(version, _irregular(reader))
         lexicon = extend(empty, _concepts(reader), Origin.WORDNET)
-    save_arrays(lexicon, folder)
+    save_arrays(with_variants(lexicon), folder)
 
 
 @contextmanager
@@ -96,12 +97,22 @@ def _concepts(reader: Any) -> list[NewConcept]:
         raise ValueError(f"its index lists {min(lost)}, which its data lacks")
 
     def senses(synset: Any) -> Iterator[NewSense]:
-        # Of "Earth" and "earth" in one synset, the capital lets a proper name take the sense.
-        lemmas = sorted(synset.lemmas(), key=methodcaller("name"), reverse=True)
-        chosen = {lemma.name().lower(): lemma for lemma in lemmas}
-        for text in dict.fromkeys(map(str.lower, synset.lemma_names())):
-            lemma, rank = chosen[text], ranks.get((text, _id(synset)), len(ranks))
-            yield NewSense(lemma.name(), rank, tag_counts.get(lemma.key(), 0), lemma.key())
+        spelt = defaultdict(list)
+        for lemma in synset.lemmas():
+            spelt[lemma.name().lower()].append(lemma)
+        for text, lemmas in spelt.items():
+            keys = sorted({lemma.key() for lemma in lemmas})
+            domains = synset.usage_domains() + [
+                domain.synset() for lemma in lemmas for domain in lemma.usage_domains()
+            ]
+            yield NewSense(
+                # Of "Earth" and "earth" in one synset, the capital lets a name take the sense.
+                min(lemma.name() for lemma in lemmas),
+                ranks.get((text, _id(synset)), len(ranks)),
+                sum(tag_counts.get(key, 0) for key in keys),
+                " ".join(keys),
+                any(domain.lemma_names()[0] in OFFENSIVE_DOMAINS for domain in domains),
+            )
 
     return [
         NewConcept(
@@ -169,7 +180,8 @@ def _ranks(reader: Any) -> dict[tuple[str, str], int]:
 
 def _tag_counts(reader: Any) -> dict[str, int]:
     """By sense key. Both files end their lines with the count, and an edition may lack either."""
-    lines = _fields(reader, "cntlist.rev") or _fields(reader, "index.sense")
+    # The keys of some adjectives in `cntlist.rev` are not WordNet's own.
+    lines = _fields(reader, "index.sense") or _fields(reader, "cntlist.rev")
     if not lines:
         warn("This WordNet has no tag counts, so only their order tells which senses are common.")
     return {key: int(count) for key, *_, count in lines}

@@ -12,6 +12,7 @@ import polars as pl
 
 from ifsm.base.arrays import Floats, Ints, largest, ratio, sums_by
 from ifsm.base.errors import InputError
+from ifsm.lexicon.offensive import offends
 from ifsm.model.explanations import Explainer
 from ifsm.store.schemas import SLOTS, group_of
 from ifsm.store.tables import Tables
@@ -26,8 +27,6 @@ MATCHES: dict[tuple[str, ...], tuple[str, float]] = {
 UNMATCHED = 0.25
 # About the score of two unrelated words. Differences below it are chance.
 UNLIKE = 0.02
-# WordNet would read these as helium, information technology, Maine and so on.
-PRONOUNS = {"I", "i", "he", "He", "it", "It", "me", "us", "who", "Who"}
 
 
 @dataclass(frozen=True)
@@ -64,7 +63,7 @@ class Reading:
 
 class Disambiguator:
     def __init__(self, explainer: Explainer, tables: Tables) -> None:
-        vocabulary = explainer.vocabulary
+        vocabulary = explainer.parts.vocabulary
         self._vocabulary, self._explainer, self._tables = vocabulary, explainer, tables
         self._group = group_of(next(tables.parts("groups")), vocabulary.concepts)
         self._filtered = next(tables.parts("filtered"))
@@ -109,9 +108,8 @@ class Disambiguator:
 
     def _likeness(self, terms: list[int], slot: int) -> Floats:
         """How similar each sense of one term is to the other two terms together."""
-        senses = self._vocabulary.senses
-        own, others = senses[terms[slot]], np.delete(terms, slot)
-        scores = self._explainer.scorer.scores(senses, np.repeat(own, 2), np.tile(others, len(own)))
+        own, others = self._vocabulary.senses[terms[slot]], np.delete(terms, slot)
+        scores = self._explainer.parts.measure("ifsm")(np.repeat(own, 2), np.tile(others, len(own)))
         return UNLIKE + scores[::2] + scores[1::2]
 
     def _cues(self, terms: list[int], concepts: list[int]) -> list[Cue]:
@@ -125,8 +123,6 @@ class Disambiguator:
         return cues
 
     def _term(self, text: str, pos: str) -> int:
-        if pos == "n" and text in PRONOUNS:
-            raise InputError(f"{text!r} is a pronoun. Give the noun that it stands for.")
         term = self._vocabulary.term(text, pos)
         if self._vocabulary.pos(term) != pos:
             raise InputError(
@@ -142,7 +138,10 @@ class Disambiguator:
                 [found] = self._tables.for_display(
                     "filtered", self._filtered.slice(row, 1)
                 ).to_pylist()
-                words = (found[f"{slot}_words"] for slot in ("noun1", "verb", "noun2"))
+                words = (
+                    [w for w in found[f"{slot}_words"] if not offends(w, self._vocabulary.lexicon)]
+                    for slot in ("noun1", "verb", "noun2")
+                )
                 matches.append(Match(name, found["score"], *words))
         return matches[:1] if matches and matches[0].agrees_in == MATCHES[SLOTS][0] else matches
 

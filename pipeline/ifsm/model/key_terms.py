@@ -10,8 +10,7 @@ from ifsm.base.arrays import largest, ratio
 from ifsm.lexicon.function_words import FUNCTION_WORDS
 from ifsm.lexicon.keyness import general_shares
 from ifsm.lexicon.lexicon import POS_CODES
-from ifsm.model.vocabulary import Vocabulary
-from ifsm.store.arrays import Statistics
+from ifsm.model.parts import Parts
 
 # Added to both shares, after Kilgarriff (2009), so that a rare word is not key by chance.
 SMOOTHING_SHARE = 2e-4
@@ -33,13 +32,15 @@ class Term:
 
 
 def key_terms(
-    vocabulary: Vocabulary, statistics: Statistics, pos: str | None, min_count: int | None
+    parts: Parts, pos: str | None, min_count: int | None, offensive: bool
 ) -> Iterator[tuple[int, Term]]:
     """Each with its number in the vocabulary, the most typical first."""
+    vocabulary, statistics = parts.vocabulary, parts.statistics
     lexicon, frequency = vocabulary.lexicon, vocabulary.frequency
     share, general = ratio(frequency, frequency.sum()), general_shares(lexicon)
     least = min_count or max(int(statistics.least_count[0]), 1)
     chosen = (frequency >= least) & (share >= LEAST_RATIO * general)
+    chosen &= offensive | ~vocabulary.offensive.words
     words = np.flatnonzero(chosen & (lexicon.word_pos == POS_CODES[pos] if pos else True))
     keyness = (share[words] + SMOOTHING_SHARE) / (general[words] + SMOOTHING_SHARE)
     for index in largest(keyness, None).tolist():

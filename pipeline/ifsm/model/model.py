@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import islice
+from itertools import islice, product
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -13,12 +13,14 @@ from ifsm.base.arrays import Floats
 from ifsm.base.errors import InputError, RunError, UnknownTermError, choose
 from ifsm.base.notices import track
 from ifsm.lexicon.resolver import pos_letter
-from ifsm.model.explanations import DISTINCTIVE, Explainer, Explanation, Feature, Sense
+from ifsm.model.explanations import Explainer
+from ifsm.model.forms import UNKNOWN, Meaning, PartsOfSpeech
 from ifsm.model.key_terms import KINDS, Term, key_terms
-from ifsm.model.neighbors import LEAST_SCORE_FOR_SEARCH, Neighborhood
+from ifsm.model.neighbors import LEAST_SCORE_FOR_SEARCH, Neighborhood, Query
 from ifsm.model.parts import Parts, is_complete, open_parts
-from ifsm.model.phrases import Pieces, matched, read_pair, score_pieces, score_texts
-from ifsm.model.vocabulary import UNKNOWN, PartsOfSpeech
+from ifsm.model.phrases import Pieces, matched, read_pair, read_text, score_pieces, score_texts
+from ifsm.model.results import Explanation, Feature, Sense
+from ifsm.model.scoring import DISTINCTIVE
 from ifsm.store.manifest import (
     DEFAULT_FOLDER,
     Manifest,
@@ -30,6 +32,8 @@ if TYPE_CHECKING:
     from ifsm.model.disambiguation import Disambiguator, Reading
     from ifsm.model.export import FeatureMatrix
     from ifsm.store.tables import Tables
+
+Words = str | Iterable[str]
 
 
 def load(folder: str | os.PathLike[str] = DEFAULT_FOLDER) -> "Model":
@@ -76,9 +80,24 @@ class Model:
         """Whether the model has this word, phrase or synset. Other phrases may have scores."""
         return isinstance(text, str) and self.parts.vocabulary.find(text, None) != UNKNOWN
 
+    def __iter__(self) -> Iterator[str]:
+        """Its words and phrases, each once, whatever parts of speech it has."""
+        return iter(self._lemmas)
+
+    def __len__(self) -> int:
+        return len(self._lemmas)
+
+    def __bool__(self) -> bool:
+        return True
+
+    @cached_property
+    def _lemmas(self) -> list[str]:
+        return list(dict.fromkeys(key[:-2] for key in self.parts.vocabulary.lexicon.words))
+
     def similarity(self, a: str, b: str, pos: str | None = None, measure: str = "ifsm") -> float:
         """The score of one pair. Raises `UnknownTermError` if it has none."""
-        scores, pair = self.parts.measure(measure), read_pair(self.parts.vocabulary, a, b, pos)
+        scores = self.parts.measure(measure)
+        pair = read_pair(self.parts.vocabulary, a, b, pos, scores)
         if np.isnan(score := score_pieces(*pair, scores)):
             self._require_score(a, pair[0], measure)
             self._require_score(b, pair[1], measure)
@@ -90,38 +109,85 @@ class Model:
         """The score of each pair, or NaN. `pos` is one for all pairs, or one for each."""
         return score_texts(self.parts.vocabulary, self.parts.measure(measure), list(pairs), pos)
 
+    def similarity_matrix(
+        self,
+        words: Iterable[str],
+        others: Iterable[str] | None = None,
+        pos: str | None = None,
+        measure: str = "ifsm",
+    ) -> Floats:
+        """The score of each of `words` with each of `others`, or with each other; or NaN."""
+        rows = _listed(words)
+        columns = rows if others is None else _listed(others)
+        scores = self.similarities(product(rows, columns), pos, measure)
+        return scores.reshape(len(rows), len(columns))
+
+    def doesnt_match(
+        self, words: Iterable[str], pos: str | None = None, measure: str = "ifsm"
+    ) -> str:
+        """The odd one out: the word that is least like the others together."""
+        listed = _listed(words)
+        if len(listed) < 3:
+            raise InputError("Give three words or more, to find the odd one out.")
+        for word in listed:
+            self.similarity(word, word, pos, measure)
+        shared = pos or self.parts.vocabulary.forms.common_pos(listed)
+        scores = self.similarity_matrix(listed, None, shared, measure)
+        return listed[int((scores.sum(axis=1) - scores.diagonal()).argmin())]
+
     def most_similar(
         self,
-        word: str,
-        pos: str | None = None,
+        word: Words = (),
+        pos: str | Sequence[str] | None = None,
         topn: int | None = 10,
         all_words: bool = False,
         *,
+        positive: Words = (),
+        negative: Words = (),
         measure: str = "ifsm",
         min_count: int | None = None,
+        offensive: bool = False,
     ) -> list[tuple[str, float]]:
         """The exact best words for a word, or synsets for a synset, in its part of speech.
 
         Unless `all_words`, that is among the words that the user's corpus uses, or with NLTK's
         corpora among familiar words, and without the word's own inflections.
+
+        With several words, the score is the geometric mean of those with the `positive` ones,
+        less each score with a `negative` one divided by the number of positive ones.
         """
-        found = self.nearest(word, pos, topn, all_words, measure, min_count)
+        if not isinstance(pos, str) and isinstance(pos, Sequence):
+            negative = pos  # gensim's order of arguments
+            pos = None
+        _require_positive(min_count=min_count)
+        around = Neighborhood(self.parts, measure, all_words, min_count, offensive)
+        found = self.nearest(
+            around, _listed(word) + _listed(positive), _listed(negative), pos, topn
+        )
         return [(self.parts.vocabulary.name(term), score) for term, score in found]
 
     def nearest(
         self,
-        word: str,
+        around: Neighborhood,
+        positive: list[str],
+        negative: list[str],
         pos: str | None,
         topn: int | None,
-        all_words: bool,
-        measure: str,
-        min_count: int | None,
     ) -> list[tuple[int, float]]:
         """`most_similar`, as the terms of `parts.vocabulary`."""
-        _require_positive(topn=topn, min_count=min_count)
-        query = read_pair(self.parts.vocabulary, word, word, pos)[0]
-        self._require_score(word, query, measure)
-        return Neighborhood(self.parts, measure, all_words, min_count).nearest(query, topn)
+        _require_positive(topn=topn)
+        if not positive:
+            raise InputError("Give a word, or a list of positive words.")
+        vocabulary = self.parts.vocabulary
+        pos = pos or vocabulary.forms.common_pos(positive + negative)
+
+        def query(text: str) -> Query:
+            pieces = read_text(vocabulary, text, pos)
+            self._require_score(text, pieces, around.measure)
+            head = [Meaning.of(pieces.head, vocabulary.lexicon)]
+            return Query(vocabulary.meanings(text, pos) if text in self else head, pieces.modifiers)
+
+        return around.nearest(list(map(query, positive)), topn, list(map(query, negative)))
 
     def terms(
         self,
@@ -129,11 +195,13 @@ class Model:
         pos: str | None = "n",
         min_count: int | None = None,
         kind: str | None = None,
+        *,
+        offensive: bool = False,
     ) -> list[Term]:
         """The corpus's key words, phrases and acronyms, the most typical of it first."""
         _require_positive(top=top, min_count=min_count)
         kinds = KINDS if kind is None else [choose("kind", kind, {name: name for name in KINDS})]
-        found = key_terms(self.parts.vocabulary, self.parts.statistics, pos_letter(pos), min_count)
+        found = key_terms(self.parts, pos_letter(pos), min_count, offensive)
         return list(islice((term for _, term in found if term.kind in kinds), top))
 
     def thesaurus(
@@ -146,43 +214,52 @@ class Model:
         min_count: int | None = None,
         min_score: float | None = None,
         for_search: bool = False,
+        offensive: bool = False,
     ) -> Iterator[tuple[Term, list[tuple[str, float]]]]:
         """The first `terms` key terms, or all, with their neighbours as the corpus writes them.
 
         `for_search` leaves out the neighbours that a query should not be widened by.
         """
         _require_positive(terms=terms, topn=topn, min_count=min_count)
-        vocabulary, _, statistics = self.parts
+        vocabulary = self.parts.vocabulary
         least = LEAST_SCORE_FOR_SEARCH * for_search if min_score is None else min_score
-        around = Neighborhood(self.parts, measure, min_count=min_count)
-        chosen = list(islice(key_terms(vocabulary, statistics, pos_letter(pos), min_count), terms))
+        around = Neighborhood(self.parts, measure, min_count=min_count, offensive=offensive)
+        chosen = list(islice(key_terms(self.parts, pos_letter(pos), min_count, offensive), terms))
         for number, term in track(chosen, "thesaurus", len(chosen), " terms"):
             neighbors = [
                 (vocabulary.written(other), score)
-                for other, score in around.nearest(Pieces(number), topn)
+                for other, score in around.of_term(number, topn)
                 if 0 < score >= least and (not for_search or around.may_stand_for(number, other))
             ]
             yield term, neighbors
 
-    def explain(self, a: str, b: str, pos: str | None = None, top: int | None = 3) -> Explanation:
-        """The `ifsm` score in parts, with each source's `top` features, or with None all."""
+    def explain(
+        self,
+        a: str,
+        b: str,
+        pos: str | None = None,
+        top: int | None = 3,
+        *,
+        offensive: bool = False,
+    ) -> Explanation:
+        """The `ifsm` score in parts, with each source's `top` reasons, or with None all."""
         _require_positive(top=top)
-        first, second = read_pair(self.parts.vocabulary, a, b, pos)
-        explainer = Explainer(*self.parts)
-        if not (first.modifiers or second.modifiers):
-            return explainer.explain(first.head, second.head, top)
-        return explainer.explain_pieces(
-            a, b, matched(first, second, self.parts.measure("ifsm")), top
-        )
+        score, explainer = self.parts.measure("ifsm"), Explainer(self.parts, offensive)
+        pairs = matched(*read_pair(self.parts.vocabulary, a, b, pos, score), score)
+        if pairs[0][2] == 1:
+            return explainer.explain(*pairs[0][:2], top)
+        return explainer.explain_pieces(a, b, pairs, top)
 
-    def features(self, word: str, pos: str | None = None, top: int | None = 5) -> list[Feature]:
+    def features(
+        self, word: str, pos: str | None = None, top: int | None = 5, *, offensive: bool = False
+    ) -> list[Feature]:
         """The `top` features from each source, or with None all."""
         _require_positive(top=top)
-        return Explainer(*self.parts).features(self.parts.vocabulary.term(word, pos), top)
+        return Explainer(self.parts, offensive).features(self.parts.vocabulary.term(word, pos), top)
 
-    def senses(self, word: str, pos: str | None = None) -> list[Sense]:
-        """The word's senses with their shares, or for a word that WordNet lacks its place."""
-        return Explainer(*self.parts).senses(self.parts.vocabulary.term(word, pos))
+    def senses(self, word: str, pos: str | None = None, *, offensive: bool = False) -> list[Sense]:
+        """The word's senses, the commonest first, or for a word that WordNet lacks its place."""
+        return Explainer(self.parts, offensive).senses(self.parts.vocabulary.meanings(word, pos))
 
     def disambiguate(self, subject: str, verb: str, object: str, topn: int = 5) -> list["Reading"]:
         """The most plausible senses of a surface triple, with the evidence."""
@@ -195,7 +272,7 @@ class Model:
         """A sparse matrix with a row for each of `terms`, or for every concept."""
         from ifsm.model.export import feature_matrix
 
-        vocabulary, scorer, _ = self.parts
+        vocabulary, scorer = self.parts.vocabulary, self.parts.scorer
         ids = list(range(1, vocabulary.concepts))
         if terms is not None:
             ids = [
@@ -221,7 +298,7 @@ class Model:
     def disambiguator(self) -> "Disambiguator":
         from ifsm.model.disambiguation import Disambiguator
 
-        return Disambiguator(Explainer(*self.parts), self.tables)
+        return Disambiguator(Explainer(self.parts), self.tables)
 
     def _require_score(self, text: str, pieces: Pieces, measure: str) -> None:
         if np.isnan(score_pieces(pieces, pieces, self.parts.measure(measure))):
@@ -240,3 +317,7 @@ def _require_positive(**counts: int | None) -> None:
     for name, count in counts.items():
         if count is not None and count < 1:
             raise InputError(f"{name} is {count}. Give 1 or more.")
+
+
+def _listed(words: Words) -> list[str]:
+    return list(words) if isinstance(words, Iterable) and not isinstance(words, str) else [words]

@@ -2,12 +2,16 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from ifsm.base.arrays import Floats, Ints, largest
+from ifsm.base.arrays import Flags, Floats, Ints, largest, run_starts
 from ifsm.base.errors import InputError
+from ifsm.lexicon.morphology import lemmas_of
+from ifsm.model.forms import Meaning
 from ifsm.model.parts import Parts, measure_named
 from ifsm.model.phrases import Pieces
 from ifsm.model.scoring import USAGE
@@ -22,30 +26,74 @@ OFTEN_LISTED = 0.004
 Scored = list[tuple[int, float]]
 
 
+class Query(NamedTuple):
+    meanings: Sequence[Meaning]
+    modifiers: tuple[int, ...] = ()
+
+
 @dataclass(frozen=True)
 class Neighborhood:
     parts: Parts
     measure: str = "ifsm"
     all_words: bool = False
     min_count: int | None = None
+    offensive: bool = False
 
-    def nearest(self, query: Pieces, topn: int | None) -> Scored:
-        """Terms that the measure cannot score are left out."""
-        vocabulary, term = self.parts.vocabulary, query.head
-        if self.min_count and term < vocabulary.concepts:
+    def of_term(self, term: int, topn: int | None) -> Scored:
+        return self.nearest([Query(self.parts.candidates.meanings(term))], topn)
+
+    def nearest(
+        self, positive: Sequence[Query], topn: int | None, negative: Sequence[Query] = ()
+    ) -> Scored:
+        """The first query decides the kind of term.
+
+        Terms that the measure cannot score are left out.
+        """
+        vocabulary, first = self.parts.vocabulary, positive[0].meanings[0]
+        if self.min_count and first.word is None:
             raise InputError("A least count is for words, and a synset's neighbours are synsets.")
-        others = vocabulary.comparable(term, self.all_words, self.min_count)
-        others = others if query.modifiers else others[others != term]
+        asked = [
+            m for query in (*positive, *negative) if not query.modifiers for m in query.meanings
+        ]
+        others = self.parts.candidates.beside(first, self.all_words, self.min_count)
+        own = [m.term if m.word is None else vocabulary.concepts + m.word for m in asked]
+        others = others[~np.isin(others, own) & (self.offensive | ~vocabulary.is_offensive[others])]
         if not len(others):
             return []
-        scores = np.sum([w * self._against(piece, others) for piece, w in query.weighted], axis=0)
-        others, scores = others[~np.isnan(scores)], scores[~np.isnan(scores)]
+        full, plain = np.swapaxes([self._scores(query, others) for query in positive], 0, 1)
+        # In a sum, the nearest words of just one query would lead.
+        scores = full.prod(axis=0) ** (1 / len(positive))
+        for query in negative:
+            scores -= self._scores(query, others)[0] / len(positive)
+        kept = ~np.isnan(scores) & ((plain >= full).all(axis=0) | self.all_words)
+        others, scores = others[kept], scores[kept]
         best = largest(scores, topn and 2 * topn + MOST_FORMS_OF_WORD)
         found = list(zip(others[best].tolist(), scores[best].tolist(), strict=True))
-        if not self.all_words and term >= vocabulary.concepts:
-            is_form = vocabulary.are_forms_of_one_word
-            found = [pair for pair in self._usual(found) if not is_form(term, pair[0])]
+        if not self.all_words and first.word is not None:
+            forms = self._forms_of([term for term in own if term >= vocabulary.concepts])
+            found = [pair for pair in self._usual(found) if not forms & self._forms_of([pair[0]])]
         return found[:topn]
+
+    def _scores(self, query: Query, others: Ints) -> tuple[Floats, Floats]:
+        """What `similarity` gives each name, and what it would if both had their usual meanings."""
+        vocabulary = self.parts.vocabulary
+        listed, meant, salience, is_own = self.parts.candidates.ambiguous(
+            vocabulary.pos(int(others[0])), self.all_words and others[0] >= vocabulary.concepts
+        )
+        place = np.searchsorted(others, listed).clip(max=len(others) - 1)
+        rows = np.flatnonzero(others[place] == listed)
+        terms, starts = np.append(others, meant[rows]), run_starts(place[rows])
+        each = [self._against(meaning, query.modifiers, terms) for meaning in query.meanings]
+        usual = [own for own, m in zip(each, query.meanings, strict=True) if not m.is_remote]
+
+        def best(scores: list[Floats], counted: Flags) -> Floats:
+            direct, by_name = np.split(np.fmax.reduce(scores), [len(others)])
+            if len(rows):
+                by_name = np.where(counted, by_name * salience[rows], -np.inf)
+                direct[place[rows][starts]] = np.fmax.reduceat(by_name, starts)
+            return direct
+
+        return best(each, np.ones(len(rows), bool)), best(usual or each, is_own[rows])
 
     def may_stand_for(self, term: int, other: int) -> bool:
         """False for a phrase that only narrows the term, and for a term that the corpus contrasts.
@@ -61,12 +109,35 @@ class Neighborhood:
             strong = features[weights * usage.unit[0] >= OFTEN_LISTED]
             if f"listed with: {theirs}" in usage.labels.take(strong):
                 return False
-        return term in dict(self.nearest(Pieces(other), MUTUAL_NEIGHBORS))
+        return term in dict(self.of_term(other, MUTUAL_NEIGHBORS))
 
-    def _against(self, term: int, others: Ints) -> Floats:
+    def _against(self, meaning: Meaning, modifiers: tuple[int, ...], others: Ints) -> Floats:
+        weighted = Pieces(meaning.term, modifiers).weighted
+        total: Floats = np.sum(
+            [w * self._term_against(term, others) for term, w in weighted], axis=0
+        )
+        return meaning.salience * total
+
+    def _term_against(self, term: int, others: Ints) -> Floats:
+        parts, broader = self.parts, self.parts.vocabulary.forms.broader_spelling
         if measure_named(self.measure) == "ifsm":
-            return self.parts.scorer.against(self.parts.vocabulary.senses, term, others)
-        return self.parts.measure(self.measure)(np.full(len(others), term), others)
+            scores = parts.scorer.against(parts.vocabulary.senses, term, others)
+        else:
+            scores = parts.measure(self.measure)(np.full(len(others), term), others)
+        twins = np.flatnonzero((others == broader[term]) | (broader[others] == term))
+        if len(twins):
+            narrower = np.where(others[twins] == broader[term], term, others[twins])
+            scores[twins] = parts.measure(self.measure)(narrower, narrower)
+        return scores
+
+    def _forms_of(self, terms: list[int]) -> set[int]:
+        """The words, with those that they inflect or are spellings of."""
+        vocabulary, forms = self.parts.vocabulary, set(terms)
+        lexicon, first = vocabulary.lexicon, vocabulary.concepts
+        for term in terms:
+            bases = lemmas_of(lexicon, lexicon.lemma(term - first), vocabulary.pos(term))
+            forms |= {int(vocabulary.forms.broader_spelling[term]), *(first + w for w in bases)}
+        return forms
 
     def _usual(self, found: Scored) -> Scored:
         """Of "subquery" and "sub-query", which score alike, only the commoner."""

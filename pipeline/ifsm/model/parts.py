@@ -7,10 +7,19 @@ from typing import NamedTuple
 from ifsm.base.errors import choose
 from ifsm.lexicon.lexicon import Inventory
 from ifsm.measures.concepts import CONCEPT_MEASURES
-from ifsm.model.explanations import DISTINCTIVE
-from ifsm.model.scoring import USAGE, Blend, PairMeasure, Scorer, best_of_senses, distributional
+from ifsm.model.candidates import Candidates
+from ifsm.model.scoring import (
+    DISTINCTIVE,
+    TRANSLATIONS,
+    USAGE,
+    Blend,
+    PairMeasure,
+    Scorer,
+    best_of_senses,
+    distributional,
+)
 from ifsm.model.vocabulary import Vocabulary
-from ifsm.store.arrays import OwnUsage, Space, Statistics
+from ifsm.store.arrays import ForeignNames, OwnUsage, Space, Statistics
 from ifsm.store.manifest import Manifest
 from ifsm.store.migration import open_arrays
 
@@ -22,16 +31,24 @@ class Parts(NamedTuple):
     vocabulary: Vocabulary
     scorer: Scorer
     statistics: Statistics
+    candidates: Candidates
+    foreign_names: ForeignNames | None
 
     def measure(self, name: str) -> PairMeasure:
         name, vocabulary = measure_named(name), self.vocabulary
         if name == "ifsm":
-            return partial(self.scorer.scores, vocabulary.senses)
+            return (
+                self.scorer.direct
+                if self.scorer.mixes_senses
+                else self._by_senses(self.scorer.direct)
+            )
         if name == "distributional":
             return partial(distributional, self.statistics.distributional)
         dag, information = vocabulary.lexicon.dag, self.statistics.information
-        between_concepts = partial(CONCEPT_MEASURES[name], dag, information)
-        return partial(best_of_senses, between_concepts, vocabulary.senses)
+        return self._by_senses(partial(CONCEPT_MEASURES[name], dag, information))
+
+    def _by_senses(self, between_concepts: PairMeasure) -> PairMeasure:
+        return partial(best_of_senses, between_concepts, self.vocabulary.senses)
 
 
 def measure_named(name: str) -> str:
@@ -62,7 +79,11 @@ def open_parts(folder: Path, manifest: Manifest) -> Parts:
         **config["similarity"],
     )
     inventory = open_arrays(Inventory, folder, manifest, "senses")
-    return Parts(Vocabulary(inventory, statistics), scorer, statistics)
+    vocabulary, names = Vocabulary(inventory, statistics), None
+    if TRANSLATIONS in spaces and manifest.format_version > 1:
+        names = open_arrays(ForeignNames, folder, manifest, f"features.{TRANSLATIONS}")
+    candidates = Candidates(vocabulary, int(statistics.least_count[0]))
+    return Parts(vocabulary, scorer, statistics, candidates, names)
 
 
 def _source_weights(manifest: Manifest) -> dict[str, float]:

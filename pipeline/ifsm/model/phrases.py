@@ -1,20 +1,19 @@
 """A phrase that the model lacks, scored by the words in it."""
 
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, partial
 from itertools import product
 
 import numpy as np
 
-from ifsm.base.arrays import Floats
-from ifsm.base.errors import UnknownTermError
+from ifsm.base.arrays import Floats, run_starts
 from ifsm.base.notices import warn
 from ifsm.lexicon.function_words import FUNCTION_WORDS, PREPOSITIONS_IN_PHRASES
 from ifsm.lexicon.resolver import plain_spelling, pos_letter
+from ifsm.model.forms import UNKNOWN, PartsOfSpeech
 from ifsm.model.scoring import PairMeasure
-from ifsm.model.vocabulary import UNKNOWN, PartsOfSpeech, Vocabulary
+from ifsm.model.vocabulary import Vocabulary
 
 HEAD_WEIGHT = 0.6
 MOST_WORDS = 8
@@ -26,6 +25,8 @@ class Pieces:
 
     head: int
     modifiers: tuple[int, ...] = ()
+    salience: float = 1
+    """Less than 1 if this is a rare meaning of what was typed."""
 
     @property
     def weighted(self) -> list[tuple[int, float]]:
@@ -33,21 +34,30 @@ class Pieces:
         return [(self.head, HEAD_WEIGHT if rest else 1.0), *rest]
 
 
-def read_pair(vocabulary: Vocabulary, a: str, b: str, pos: str | None) -> tuple[Pieces, Pieces]:
-    """Each text as a term, or as the pieces of a phrase that the model lacks."""
-    with suppress(UnknownTermError):
-        first, second = vocabulary.pair(a, b, pos)
-        return Pieces(first), Pieces(second)
-    found = {}
-    for text in dict.fromkeys((a, b)):
-        is_known = vocabulary.find(text, None) != UNKNOWN
-        if is_known or not (pieces := pieces_of(vocabulary, text, pos_letter(pos))):
-            found[text] = Pieces(vocabulary.term(text, pos))
-        else:
-            listed = " + ".join(map(vocabulary.written, (*pieces.modifiers, pieces.head)))
-            warn(f"The model lacks the phrase {text!r}, so it is scored by its parts: {listed}.")
-            found[text] = pieces
-    return found[a], found[b]
+def read_pair(
+    vocabulary: Vocabulary, a: str, b: str, pos: str | None, score: PairMeasure
+) -> tuple[Pieces, Pieces]:
+    """The meanings of two texts that score best together. One may be a phrase's pieces."""
+    if isinstance(a, str) and isinstance(b, str):
+        options = vocabulary.forms.pairs([(a, b)], pos)
+        if options.known.all():
+            best = (
+                np.nan_to_num(options.scores(score), nan=-1).argmax() if options.a[1:].size else 0
+            )
+            salience = float(options.salience[best])
+            return Pieces(int(options.a[best]), salience=salience), Pieces(int(options.b[best]))
+    first = read_text(vocabulary, a, pos)
+    return first, first if a == b else read_text(vocabulary, b, pos)
+
+
+def read_text(vocabulary: Vocabulary, text: str, pos: str | None) -> Pieces:
+    """A text's likeliest term, or the pieces of a phrase that the model lacks."""
+    is_known = not isinstance(text, str) or vocabulary.find(text, None) != UNKNOWN
+    if is_known or not (pieces := pieces_of(vocabulary, text, pos_letter(pos))):
+        return Pieces(vocabulary.term(text, pos))
+    listed = " + ".join(map(vocabulary.written, (*pieces.modifiers, pieces.head)))
+    warn(f"The model lacks the phrase {text!r}, so it is scored by its parts: {listed}.")
+    return pieces
 
 
 def score_texts(
@@ -55,21 +65,20 @@ def score_texts(
 ) -> Floats:
     """The score of each pair, or NaN. Pairs of known terms are one batch."""
     given = [pos] if isinstance(pos, str) or not isinstance(pos, Iterable) else list(pos)
-    a, b = vocabulary.pairs(pairs, given)
-    known = (a != UNKNOWN) & (b != UNKNOWN)
-    scores = np.full(len(a), np.nan)
-    scores[known] = score(a[known], b[known])
-    pieces = cache(partial(pieces_of, vocabulary))
-    for index in np.flatnonzero(~known).tolist():
+    options = vocabulary.forms.pairs(pairs, given)
+    scores, pieces = options.best_scores(score), cache(partial(pieces_of, vocabulary))
+    unknown = np.flatnonzero(~options.known)
+    unknown = unknown[run_starts(options.pair[unknown])]
+    for index, *terms in zip(*(column[unknown].tolist() for column in options[:3]), strict=True):
         own = pos_letter(given[index % len(given)])
         first, second = (
-            pieces(text, own) if term == UNKNOWN else Pieces(int(term))
-            for text, term in zip(pairs[index], (a[index], b[index]), strict=True)
+            pieces(text, own) if term == UNKNOWN else Pieces(term)
+            for text, term in zip(pairs[index], terms, strict=True)
         )
         if first and second:
             scores[index] = score_pieces(first, second, score)
-    if composed := np.count_nonzero(~known & ~np.isnan(scores)):
-        warn(f"{composed} of {len(a)} pairs have a phrase that is scored by its parts.")
+    if composed := np.count_nonzero(~np.isnan(scores[options.pair[unknown]])):
+        warn(f"{composed} of {len(scores)} pairs have a phrase that is scored by its parts.")
     return scores
 
 
@@ -106,15 +115,16 @@ def pieces_of(vocabulary: Vocabulary, text: object, pos: str | None) -> Pieces |
 
 
 def _modifier(vocabulary: Vocabulary, text: str) -> int:
-    readings = vocabulary.resolver.readings(text)
-    likely = [readings[pos] for pos in "an" if pos in readings] or readings.values()
-    return vocabulary.concepts + max(likely, key=lambda reading: reading.plausibility).word
+    meanings = vocabulary.forms.meanings(text)
+    likely = [meanings[pos] for pos in "an" if pos in meanings] or meanings.values()
+    return max(likely, key=lambda own: own[0])[1][0].term
 
 
 def matched(a: Pieces, b: Pieces, score: PairMeasure) -> list[tuple[int, int, float]]:
-    """Pairs of terms with weights that sum to 1: the heads, and each modifier with its best."""
+    """Pairs of terms with their weights: the heads, and each modifier with its best."""
     if not (a.modifiers and b.modifiers):
-        return [(x, y, v * w) for (x, v), (y, w) in product(a.weighted, b.weighted)]
+        salience = a.salience * b.salience
+        return [(x, y, salience * v * w) for (x, v), (y, w) in product(a.weighted, b.weighted)]
     first, second = np.array(list(product(a.modifiers, b.modifiers))).T
     table = score(first, second).reshape(len(a.modifiers), -1)
     forward = zip(a.weighted[1:], table.argmax(axis=1).tolist(), strict=True)
@@ -128,4 +138,4 @@ def matched(a: Pieces, b: Pieces, score: PairMeasure) -> list[tuple[int, int, fl
 
 def score_pieces(a: Pieces, b: Pieces, score: PairMeasure) -> float:
     first, second, weights = map(np.array, zip(*matched(a, b, score), strict=True))
-    return float(np.average(score(first, second), weights=weights))
+    return float(a.salience * b.salience * np.average(score(first, second), weights=weights))

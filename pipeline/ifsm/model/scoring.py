@@ -16,6 +16,8 @@ from ifsm.measures.features import shared_weight, shared_with_all, weighted_jacc
 from ifsm.store.arrays import Opposites, OwnUsage, Space
 
 ANTONYMY = "antonymy"
+DISTINCTIVE = "distinctive"
+TRANSLATIONS = "translations"
 USAGE = "usage"
 # Words that are used much alike share only a tenth of their contexts, and any two frequent words a
 # few hundredths. An S-shaped curve parts the two: it is half way up at this overlap.
@@ -72,11 +74,6 @@ class Scorer:
         """The sources' spaces, and the usage's if there is one."""
         return {**({USAGE: self.blend.usage.space} if self.blend else {}), **self.spaces}
 
-    def scores(self, senses: Ragged, a: Ints, b: Ints) -> Floats:
-        return (
-            self._direct(a, b) if self.mixes_senses else best_of_senses(self._direct, senses, a, b)
-        )
-
     def shares(self, a: Ints, b: Ints) -> dict[str, Floats]:
         """What each source adds to the score of each pair, and what antonymy takes from it."""
         return self._shares(
@@ -84,7 +81,7 @@ class Scorer:
         )
 
     def against(self, senses: Ragged, term: int, others: Ints) -> Floats:
-        """`scores` of one term with many, in time that grows with the features that they share."""
+        """One term's scores with many, in time that grows with the features that they share."""
         if self.mixes_senses:
             return self._direct_against(term, others)
         other, entry = senses.entries(others)
@@ -92,7 +89,8 @@ class Scorer:
         best = np.max([self._direct_against(sense, concepts) for sense in senses[term]], axis=0)
         return np.maximum.reduceat(best[place], run_starts(other))
 
-    def _direct(self, a: Ints, b: Ints) -> Floats:
+    def direct(self, a: Ints, b: Ints) -> Floats:
+        """The score of terms that have rows: concepts, and words if they are mixtures."""
         return _total(self.shares(a, b), a == b)
 
     def _direct_against(self, term: int, others: Ints) -> Floats:

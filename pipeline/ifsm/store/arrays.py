@@ -93,3 +93,12 @@ class Statistics:
     """One number: the uses that a neighbour needs, or 0 if any familiar word will do."""
     corpus_trust: Floats
     """One number: the part of their weight that the sources from the corpus get, for its size."""
+
+
+@dataclass(frozen=True, eq=False)
+class ForeignNames:
+    """The words of other languages that name several concepts."""
+
+    of_concept: Ragged
+    foreign: Strings
+    """Each reads like `fra chien`."""

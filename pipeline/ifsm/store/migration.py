@@ -7,7 +7,7 @@ import numpy as np
 
 from ifsm.base.arrays import Flags, Strings, offsets_of, ranges
 from ifsm.base.storage import Derived, load_arrays
-from ifsm.lexicon.lexicon import Lexicon
+from ifsm.lexicon.lexicon import Lexicon, Variants
 from ifsm.store.arrays import Space, Statistics
 from ifsm.store.manifest import Manifest, damaged, stage_folder
 
@@ -58,6 +58,8 @@ _LACKING_IN_FORMAT_1: Derived = {
         "lemmas": _lemmas,
         "ids": lambda lexicon: _blanks(len(lexicon["names"])),
         "satellite": _satellites,
+        "disparaging": lambda lexicon: np.zeros(len(lexicon["spellings"]), bool),
+        "variants": lambda _: Variants.none(),
         "sense_keys": lambda lexicon: _blanks(len(lexicon["spellings"])),
     },
     Space: {"keys": lambda space: space["labels"], "of_words": lambda _: np.zeros(1, bool)},

@@ -10,7 +10,6 @@ from ifsm.base.sparse import (
     Matrix,
     as_ones,
     product_in_blocks,
-    row_of_entries,
     scale_rows,
     strongest,
     with_data,
@@ -20,8 +19,9 @@ from ifsm.build.inheritance import OwnFeatures, SourceSettings, labelled
 from ifsm.build.source import Source
 from ifsm.build.step import Job
 from ifsm.build.synonyms import pooling
-from ifsm.build.usage import CONTEXT_SMOOTHING
+from ifsm.build.usage import positive_pmi
 from ifsm.lexicon.lexicon import Inventory
+from ifsm.lexicon.offensive import offensive_in
 
 # A word in fewer entries than this has only its own definition for company.
 FEWEST_ENTRIES = 3
@@ -30,17 +30,14 @@ FEWEST_ENTRIES = 3
 def mentions(job: Job[SourceSettings], inventory: Inventory) -> OwnFeatures:
     lexicon, wording = inventory.lexicon, Wording(inventory.lexicon)
     texts = wording.of_texts(map(" ".join, zip(lexicon.definitions, lexicon.examples, strict=True)))
-    entries = as_ones(texts + wording.of_names())
-    smoothed = entries.sum(axis=0) ** CONTEXT_SMOOTHING
+    entries = scale_rows(as_ones(texts + wording.of_names()), ~offensive_in(lexicon).concepts)
+    in_all = entries.sum(axis=0)[None]
     holding = as_ones(pooling(lexicon) @ entries.T.tocsr()[wording.of_word])
     holding = scale_rows(holding, np.diff(holding.indptr) >= FEWEST_ENTRIES)
 
     def associated(counts: Matrix) -> Matrix:
-        expected = counts.sum(axis=1)[row_of_entries(counts)] * smoothed[counts.indices]
-        pmi = np.log(counts.data * smoothed.sum() / expected).clip(min=0)
-        return strongest(
-            with_data(counts, pmi * counts.data / (counts.data + 1)), job.settings.keep
-        )
+        trust = with_data(counts, counts.data / (counts.data + 1))
+        return strongest(positive_pmi(counts, in_all) * trust, job.settings.keep)
 
     rows = vstack([associated(block) for block in product_in_blocks(holding, entries)], "csr")
     return OwnFeatures(rows, labelled(wording.labels("mentioned with")), of_words=True)

@@ -10,7 +10,7 @@ from ifsm.build.graphs import NEAR_LINKS, ancestors, linked
 from ifsm.build.inheritance import OwnFeatures
 from ifsm.build.source import Source, naming
 from ifsm.build.step import Job
-from ifsm.lexicon.lexicon import Inventory, Lexicon
+from ifsm.lexicon.lexicon import Inventory
 
 LINK_DECAY = 0.5
 
@@ -23,9 +23,8 @@ def distinctive(job: Job[Any], inventory: Inventory) -> OwnFeatures:
 
 def taxonomy(job: Job[Any], inventory: Inventory) -> OwnFeatures:
     """Being the concept, weighted by its information content. Inheriting adds the ancestors."""
-    return naming(
-        inventory.lexicon, "a kind of", _diagonal(inventory.lexicon.dag.information), Lexicon.title
-    )
+    lexicon = inventory.lexicon
+    return naming(lexicon, "a kind of", _diagonal(lexicon.dag.information), of_verb="a way to")
 
 
 def links(job: Job[Any], inventory: Inventory) -> OwnFeatures:

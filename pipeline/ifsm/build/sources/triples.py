@@ -3,7 +3,7 @@
 A subject gets `ov` (the verb and object groups), an object `sv`, and a verb `so`.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Literal
 
@@ -20,13 +20,14 @@ from ifsm.build.steps import expand, extract
 from ifsm.build.steps import filter as filter_step
 from ifsm.build.usage import lexicon_words
 from ifsm.lexicon.lexicon import Inventory
+from ifsm.lexicon.titles import titles
 from ifsm.store.schemas import SLOTS
 
 # How the feature reads for the holder of each slot, by the first letter of a triple's type.
 READINGS = {
-    "SO": ("done by: {1}, to {2}", "subject of: {0} {2}", "object of: {1} {0}"),
-    "S": ("done by: {1}, {p} {2}", "subject of: {0} {p} {2}", "completes: {1} {0} {p}"),
-    "O": ("done to: {1}, {p} {2}", "object of: {0} {p} {2}", "completes: {0} {1} {p}"),
+    "SO": ("done by: {1}, to {2}", "subject of: {0} {2}", "object of: {0}, by {1}"),
+    "S": ("done by: {1}, {p} {2}", "subject of: {0} {p} {2}", "comes after: {0} {p}, said of {1}"),
+    "O": ("done to: {1}, {p} {2}", "object of: {0}, {p} {2}", "comes after: {0} {1} {p}"),
 }
 
 
@@ -64,15 +65,15 @@ def triples(job: Job[Settings], inventory: Inventory) -> OwnFeatures:
     def finish(inherited: Matrix) -> Matrix:
         return with_data(inherited, np.log1p(inherited.data) * worth[inherited.indices])
 
-    def describe(name: Callable[[int], str], features: Ints) -> list[str]:
-        rows = first[features]
-        names = {top: name(top) for top in np.unique(groups).tolist()}
+    def describe(named: Callable[[Ints], Iterable[str]], features: Ints) -> list[str]:
+        rows, tops = first[features], np.unique(groups)
+        names = dict(zip(tops.tolist(), named(tops), strict=True))
         described = zip(*(column[rows].tolist() for column in (slot, kind, *groups)), strict=True)
         return [_label(s, types[k], [names[t] for t in tops]) for s, k, *tops in described]
 
     seen = Occurrences(*map(np.concatenate, zip(*occurrences, strict=True)))
-    label = partial(describe, lexicon.numbered_title)
-    return OwnFeatures(counts, label, seen, finish, partial(describe, lexicon.names.__getitem__))
+    label = partial(describe, partial(titles, lexicon))
+    return OwnFeatures(counts, label, seen, finish, partial(describe, lexicon.names.take))
 
 
 def entropy_weights(counts: Matrix) -> Floats:
@@ -84,9 +85,9 @@ def entropy_weights(counts: Matrix) -> Floats:
     return weights
 
 
-def _label(slot: int, kind: str, titles: list[str]) -> str:
+def _label(slot: int, kind: str, names: list[str]) -> str:
     role, _, preposition = kind.partition("-")
-    return READINGS[role][slot].format(*titles, p=preposition)
+    return READINGS[role][slot].format(*names, p=preposition)
 
 
 SOURCE = Source("triples", triples, (extract.STEP, expand.STEP, filter_step.STEP), Settings)

@@ -108,7 +108,7 @@ def _senses_table(
 ) -> pl.DataFrame:
     lexicon = inventory.lexicon
     word = lexicon.senses.rows
-    seen = np.flatnonzero(usage.frequency[word] > 0)
+    seen = np.flatnonzero((usage.frequency[word] > 0) & (prior > 0))
     lemmas = pl.Series([key[:-2] for key in lexicon.words])
     columns = {
         "sense": seen,

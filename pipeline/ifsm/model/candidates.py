@@ -1,0 +1,93 @@
+"""The terms among which neighbours are sought."""
+
+from functools import cache, cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from ifsm.base.arrays import Flags, Floats, Ints
+from ifsm.lexicon.lexicon import POS_CODES
+from ifsm.model.forms import Meaning
+from ifsm.model.vocabulary import Vocabulary
+
+FAMILIAR_FREQUENCY = 2
+
+
+class Ambiguous(NamedTuple):
+    """A row for each meaning of each `listed` word whose name is also another's form."""
+
+    listed: Ints
+    meant: Ints
+    salience: Floats
+    is_own: Flags
+    """Whether it is the word itself, and what a reader would take the name for."""
+
+
+class Candidates:
+    def __init__(self, vocabulary: Vocabulary, least_count: int) -> None:
+        self._vocabulary, self._lexicon = vocabulary, vocabulary.lexicon
+        self._least_count = least_count
+        self.ambiguous = cache(self._ambiguous)
+
+    def beside(self, query: Meaning, all_words: bool, min_count: int | None) -> Ints:
+        """Words for a word, or synsets for a synset, in its part of speech.
+
+        Unless `all_words`, they are the words that the user's corpus uses. With NLTK's corpora
+        they are the familiar words, and for a common word no names.
+        """
+        vocabulary, lexicon = self._vocabulary, self._lexicon
+        pos, frequency = POS_CODES[vocabulary.pos(query.term)], vocabulary.frequency
+        if query.word is None:
+            return np.flatnonzero(lexicon.pos == pos)
+        chosen = lexicon.word_pos == pos
+        if min_count:
+            chosen &= frequency >= min_count
+        elif self._least_count and not all_words:
+            # An acronym's expansion may be rare.
+            usual = vocabulary.senses[query.term][vocabulary.sense_shares(query.term).argmax()]
+            synonyms = lexicon.words_of(lexicon.senses_of_concepts[usual])
+            is_used = (frequency >= self._least_count) | self._own_terms
+            is_used[synonyms] |= frequency[synonyms] > 0
+            chosen &= is_used
+        elif not all_words:
+            is_name = query.term < vocabulary.concepts or lexicon.word_is_name[query.word]
+            chosen &= self.familiar & (~lexicon.word_is_name | is_name)
+        return vocabulary.concepts + np.flatnonzero(chosen)
+
+    def meanings(self, term: int) -> list[Meaning]:
+        """What a listed word's name would mean if it were typed."""
+        vocabulary, word = self._vocabulary, term - self._vocabulary.concepts
+        name = vocabulary.name(term)
+        if vocabulary.resolver.may_be_another(word, name) and (
+            found := vocabulary.forms.meanings(name).get(vocabulary.pos(term))
+        ):
+            return found[1]
+        return [Meaning.of(term, self._lexicon)]
+
+    @cached_property
+    def familiar(self) -> Flags:
+        uses = self._lexicon.word_tag_counts + self._vocabulary.frequency
+        return self._own_terms | (uses >= FAMILIAR_FREQUENCY)
+
+    @cached_property
+    def _own_terms(self) -> Flags:
+        """The user's terms, unless they are a whole thesaurus, mostly beside the point."""
+        defined = self._lexicon.word_is_defined
+        return np.zeros_like(defined) if self._lexicon.has_thesaurus else defined
+
+    def _ambiguous(self, pos: str, all_words: bool) -> Ambiguous:
+        vocabulary, lexicon = self._vocabulary, self._lexicon
+        lexicon.index_words()
+        may_be_listed = all_words | (vocabulary.frequency > 0)
+        may_be_listed |= self._own_terms if self._least_count else self.familiar
+        terms = vocabulary.concepts + np.flatnonzero(
+            may_be_listed & (lexicon.word_pos == POS_CODES[pos])
+        )
+        rows = [
+            (term, m.term, m.salience, m.word == term - vocabulary.concepts and not m.is_remote)
+            for term in terms.tolist()
+            if (found := self.meanings(term))[1:] or found[0].term != term
+            for m in found
+        ]
+        listed, meant, salience, is_own = np.array(rows, float).reshape(-1, 4).T
+        return Ambiguous(listed.astype(int), meant.astype(int), salience, is_own.astype(bool))
