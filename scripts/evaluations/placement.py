@@ -16,7 +16,7 @@ from ifsm.base.arrays import Ragged, Strings, offsets_of
 from ifsm.build.discovery import discover
 from ifsm.build.lexical_terms import Profiles, Terms, word_frequencies
 from ifsm.cli.output import print_rows
-from ifsm.lexicon.lexicon import POS_CODES, Inventory, Lexicon
+from ifsm.lexicon.lexicon import POS_CODES, Inventory, Lexicon, Variants
 from ifsm.lexicon.priors import prior_shares
 from ifsm.lexicon.wordnet import load_wordnet
 from ifsm.store.migration import open_arrays
@@ -38,7 +38,9 @@ def without(lexicon: Lexicon, lemmas: set[str]) -> Lexicon:
         spellings=lexicon.spellings.take(senses),
         sense_keys=lexicon.sense_keys.take(senses),
         capitalised=lexicon.capitalised[senses],
+        disparaging=lexicon.disparaging[senses],
         tag_counts=lexicon.tag_counts[senses],
+        variants=Variants.none(),
     )
 
 

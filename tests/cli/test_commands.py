@@ -1,6 +1,7 @@
 import json
 import sys
 from dataclasses import asdict
+from importlib.metadata import version
 
 import pytest
 
@@ -67,21 +68,50 @@ def test_an_empty_table_shows_its_header(query):
 
 def test_similarity(query, tiny_model):
     [[row]] = query("similarity", "Dogs", "ice cream").tables
-    assert float(row["score"]) == pytest.approx(tiny_model.similarity("dog", "ice_cream"))
+    assert float(row["score"]) == round(tiny_model.similarity("dog", "ice_cream"), 6)
     found = query("similarity", "dog", "hunt", "--pos", "v", "--measure", "path", "--json").json
+    found.pop("read_as")
     marks = {"inferred": [], "by_parts": []}
     assert found == {"a": "dog", "b": "hunt", "measure": "path", "score": 0.5, **marks}
 
 
 def test_explain(query, tiny_model):
-    explanation = tiny_model.explain("buy", "sell")
+    explanation = tiny_model.explain("buy", "sell", top=5)
     found = query("similarity", "buy", "sell", "--explain", "--json").json
     assert found == json.loads(json.dumps(asdict(explanation)))
     _, shares, _, shared, *_ = query("similarity", "buy", "sell", "--explain").tables
-    assert {row["source"]: float(row["share"]) for row in shares} == pytest.approx(
-        explanation.shares
+    assert {row["source"]: float(row["share"]) for row in shares} == {
+        source: round(share, 4) for source, share in explanation.shares.items() if abs(share) > 5e-4
+    }
+    labels = [feature.label for feature in explanation.shared[:5]]
+    sums = ["all other shared features", "they are opposites"]
+    assert [row["shared feature"] for row in shared] == labels + sums
+    assert sum(float(row["weight"]) for row in shared) == pytest.approx(explanation.score, abs=1e-3)
+
+
+def test_an_explanation_fits_a_screen_and_top_gives_more(query, monkeypatch):
+    monkeypatch.setattr("ifsm.cli.output.on_terminal", lambda: True)
+    monkeypatch.setenv("COLUMNS", "80")
+    short, long = (
+        query("similarity", "wolf", "lion", "--explain", *more).out for more in ([], ["--top", 20])
     )
-    assert [row["shared feature"] for row in shared] == [f.label for f in explanation.shared]
+    assert short.count("\n") <= 24 < long.count("\n")
+    assert "Add --explain" in query("similarity", "wolf", "lion", "--top", 20).err
+
+
+def test_a_reading_is_noted_if_it_was_a_choice(query):
+    result = query("similarity", "ate", "cook", "--json")
+    assert result.err == "Read 'ate' as eat (verb), and 'cook' as cook (verb).\n"
+    assert result.json["read_as"][0] == {"text": "ate", "term": "eat", "pos": "v"}
+    assert (
+        query("similarity", "Wolf", "lion").err
+        == query("neighbors", "cook", "--pos", "v").err
+        == ""
+    )
+
+
+def test_version(command):
+    assert command("--version").out == f"ifsm {version('ifsm-pipeline')}\n"
 
 
 def test_a_file_of_pairs_reports_those_without_a_score(query, tiny_model, tmp_path):

@@ -38,7 +38,7 @@ def test_compare_takes_elements_and_nodes_without_collections():
 
 def test_explain():
     lines = run("compare", "c1", "c2", *FILES, "--explain").stdout.splitlines()
-    assert "forward\tcello suites\t1\tviolin concertos\tbaroque\t0.666666667\t0.222222222" in lines
+    assert "forward\tcello suites\t1\tviolin concertos\tbaroque\t0.666667\t0.222222" in lines
     (explanation,) = rows("compare", "c1", "c2", *FILES, "--explain")
     assert explanation["backward"]["matches"][-1]["ancestor"] == "classical"
 
@@ -68,7 +68,7 @@ def test_matrix_as_tsv_json_and_npy(tmp_path):
     expected = rows(*command)["matrix"]
     assert expected[0][:2] == pytest.approx([0, 19 / 36])
     cells = [line.split("\t")[1:] for line in run(*command).stdout.splitlines()[1:]]
-    np.testing.assert_allclose(np.array(cells, float), expected)
+    np.testing.assert_allclose(np.array(cells, float), expected, atol=5e-7)
     run(*command, "--out", tmp_path / "m.npy")
     assert np.load(tmp_path / "m.npy").tolist() == expected
 

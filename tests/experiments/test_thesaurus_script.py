@@ -84,12 +84,14 @@ def test_mesh_precision_and_ratings(script, tiny, tiny_model, write, tmp_path, m
     total, phrase = sum(right.values()), right["ice cream"]
     assert [(row["drawn"], row["known"]) for row in precision] == [*zip("871", "761", strict=True)]
     assert [float(row["MeSH precision"]) for row in precision] == pytest.approx(
-        [total / 8, (total - phrase) / 7, phrase]
+        [total / 8, (total - phrase) / 7, phrase], abs=1e-6
     )
     scores = [model.similarity(*line.split(",")[:2]) for line in rated.read_text().split()[:4]]
     filled = stats.spearmanr([*scores, median(scores)], [9, 5, 1, 4, 8]).statistic
     covered = stats.spearmanr(scores, [9, 5, 1, 4]).statistic
-    assert list(map(float, list(ratings.values())[1:])) == pytest.approx([5, filled, covered, 0.8])
+    assert list(map(float, list(ratings.values())[1:])) == pytest.approx(
+        [5, filled, covered, 0.8], abs=1e-6
+    )
 
 
 def test_word2vec_skips_the_querys_plural_and_accepts_the_wanted_one(script):
@@ -106,6 +108,8 @@ def test_pairs_stand_beside_both_kinds_of_word2vec(script, tiny_model, write, mo
     alike = write("dog,cat\ncar,truck\n", "alike.csv")
     [rows] = tables(script, "pairs", tiny_model.folder, alike)
     ours, *theirs = (float(row["mrr"]) for row in rows)
-    assert ours == pytest.approx(ifsm.evaluate(tiny_model, alike, pos="n")[0].mrr)
+    assert ours == pytest.approx(ifsm.evaluate(tiny_model, alike, pos="n")[0].mrr, abs=1e-6)
     assert len(theirs) == 2
-    assert float(rows[0]["ratio to the better word2vec"]) == pytest.approx(ours / max(theirs))
+    assert float(rows[0]["ratio to the better word2vec"]) == pytest.approx(
+        ours / max(theirs), rel=1e-3
+    )

@@ -58,7 +58,7 @@ def test_terms_are_scored_and_offered_as_neighbours(model):
 
 
 def test_a_known_word_gains_a_sense_that_counts(model):
-    old, new = model.senses("cat")
+    old, new = sorted(model.senses("cat"), key=lambda sense: sense.name)
     assert (old.name, new.name, new.parents) == ("cat.n.01", "cat.n.02", ["truck.n.01"])
     assert new.share > 0.1
 

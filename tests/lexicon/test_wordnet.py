@@ -3,11 +3,13 @@
 import math
 import random
 
+import numpy as np
 import pytest
 
 import ifsm
 from ifsm.data import nltk_data
 from ifsm.lexicon.resolver import Resolver
+from ifsm.lexicon.translations import load_translations
 from ifsm.measures.concepts import CONCEPT_MEASURES
 from support.naive import nltk_reader
 
@@ -23,7 +25,9 @@ from support.naive import nltk_reader
         ("café", "n", "cafe"),
         ("\uff44\uff4f\uff47", "n", "dog"),
         ("bull\u2019s eye", "n", "bull's_eye"),
-        ("glasses", "n", "glasses"),
+        ("woods", "n", "woods"),
+        ("shoes", "n", "shoe"),
+        ("colours", "n", "color"),
         ("found", "v", "found"),
         ("gave up", "v", "give_up"),
         ("hoping", "v", "hope"),
@@ -42,6 +46,15 @@ def test_what_a_user_types_finds_its_word(wordnet, typed, pos, lemma):
         ("automobile.n.01", "car.n.01"),
         ("ice cream.n.01", "ice_cream.n.01"),
         ("huge.a.01", "huge.s.01"),
+        ("dog%1:05:00::", "dog.n.01"),
+        ("sun%1:17:00::", "sun.n.01"),
+        ("huge%5:00:01:large:00", "huge.s.01"),
+        ("02084071-n", "dog.n.01"),
+        ("n02084071", "dog.n.01"),
+        ("wn:01387319s", "huge.s.01"),
+        ("dog#n#1", "dog.n.01"),
+        ("chase(3)", "chase.v.03"),
+        ("ice cream (1)", "ice_cream.n.01"),
         ("Canis familiaris.n.01", "dog.n.01"),
     ],
 )
@@ -54,9 +67,9 @@ def test_every_synset_is_found_by_its_own_name(wordnet):
     assert [Resolver(wordnet).concept(wordnet.names[c]) for c in concepts] == list(concepts)
 
 
-def test_found_has_its_own_senses(real_paper):
-    names = [sense.name for sense in real_paper.senses("found", "v")]
-    assert names == ["establish.v.01", "establish.v.02", "establish.v.08"]
+def test_found_has_its_own_senses_beside_those_of_find(real_paper):
+    names = {sense.name for sense in real_paper.senses("found", "v")}
+    assert {"establish.v.01", "establish.v.02", "establish.v.08", "find.v.01"} < names
 
 
 @pytest.mark.parametrize(
@@ -115,3 +128,18 @@ def test_path_agrees_with_nltk(real_paper, wordnet):
         reader = nltk_reader(root)
         expected = [reader.synset(a).path_similarity(reader.synset(b)) for a, b in pairs]
     assert all(map(math.isclose, real_paper.similarities(pairs, measure="path"), expected))
+
+
+def test_tag_counts_are_those_of_the_sense_index(wordnet):
+    with nltk_data.opened("wordnet") as root:
+        lines = root.join("index.sense").open().read().decode().splitlines()
+    counts = {key: int(count) for key, _, _, count in map(str.split, lines)}
+    assert counts["sun%1:17:00::"] == 42
+    respelt = np.isin(wordnet.senses.rows, [wordnet.variants.rarer, wordnet.variants.usual])
+    listed = np.array([sum(counts.get(k, 0) for k in keys.split()) for keys in wordnet.sense_keys])
+    assert (wordnet.tag_counts == listed)[~respelt].all()
+    assert (wordnet.tag_counts >= listed).all()
+
+
+def test_a_gap_marker_is_no_translation(wordnet):
+    assert not load_translations(wordnet)["name"].str.contains("gap!").any()

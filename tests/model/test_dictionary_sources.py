@@ -61,15 +61,14 @@ def reference(world):
 
 
 def weights(model, concept, source):
-    """By label. Concepts of two parts of speech may share one, and are then summed."""
-    found, by_label = model.feature_matrix(concept), Counter()
-    for own, label, weight in zip(
-        found.sources, found.columns, found.matrix.toarray()[0], strict=True
-    ):
+    """By the lemma of each feature's key."""
+    found, by_lemma = model.feature_matrix(concept), Counter()
+    cells = zip(found.sources, found.columns, found.keys, found.matrix.toarray()[0], strict=True)
+    for own, label, key, weight in cells:
         if own == source:
             assert label.startswith(SOURCES[source])
-            by_label[label.removeprefix(SOURCES[source])] += float(weight)
-    return dict(by_label)
+            by_lemma[label_of(key.removeprefix(SOURCES[source]))] += float(weight)
+    return dict(by_lemma)
 
 
 def label_of(feature):

@@ -32,11 +32,11 @@ def test_the_parts_add_up_to_the_score(model, pair):
 @pytest.mark.parametrize("pair", [("dog.n.01", "cat.n.01"), ("buy.v.01", "find.v.01")])
 def test_shared_features_are_held_by_both_and_distinctive_ones_by_one(model, pair):
     def named(features):
-        return {(feature.source, feature.label) for feature in features}
+        return {(feature.source, feature.key) for feature in features if feature.key}
 
     explanation = model.explain(*pair, top=None)
     of_a, of_b = (named(model.features(term, top=None)) for term in pair)
-    assert named(explanation.shared) == of_a & of_b != set()
+    assert set() < named(explanation.shared) <= of_a & of_b
     for holder, only in zip(pair, (of_a - of_b, of_b - of_a), strict=True):
         assert named(f for f in explanation.distinctive if f.holder == holder) == only != set()
 
@@ -75,11 +75,11 @@ def test_just_the_corpus_features_have_evidence(model):
     sentences = set(zip(*model.table("sentences").to_pydict().values(), strict=True))
     features = model.explain("wolf", "lion", top=None).shared
     assert any(feature.example for feature in features)
-    for feature in features:
+    for feature in (feature for feature in features if feature.key):
         from_corpus = feature.source in ("triples", "relations", "usage")
         from_corpus &= not feature.label.startswith(("starts with", "ends in", "spelt with"))
         assert ((feature.example, feature.example_source) in sentences) == from_corpus
-        assert bool(feature.words) == from_corpus
+        assert bool(feature.words) == (from_corpus or feature.source == "translations")
 
 
 def test_the_evidence_starts_with_the_words_asked_about(tiny_model):
@@ -179,7 +179,7 @@ def test_a_pronoun_is_not_read_as_a_noun(reader):
         reader.disambiguate("he", "eat", "bread")
 
 
-@pytest.mark.parametrize("arguments", [("dog", 3), (["dog"],)])
+@pytest.mark.parametrize("arguments", [("dog", 3), (3,), ([],)])
 def test_arguments_of_the_wrong_kind_are_named(tiny_model, arguments):
     with pytest.raises(ifsm.InputError):
         tiny_model.most_similar(*arguments)

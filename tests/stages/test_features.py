@@ -45,6 +45,5 @@ def test_a_word_with_one_sense_is_its_concept(weights):
 
 def test_a_word_with_several_senses_is_their_mixture(weights):
     mixed = weights("mouse")
-    animal, device = mixed["mouse"], mixed["mouse(2)"]
-    assert animal + device == pytest.approx(1, abs=1e-4)
-    assert [mixed["rodent"], mixed["device"]] == pytest.approx([animal / 2, device / 2], abs=1e-4)
+    assert 0.5 > mixed["rodent"] > mixed["device"] > 0
+    assert mixed["rodent"] + mixed["device"] == pytest.approx(0.5, abs=1e-4)

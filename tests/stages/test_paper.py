@@ -86,7 +86,7 @@ def test_section_4_4_abstracts_and_keeps_the_original_synsets(model):
     ("feature", "frequencies"),
     [
         ("subject of: v28 n9", {"n5": 5.3, "n1": 1.4, "n2": 1.4, "n3": 1.4, "n4": 1.4}),
-        ("object of: n5 v28", {"n9": 5.3, "n8": 5.3, "n10": 1.9}),
+        ("object of: v28, by n5", {"n9": 5.3, "n8": 5.3, "n10": 1.9}),
     ],
 )
 def test_section_4_6_gives_features_to_the_original_synsets(model, feature, frequencies):

@@ -51,7 +51,9 @@ def test_neighbours_raise_the_sense_that_is_like_them(model, word, concept, vote
     row = senses(model)[word, concept]
     assert row["share"] > row["prior"] + 0.05
     assert voter in row["evidence"]
-    assert {sense.name: sense.share for sense in model.senses(word)}[concept] == row["share"]
+    assert {sense.name: sense.share for sense in model.senses(word)}[concept] == pytest.approx(
+        row["share"]
+    )
 
 
 def test_shares_sum_to_one(model):

@@ -26,7 +26,9 @@ def translations(reader, tab_files):
         for name, weight in worth.items():
             for other in named[name]:
                 sharing[concept][other] += weight / len(named[name])
-        sharing[concept][concept] *= 0.2
+        for other in sharing[concept]:
+            # All languages of the invented data are of one family.
+            sharing[concept][other] *= 0.2 if other == concept else _trust(reader, concept, other)
     sharing = {
         concept: _unit({other: weight**0.7 for other, weight in own.items()})
         for concept, own in _by_rarity(sharing).items()
@@ -49,6 +51,21 @@ def translations(reader, tab_files):
     return weights
 
 
+def _trust(reader, *names):
+    def near(synset):
+        lemmas = synset.lemmas()
+        linked = [other for lemma in lemmas for other in lemma.pertainyms()]
+        linked += [other for lemma in lemmas for other in lemma.derivationally_related_forms()]
+        above = {other for other, steps in synset.hypernym_distances() if steps <= 2}
+        pointed = synset.similar_tos() + synset.also_sees() + synset.entailments() + synset.causes()
+        return {*above, *pointed, *synset.attributes(), *(other.synset() for other in linked)}
+
+    a, b = map(reader.synset, names)
+    if near(a) & near(b):
+        return 1
+    return 0.7 if a.pos() in "nv" and a.lexname() == b.lexname() else 0.2
+
+
 def glosses(reader):
     """A feature is a lemma in lower case."""
     mentions = {}
@@ -69,7 +86,7 @@ def _lemma(reader, token):
             for sense in synset.lemmas():
                 if sense.name().lower() in reader._morphy(token, pos):
                     words[sense.name().lower(), pos].append(sense)
-    if len(token) < 2 or not words:
+    if len(token) < 2 or not words or token == "being":
         return None
     word = max(words, key=lambda word: sum(sense.count() for sense in words[word]))
     is_name = not any(sense.name().islower() for sense in words[word])

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 # The default view has this many reasons for each example, and for each feature of one term alone.
 REASONS_FOR_EACH_EXTRA = 5
 LONGEST_DEFINITION = 100
+DECIMALS = 4
 LEAST_SHOWN_SHARE = 0.0005
 SCORE_COLUMNS = ("measure", "score", "forward", "backward")
 
@@ -57,7 +58,9 @@ def print_explanation(explanation: "Explanation", top: int, as_json: bool) -> No
     if not output.on_terminal():
         head = [{"a": a, "b": b, "score": explanation.score}]
         sources = [{"source": source, "share": share} for source, share in shares.items()]
-        print_sections(head, parts, sources, senses, reasons, own, _examples(shown, extras))
+        print_sections(
+            head, parts, sources, senses, reasons, own, _examples(shown, extras), decimals=DECIMALS
+        )
         return
     # Tables for all of this would not fit a screen.
     print_lines(
@@ -88,6 +91,7 @@ def print_features(senses: list["Sense"], features: list["Feature"], as_json: bo
         [{"sense": s.name, "share": s.share, "definition": _definition(s)} for s in senses],
         [{"of": feature.holder, **_feature_row("feature", feature)} for feature in features],
         _examples(features, 1),
+        decimals=DECIMALS,
     )
 
 

@@ -13,7 +13,6 @@ Row = Mapping[str, Any]
 COLUMN_GAP = 3
 # In a pipe. JSON has every digit.
 DECIMALS = 6
-DECIMALS_FOR_READING = 4
 
 
 def on_terminal() -> bool:
@@ -34,12 +33,12 @@ def print_rows(
         writer.writerows([_tsv_cell(row[column], decimals) for column in columns] for row in rows)
 
 
-def print_sections(*sections: Sequence[Row]) -> None:
+def print_sections(*sections: Sequence[Row], decimals: int = DECIMALS) -> None:
     """Print several tables with an empty line between them, leaving out those without rows."""
     for number, rows in enumerate(filter(None, sections)):
         if number:
             print()
-        print_rows(list(rows[0]), rows, decimals=DECIMALS_FOR_READING)
+        print_rows(list(rows[0]), rows, decimals=decimals)
 
 
 def print_lines(*rows: Row) -> None:

@@ -33,6 +33,8 @@ NAME_IN_LOWER_CASE = 0.5
 FULLY_MEANT = 0.5
 LEAST_USUAL = 0.8
 LEAST_SALIENCE = 0.2
+# However common "mechanics" is as a science, it is plainly the plural of a familiar word too.
+LEAST_SALIENCE_OF_PLURAL = 0.75
 SALIENCE_BESIDE_NAME = 0.5
 MOST_NAMES = 4
 LONGEST_SYMBOL = 3
@@ -185,6 +187,8 @@ class Resolver:
         ranked = []
         for reading in sorted(found, key=lambda reading: (reading is not cited, -reading.uses)):
             salience = 1 if reading is cited else min(1, reading.uses / most / FULLY_MEANT) ** 0.5
+            if reading.inflected and pos == "n" and self._tagged_uses[reading.word] > 1:
+                salience = max(salience, LEAST_SALIENCE_OF_PLURAL)
             ranked.append(reading._replace(salience=salience, is_remote=salience < LEAST_USUAL))
         return [reading for reading in ranked if reading.salience >= LEAST_SALIENCE]
 
@@ -284,6 +288,10 @@ def _bases(lexicon: Lexicon, form: str, pos: str) -> list[int]:
     bases = lemmas_of(lexicon, form, pos)
     if len(bases) > 1 and pos != "n" and lexicon.irregular_form(form, pos) is None:
         del bases[1:]
+    if pos == "n" and bases and not lexicon.word_is_name[bases[0]]:
+        # "Mens" leads through the entry "men" to "man".
+        plural = lexicon.lemma(bases[0])
+        bases += [] if plural.endswith("s") else lemmas_of(lexicon, plural, pos)
     if bases or "_" not in form:
         return bases
     # "gave up", "courts of law", "regression analyses"

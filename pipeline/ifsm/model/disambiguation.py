@@ -118,8 +118,9 @@ class Disambiguator:
             if len(self._vocabulary.senses[terms[slot]]) > 1:
                 found = (self._explainer.explain(concept, t, 1) for t in np.delete(terms, slot))
                 best = max(found, key=lambda explanation: explanation.score)
-                if best.score > 2 * UNLIKE and best.shared:
-                    cues.append(Cue(best.a, best.b, best.score, best.shared[0].label))
+                if best.score > 2 * UNLIKE:
+                    label = best.shared[0].label if best.shared else "many faint features"
+                    cues.append(Cue(best.a, best.b, best.score, label))
         return cues
 
     def _term(self, text: str, pos: str) -> int:

@@ -43,8 +43,10 @@ class Explainer:
             (vocabulary.name(a), vocabulary.name(b)),
             (vocabulary.pos(a), vocabulary.pos(b)),
         )
-        pairs = self._sense_pairs(a, b)
-        score = self.parts.measure("ifsm")(np.array([a]), np.array([b]))[0]
+        both = np.array([a]), np.array([b])
+        score = self.parts.measure("ifsm")(*both)[0]
+        by_usage = bool(scorer.blend and 2 * scorer.shares(*both)[USAGE][0] > score)
+        pairs = self._sense_pairs(a, b, by_usage)
         carrying = [concepts for _, concepts in pairs][: None if scorer.mixes_senses else 1]
         rows = (a, b) if scorer.mixes_senses else carrying[0]
         found = scorer.shares(*np.array(rows)[:, None])
@@ -145,19 +147,22 @@ class Explainer:
         repeated = top is not None and "taxonomy" in scorer.spaces
         return scorer.all_spaces | ({} if repeated else {DISTINCTIVE: scorer.distinctive})
 
-    def _sense_pairs(self, a: int, b: int) -> list[tuple[SensePair, tuple[int, int]]]:
-        """The pairs that carry the score: similar, and in a mixture also common."""
+    def _sense_pairs(
+        self, a: int, b: int, by_usage: bool
+    ) -> list[tuple[SensePair, tuple[int, int]]]:
+        """The pairs that carry the score: similar, and in a mixture also common.
+
+        If the words' usage carries it, they are the senses that the corpus uses.
+        """
         vocabulary, scorer = self.parts.vocabulary, self.parts.scorer
         _, first, second = sense_pairs(vocabulary.senses, np.array([a]), np.array([b]))
-        scores = scorer.direct(first, second)
-        of_a, of_b = (
-            x.ravel() for x in np.meshgrid(*map(vocabulary.sense_shares, (a, b)), indexing="ij")
-        )
-        common, importance = of_a * of_b, scores
-        if scorer.mixes_senses:
-            importance = np.where(
-                common >= RARE_SENSES * common.max(), scores * np.sqrt(common), -1
-            )
+        grids = np.meshgrid(*map(vocabulary.sense_shares, (a, b)), indexing="ij")
+        of_a, of_b = (grid.ravel() for grid in grids)
+        common = of_a * of_b if scorer.mixes_senses else np.ones(len(first))
+        likely = np.flatnonzero(common >= RARE_SENSES * common.max())
+        scores, importance = np.zeros(len(first)), np.full(len(first), -1.0)
+        scores[likely] = scorer.direct(first[likely], second[likely])
+        importance[likely] = common[likely] if by_usage else (scores * np.sqrt(common))[likely]
         return [
             (
                 SensePair(

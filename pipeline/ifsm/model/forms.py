@@ -15,7 +15,7 @@ import numpy as np
 from ifsm.base.arrays import Flags, Floats, Ints, Ragged, offsets_of, run_starts
 from ifsm.base.errors import InputError
 from ifsm.lexicon.lexicon import POS_CODES, POS_LETTERS, Lexicon, is_name
-from ifsm.lexicon.resolver import Resolver, pos_letter
+from ifsm.lexicon.resolver import Reading, Resolver, pos_letter
 from ifsm.model.scoring import PairMeasure, sense_pairs
 
 UNKNOWN = -1
@@ -35,6 +35,7 @@ class Meaning(NamedTuple):
     uses: float = 1
     salience: float = 1
     is_remote: bool = False
+    inflected: bool = False
 
     @classmethod
     def of(cls, term: int, lexicon: Lexicon) -> "Meaning":
@@ -76,21 +77,17 @@ class Forms:
         self._concepts = len(self._lexicon.dag)
 
     def meanings(self, text: str) -> Meanings:
-        resolver, first_word = self._resolver, self._concepts
+        resolver = self._resolver
         if named := resolver.concepts(text):
             return {POS_LETTERS[self._lexicon.pos[c]]: (p, [Meaning(c)]) for c, p in named}
         return {
-            pos: (
-                resolver.plausibility(readings),
-                [
-                    Meaning(
-                        r.concept or first_word + r.word, r.word, r.uses, r.salience, r.is_remote
-                    )
-                    for r in readings
-                ],
-            )
+            pos: (resolver.plausibility(readings), list(map(self._meaning, readings)))
             for pos, readings in resolver.readings(text).items()
         }
+
+    def _meaning(self, reading: Reading) -> Meaning:
+        word, uses, inflected, concept, salience, is_remote = reading
+        return Meaning(concept or self._concepts + word, word, uses, salience, is_remote, inflected)
 
     def common_pos(self, texts: Sequence[str]) -> str | None:
         """The part of speech in which several texts are commonest together, if they share one."""

@@ -4,6 +4,8 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -52,9 +54,9 @@ class Neighborhood:
         vocabulary, first = self.parts.vocabulary, positive[0].meanings[0]
         if self.min_count and first.word is None:
             raise InputError("A least count is for words, and a synset's neighbours are synsets.")
-        asked = [
-            m for query in (*positive, *negative) if not query.modifiers for m in query.meanings
-        ]
+        whole = [query.meanings for query in (*positive, *negative) if not query.modifiers]
+        asked = [min(meanings, key=attrgetter("inflected")) for meanings in whole]
+        asked += [] if self.all_words else chain.from_iterable(whole)
         others = self.parts.candidates.beside(first, self.all_words, self.min_count)
         own = [m.term if m.word is None else vocabulary.concepts + m.word for m in asked]
         others = others[~np.isin(others, own) & (self.offensive | ~vocabulary.is_offensive[others])]

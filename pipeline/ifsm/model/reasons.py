@@ -99,7 +99,7 @@ class Judge:
         classes = (reason for reason in reasons if reason.source in CLASS_SOURCES)
         heads = (reason for reason in reasons if reason.source == "links")
         for reason in (*classes, *heads):
-            if concept := self._joined_by.get(reason.label) or self._concept(reason):
+            if concept := self._concept(reason):
                 inherited = sum(
                     unlisted[number].weight
                     for space, unlisted in self._unlisted
@@ -229,6 +229,8 @@ class Judge:
 
     def _concept(self, feature: Feature) -> int | None:
         """The concept that a feature names, unless it is another sense of the terms' own words."""
+        if feature.key in self._joined_by:
+            return self._joined_by[feature.key]
         concept = self._vocabulary.resolver.concept(feature.key)
         is_own = any(concept in self._vocabulary.senses[term] for term in self._terms)
         return None if concept is None or is_own else concept
@@ -237,15 +239,24 @@ class Judge:
         if feature.key == feature.label:  # Format 1 has no keys.
             return feature
         concept = self._concept(feature)
-        is_narrow = concept and self._lexicon.dag.information[concept] >= -np.log(BROADEST_CLASS)
-        return feature if is_narrow or feature.key == BROAD_BUT_PLAIN else None
+        # A phrase has features of its modifiers too, and is no kind of those.
+        is_class = (
+            concept is not None and self._is_narrow(concept) and self._is_above(concept, senses)
+        )
+        return feature if is_class else None
+
+    def _is_narrow(self, concept: int) -> bool:
+        is_plain = self._lexicon.names[concept] == BROAD_BUT_PLAIN
+        return is_plain or bool(self._lexicon.dag.information[concept] >= -np.log(BROADEST_CLASS))
+
+    def _is_above(self, concept: int, senses: Senses) -> bool:
+        return all(concept in self._lexicon.dag.ancestors[sense] for sense in senses)
 
     def _link(self, feature: Feature, senses: Senses) -> Feature | None:
         concept = self._concept(feature)
-        if concept is None or not self._class(feature, senses):
+        # What is above all the senses, the taxonomy says better.
+        if concept is None or not self._is_narrow(concept) or self._is_above(concept, senses):
             return None
-        if all(concept in self._lexicon.dag.ancestors[sense] for sense in senses):
-            return None  # The taxonomy says that better.
         is_near = nearness(self._lexicon, np.array(senses), concept).min() >= SIBLINGS
         return feature if is_near and self._is_familiar(feature.label.partition(": ")[2]) else None
 

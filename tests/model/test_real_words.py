@@ -1,0 +1,228 @@
+"""Forms, offensive words and reasons, with the real WordNet and its translations."""
+
+import numpy as np
+import pytest
+
+import ifsm
+from ifsm.lexicon.function_words import FUNCTION_WORDS
+from ifsm.lexicon.languages import NAME_OF
+from ifsm.lexicon.offensive import offensive_in
+from ifsm.lexicon.offensive_words import IN_ONE_SENSE
+from support.tiny import write_triples
+
+PEOPLE = "person_of_color Japanese Native_American IT disabled transgender black woman Jew"
+SLURS = {"jap", "nip", "negro", "redskin", "injun", "darky", "crippled", "kike", "fag", "hun"}
+PAIRS = "dog/cat car/truck shirt/jacket rose/tulip blog/website happy/glad walk/run poodle/dog"
+
+
+@pytest.fixture(scope="module")
+def real(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("words")
+    rows = [
+        (noun, verb, "colour", 6)
+        for noun in ("painter", "artist", "fuckwit", "moron")
+        for verb in ("mix", "choose")
+    ]
+    unused = {name: {"weight": 0} for name in ("triples", "relations")}
+    overrides = {"features": unused, "group.corpus": [], "group.level": 100}
+    corpus = write_triples(folder / "triples.csv", rows)
+    return ifsm.run(corpus=corpus, out=folder / "run", overrides=overrides, jobs=1)
+
+
+def neighbours(model, word, **options):
+    return [name.lower() for name, _ in model.most_similar(word, all_words=True, **options)]
+
+
+@pytest.mark.parametrize(
+    "pair",
+    """shoes/shoe banks/bank clocks/clock taxis/taxi men/man leaves/leaf glasses/glass arms/arm
+    glasses/spectacles saw/see colour/color tyre/tire cheque/check organised/organized kerb/curb
+    IT/information_technology""".split(),  # noqa: SIM905
+)
+def test_forms_and_spellings_of_one_word(real, pair):
+    a, b = pair.split("/")
+    assert (
+        real.similarity(a, b)
+        == real.similarity(b, a)
+        == real.explain(a, b).score
+        == pytest.approx(1)
+    )
+
+
+def test_a_form_keeps_its_own_senses_by_how_often(real):
+    assert real.similarity("arms", "weapon") > 2 * real.similarity("arm", "weapon")
+    assert real.explain("saw", "hammer").a == "saw"
+    assert real.similarity("mechanics", "mechanic") == 0.75 > real.similarity("species", "specie")
+    rare = real.explain("shoes", "place.n.06", top=None)
+    assert 0.5 < rare.score == real.similarity("shoes", "place.n.06") < 0.9
+    assert sum(feature.weight for feature in rare.shared) == pytest.approx(rare.score)
+    shares = {sense.name: sense.share for sense in real.senses("glasses")}
+    assert {"glass.n.01", "spectacles.n.01"} < shares.keys()
+    assert list(shares.values()) == sorted(shares.values(), reverse=True)
+    assert sum(shares.values()) == pytest.approx(1)
+
+
+def test_a_narrower_spelling_lacks_the_other_senses(real):
+    assert real.similarity("cheque", "inspection") < real.similarity("check", "inspection")
+    assert real.similarity("timbre", "timber") < 0.5
+
+
+def test_the_corpus_chooses_between_spellings(real):
+    assert real.explain("color", "hue").a == "colour"
+
+
+@pytest.mark.parametrize("word", ["banks", "bridges", "gates"])
+def test_a_word_in_lower_case_is_no_surname(real, word):
+    assert real.senses(word, "n") == real.senses(word[:-1], "n")
+
+
+def test_a_capital_favours_the_name(real):
+    assert real.similarity("Turkey", "Greece") > max(0.2, real.similarity("Turkey", "chicken"))
+    assert real.explain("Bush", "Clinton").a.startswith("bush.n.")
+    assert real.senses("Turkey")[0].name == "turkey.n.02"
+
+
+@pytest.mark.parametrize("pair", [("turkey", "chicken"), ("rice", "stone"), ("cat", "dog")])
+def test_the_capitals_of_a_list_change_nothing(real, pair):
+    written = [pair, [word.title() for word in pair], [word.upper() for word in pair]]
+    assert len(set(real.similarities(written))) == 1
+
+
+@pytest.mark.parametrize("word", ["lest", "its", "it", "he", "who", "as", "ours"])
+def test_a_function_word_is_no_noun_and_no_inflection(real, word):
+    with pytest.raises(ifsm.UnknownTermError, match=r"function word|part of speech"):
+        real.similarity(word, "helium", "n")
+
+
+@pytest.mark.parametrize("word", ["boot", "glasses", "men", "Turkey", "check", "hue"])
+def test_a_neighbour_scores_what_its_name_does(real, word):
+    found = real.most_similar(word, "n", 30, all_words=True)
+    scores = real.similarities([(word, name) for name, _ in found], "n")
+    assert scores.tolist() == pytest.approx([score for _, score in found])
+
+
+@pytest.mark.parametrize(
+    ("word", "name"),
+    [
+        ("won", "win.v.01"),
+        ("ate", "eat.v.01"),
+        ("shoes", "shoe.n.01"),
+        ("Turkey", "turkey.n.02"),
+        ("colour", "color.n.01"),
+        ("shrimp", "prawn.n.01"),
+    ],
+)
+def test_collections_read_words_as_the_model_does(word, name):
+    wordnet = ifsm.wordnet_hierarchy()
+    assert wordnet.node(word) == wordnet.node(name)
+
+
+def test_documents_read_both_spellings_alike():
+    texts = "They organised the colours.", "They organized the colors."
+    assert ifsm.DocumentComparer().similarity(*texts) == 1
+
+
+def test_gap_markers_link_nothing(real):
+    assert real.similarity("paintbox", "clearway") < 0.06
+
+
+@pytest.mark.parametrize("measure", ["ifsm", "wup"])
+def test_slurs_are_neighbours_only_on_request(real, measure):
+    def found(**options):
+        options |= {"topn": 40, "measure": measure}
+        return {name for word in PEOPLE.split() for name in neighbours(real, word, **options)}
+
+    assert not SLURS & found()
+    assert SLURS & {*found(offensive=True), *neighbours(real, "wog", topn=99, offensive=True)}
+
+
+def test_offensive_synsets_and_suggestions_are_left_out_too(real):
+    assert "jap.n.01" not in neighbours(real, "japanese.n.01", topn=200)
+    assert "jap.n.01" in neighbours(real, "japanese.n.01", topn=200, offensive=True)
+    for typo in ("niger1", "fagott", "queen.n.99"):
+        with pytest.raises(ifsm.UnknownTermError) as error:
+            real.similarity(typo, "dog")
+        assert not any(slur in str(error.value)[20:] for slur in ("nigg", "'fagot'", "fagot.n"))
+
+
+def test_a_corpus_brings_offensive_words_of_its_own(real):
+    def listed(**options):
+        entries = list(real.thesaurus(**options))
+        return {term.term for term, _ in entries}, {word for _, near in entries for word, _ in near}
+
+    assert listed() == ({"painter", "artist", "colour"},) * 2
+    assert all({"fuckwit", "moron"} < words for words in listed(offensive=True))
+
+
+def test_an_insult_is_no_part_of_a_neutral_word(real):
+    assert "frump.n.01" not in [sense.name for sense in real.senses("dog")]
+    assert {s.name: s.share for s in real.senses("dog", offensive=True)}["frump.n.01"] == 0
+    assert real.similarity("queen", "fairy", measure="wup") < 1
+    hidden = offensive_in(real.parts.vocabulary.lexicon).concepts
+    names = set(real.parts.vocabulary.lexicon.names.take(np.flatnonzero(hidden)))
+    assert names.isdisjoint(real.feature_matrix(["dog", "cat", "queen", "person", "gay"]).keys)
+
+
+def test_a_slur_can_be_asked_about(real):
+    assert real.similarity("jap", "Japanese") > 0.2
+    assert "offensive" in real.senses("jap")[0].definition
+
+
+def test_no_name_or_definition_brings_a_slur_along(real):
+    assert real.senses("Inuit")[0].name == "inuit.n.01"
+    assert real.similarity("inuit.n.01", "eskimo.n.01") == 1
+    assert "Negroid" not in real.senses("Zulu", "n")[0].definition
+
+
+def test_every_listed_sense_exists(wordnet):
+    marked = offensive_in(wordnet).senses
+    for lemmas, _, definition in (line.partition(" | ") for line in IN_ONE_SENSE.splitlines()):
+        for lemma in lemmas.split():
+            words = [w for pos in "nvar" if (w := wordnet.word(lemma, pos)) is not None]
+            senses = wordnet.senses.entries(np.array(words))[1]
+            concepts = wordnet.senses.values[senses[marked[senses]]]
+            assert any(definition in wordnet.definitions[c] for c in concepts), lemma
+
+
+@pytest.mark.parametrize("pair", PAIRS.split())
+@pytest.mark.parametrize("top", [20, None])
+def test_reasons_say_something(real, pair, top):
+    words = pair.split("/")
+    for feature in real.explain(*words, top=top).shared:
+        subject = feature.label.partition(": ")[2]
+        assert subject not in {*words, *FUNCTION_WORDS, "put", "gun trigger", "guy"}
+        assert "(" not in subject
+        if feature.source == "translations" and feature.key:
+            assert {word.split()[0] for word in feature.words} & set(NAME_OF.values())
+
+
+@pytest.mark.parametrize(
+    ("pair", "first"),
+    [
+        (("dog", "cat"), "a kind of: carnivore"),
+        (("car", "truck"), "a kind of: motor vehicle"),
+        (("poodle", "dog"), "the first is a special case of the second"),
+        (("think", "believe"), "both can mean: judge or regard"),
+        (("quickly", "fast"), "other languages have one word for both"),
+    ],
+)
+def test_the_first_reason(real, pair, first):
+    explanation = real.explain(*pair)
+    assert explanation.shared[0].label == first
+    assert sum(feature.weight for feature in explanation.shared) <= explanation.score
+
+
+def test_the_habits_of_gensims_users(real):
+    assert len(real) == len(set(real)) > 140_000 and "dog" in set(real)
+    assert real.doesnt_match(["breakfast", "cereal", "dinner", "lunch"]) == "cereal"
+    words = ["dog", "cat", "xyzzy"]
+    matrix = real.similarity_matrix(words)
+    assert matrix[0, 1] == matrix[1, 0] == real.similarity("dog", "cat")
+    assert np.isnan(matrix[2]).all() and real.similarity_matrix(words, ["wolf"]).shape == (3, 1)
+    found = real.most_similar(["puppy", "cat"], ["dog"], all_words=True)
+    assert found == real.most_similar(positive=["puppy", "cat"], negative="dog", all_words=True)
+    name, score = "kitten", dict(found)["kitten"]
+    puppy, cat, dog = (real.similarity(word, name) for word in ("puppy", "cat", "dog"))
+    assert score == pytest.approx((puppy * cat) ** 0.5 - dog / 2)
+    with pytest.raises(ifsm.UnknownTermError):
+        real.doesnt_match(words)
