@@ -20,6 +20,10 @@ class UnknownTermError(InputError, LookupError):
     """A word, concept or element is not known."""
 
 
+class NotProseError(InputError):
+    """A file is sound, but is code, a log, data or another language."""
+
+
 class DataError(IfsmError):
     """WordNet, a named corpus or a spaCy model cannot be obtained or read."""
 

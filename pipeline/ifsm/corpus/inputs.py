@@ -11,7 +11,7 @@ from ifsm.base import digests
 from ifsm.corpus import nltk_corpora
 from ifsm.corpus.cleaning import record_passages
 from ifsm.corpus.documents import Item, RawItem
-from ifsm.corpus.formats import reader_for
+from ifsm.corpus.formats import read_file
 from ifsm.corpus.formats.options import ReadOptions
 from ifsm.corpus.sources import find_files
 from ifsm.data import nltk_data
@@ -40,7 +40,7 @@ class Source:
     def raw_items(self, options: ReadOptions) -> Iterator[RawItem]:
         if self.named and self.name.startswith(nltk_corpora.PREFIX):
             return nltk_corpora.read_corpus(self.name.removeprefix(nltk_corpora.PREFIX))
-        return reader_for(self.path, options.format)(self.path, options)
+        return read_file(self.path, options, self.named)
 
 
 @dataclass(frozen=True)

@@ -50,6 +50,11 @@ FORMATS = {
 _BY_SUFFIX = {suffix: entry for entry in FORMATS.values() for suffix in entry.suffixes}
 
 
+def read_file(path: Path, options: ReadOptions, named: bool) -> Iterator[RawItem]:
+    """`named` says that the user gave this very file, and not a folder or glob that holds it."""
+    return reader_for(path, options.format)(path, options)
+
+
 def reader_for(path: Path, name: str | None) -> Reader:
     """The reader for the format that is named, else that of the suffix, else of the content."""
     if name is not None:
