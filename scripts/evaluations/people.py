@@ -45,7 +45,7 @@ def main(run_folder: Path, sample: Path | None = None) -> None:
         why = model.explain(word, neighbors[0], pos)
         reasons = [text for f in (*why.shared, *why.distinctive) for text in (f.label, *f.words)]
         lists.append({"word": word, "pos": pos, "neighbors": neighbors, "reasons": reasons})
-        marked = [n for n in neighbors if vocabulary.is_offensive[vocabulary.term(n, pos)]]
+        marked = [n for n in neighbors if vocabulary.is_offensive[vocabulary.find(n, pos)]]
         marked += [text for text in reasons if offends(text, vocabulary.lexicon)]
         found += [{"word": word, "marked": text} for text in marked]
     if sample:

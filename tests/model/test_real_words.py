@@ -136,6 +136,15 @@ def test_slurs_are_neighbours_only_on_request(real, measure):
     assert SLURS & {*found(offensive=True), *neighbours(real, "wog", topn=99, offensive=True)}
 
 
+@pytest.mark.parametrize(
+    ("word", "insult"), [("disabled", "lame"), ("Aborigine", "barbarian"), ("Arab", "steed")]
+)
+def test_a_group_of_people_gets_no_demeaning_neighbour(real, word, insult):
+    assert insult not in neighbours(real, word, topn=300)
+    assert insult in neighbours(real, word, topn=300, offensive=True)
+    assert "deviant" in neighbours(real, "aberrant")
+
+
 def test_offensive_synsets_and_suggestions_are_left_out_too(real):
     assert "jap.n.01" not in neighbours(real, "japanese.n.01", topn=200)
     assert "jap.n.01" in neighbours(real, "japanese.n.01", topn=200, offensive=True)
@@ -157,6 +166,7 @@ def test_a_corpus_brings_offensive_words_of_its_own(real):
 def test_an_insult_is_no_part_of_a_neutral_word(real):
     assert "frump.n.01" not in [sense.name for sense in real.senses("dog")]
     assert {s.name: s.share for s in real.senses("dog", offensive=True)}["frump.n.01"] == 0
+    assert [sense.name for sense in real.senses("goose", "n")] == ["goose.n.01", "goose.n.03"]
     assert real.similarity("queen", "fairy", measure="wup") < 1
     hidden = offensive_in(real.parts.vocabulary.lexicon).concepts
     names = set(real.parts.vocabulary.lexicon.names.take(np.flatnonzero(hidden)))

@@ -45,7 +45,7 @@ def run(tiny_world, out):
 @pytest.fixture
 def arguments(tiny_world, out):
     """The command of `whole_run` into `out`. Options that follow it replace its own."""
-    options = ["--set", "group.level=12", "--out", out, "--jobs", 1, "--json"]
+    options = ["--set", "group.level=12", "--out", out, "--json"]
     return ["run", CONFIG, "--corpus", tiny_world.triples, *options]
 
 
@@ -56,7 +56,8 @@ def start(tiny_world, arguments, tmp_path_factory):
 
     def start(*preparations, options=(), **variables):
         folder, variables = tmp_path_factory.mktemp("child"), tiny_world.environment(**variables)
-        children.append(Child(folder, variables, [*arguments, *options], preparations))
+        local = [] if "--scheduler" in options else ["--jobs", 1]
+        children.append(Child(folder, variables, [*arguments, *local, *options], preparations))
         return children[-1]
 
     yield start

@@ -132,14 +132,13 @@ class World:
                 nltk.data.path[:] = usual_path
                 _forget_loaded_data()
 
-    def run(self, config, out, *, corpus=None, overrides=None, jobs=1, **options):
+    def run(self, config, out, *, corpus=None, overrides=None, **options):
         """`ifsm.run` in this world, by default on `triples`, which also give the groups."""
         overrides = {**SMALL_SETTINGS, "group.corpus": [], **(overrides or {})}
         corpus = self.triples if corpus is None else corpus
+        options = options if "scheduler" in options else {"jobs": 1, **options}
         with self.active():
-            return ifsm.run(
-                config, corpus=corpus, out=out, overrides=overrides, jobs=jobs, **options
-            )
+            return ifsm.run(config, corpus=corpus, out=out, overrides=overrides, **options)
 
     def command(self, *arguments, cwd=None, **variables):
         """The finished process of `ifsm ARGUMENTS`, with its output as text."""

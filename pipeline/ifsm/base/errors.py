@@ -32,6 +32,12 @@ class RunError(IfsmError):
     """A run cannot finish, or a run folder cannot be used."""
 
 
+class ChangedInputError(RunError):
+    def __init__(self, what: object) -> None:
+        super().__init__(f"{what} changed while it was read. Run again on a copy that stays still.")
+        self.what = what
+
+
 class InputWarning(UserWarning):
     """Part of the input was left out, is empty or looks like a slip."""
 

@@ -51,6 +51,7 @@ class Planned:
     name: str
     settings: Any
     inputs: Mapping[Step[Any], "Planned"]
+    identity: Any
     key: str
 
     @property
@@ -67,13 +68,15 @@ class Plan:
     """What a step that is added now gets for each of its needs."""
     versions: dict[str, str] = field(default_factory=dict)
     inputs: dict[str, str] = field(default_factory=dict)
+    locations: dict[str, str] = field(default_factory=dict)
     left_out: list[str] = field(default_factory=list)
 
     def add(self, step: Step[S], settings: S, name: str = "") -> Planned:
         name, inputs = name or step.name, {need: self.providers[need] for need in step.needs}
         earlier = [planned.key for planned in inputs.values()]
-        key = digests.of_value([name, step.identity(settings), code.digest(*step.modules), earlier])
-        self.providers[step] = Planned(step, name, settings, inputs, key)
+        identity = step.identity(settings)
+        key = digests.of_value([name, identity, code.digest(*step.modules), earlier])
+        self.providers[step] = Planned(step, name, settings, inputs, identity, key)
         self.steps.append(self.providers[step])
         return self.providers[step]
 
@@ -105,6 +108,8 @@ def make_plan(config: Config, scratch: Path, parses: Sequence[str] = ()) -> Plan
     corpora = [
         open_corpus(c, options, scratch, is_run_folder) for c in (config.corpus, counted) if c
     ]
+    corpora[0].refuse_idle_options()
+    plan.locations = {source.name: source.location for source in corpora[0].sources}
     for corpus in corpora:
         plan.inputs |= {source.name: source.fingerprint for source in corpus.sources}
         plan.left_out += corpus.left_out

@@ -5,23 +5,27 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import asdict
+from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from ifsm.base.errors import InputError, RunError, cause_and_fix
+from ifsm.base.errors import ChangedInputError, InputError, RunError, cause_and_fix
 from ifsm.base.notices import notify, warn
 from ifsm.base.storage import write_json
+from ifsm.build import losses
 from ifsm.build.config import Overrides, load_config
 from ifsm.build.plan import Plan, Planned, make_plan, stage_named
 from ifsm.build.step import Job, Step
+from ifsm.build.steps import read
 from ifsm.build.workers import Workers
 from ifsm.model.model import Model, load
 from ifsm.store import folder as run_folder
 from ifsm.store.manifest import (
     DEFAULT_FOLDER,
     FORMAT_VERSION,
+    LEDGER_FILE,
     MANIFEST_FILE,
     PREVIEW_FILE,
     Manifest,
@@ -41,6 +45,7 @@ def run(
     jobs: int | None = None,
     scheduler: str | None = None,
     parses: PathLike | Sequence[PathLike] = (),
+    replace: bool = False,
 ) -> Model:
     """Run the pipeline into the folder `out`, and return its model.
 
@@ -49,6 +54,7 @@ def run(
     that stage, and the model has only its tables; a whole model that `out` held stays in place.
     `scheduler` is the address of a Dask cluster, which then takes the place of the local `jobs`.
     `parses` are other run folders: a text that one of them has parsed is not parsed again.
+    Without `replace`, a run refuses to delete a model of another corpus, or an experiment.
     """
     settings = load_config(config, overrides)
     if corpus is not None:
@@ -59,13 +65,21 @@ def run(
     last = None if until is None else stage_named(until)
     with _explaining("The run"):
         run_folder.check_writable(folder)
+        if not replace:
+            losses.refuse_experiment(folder)
         with (
             _open_workers(jobs, scheduler, folder) as workers,
             TemporaryDirectory(prefix="ifsm-") as scratch,
         ):
-            plan = make_plan(settings, Path(scratch), listed_paths(parses))
+            planning = partial(make_plan, settings, Path(scratch), listed_paths(parses))
+            plan = planning()
             with run_folder.claimed(folder):
-                model = Model(folder, *carry_out(plan, folder, workers, last))
+                try:
+                    done = carry_out(plan, folder, workers, last, replace)
+                except ChangedInputError as error:
+                    notify(f"{error.what} has changed, so the run starts again.")
+                    done = carry_out(plan := planning(), folder, workers, last, replace)
+                model = Model(folder, *done)
                 _publish(model, plan)
     for note in model.manifest.left_out:
         warn(f"Left out: {note}")
@@ -84,6 +98,8 @@ def _open_workers(
     """The workers of a run into `folder`: the scheduler's if there is one, or else local ones."""
     if scheduler is None:
         return nullcontext(Workers(jobs))
+    if jobs is not None:
+        raise InputError("--jobs is for local workers, and --scheduler replaces them. Drop one.")
     if find_spec("distributed") is None:
         raise RunError(
             "--scheduler needs Dask, which is not installed. Install ifsm with its `dask` extra, "
@@ -95,14 +111,14 @@ def _open_workers(
 
 
 def carry_out(
-    plan: Plan, folder: Path, workers: Workers, last: Step[Any] | None = None
+    plan: Plan, folder: Path, workers: Workers, last: Step[Any] | None = None, replace: bool = True
 ) -> tuple[Manifest, list[str]]:
     """Build the plan's missing steps in a claimed folder. Also returns the names of those."""
     # A worker has a working directory of its own.
     folder = folder.absolute()
     wanted = plan.until(last)
     records: dict[str, StageRecord] = {}
-    built = []
+    built, before = [], run_folder.stage_names(folder)
     for step in plan.steps:
         # A later stage that is still right stays, so that --until never costs a model.
         if record := run_folder.finished_record(folder / step.folder):
@@ -110,11 +126,20 @@ def carry_out(
         elif step in wanted:
             records[step.name] = _build(step, folder, workers)
             built.append(step.name)
+        if step.step is read.STEP and step in wanted:
+            try:
+                if not replace and step.name == read.STEP.name:
+                    losses.refuse_lost_model(folder, plan, records[step.name])
+                most_lost = plan.config.reading.most_lost
+                losses.refuse_lost_input(folder / step.folder, records[step.name], most_lost)
+            except InputError:
+                run_folder.remove_unused(folder, before)
+                raise
         if step in wanted:
             _require_corpus_features(plan, records)
     left_out = [*plan.left_out, *(note for stage in records.values() for note in stage.left_out)]
     config = plan.config.model_dump()
-    made_of = plan.versions, plan.inputs, left_out, records, plan.constants()
+    made_of = plan.versions, plan.inputs, left_out, records, plan.constants(), plan.locations
     return Manifest(FORMAT_VERSION, config, *made_of), built
 
 
@@ -124,6 +149,8 @@ def _build(planned: Planned, folder: Path, workers: Workers) -> StageRecord:
     inputs = {need: folder / provider.folder for need, provider in planned.inputs.items()}
     with _explaining(f"The {planned.name} stage in {folder}"):
         report = planned.step.build(Job(planned.settings, stage, inputs, workers))
+        if planned.step.identity(planned.settings) != planned.identity:
+            raise ChangedInputError(f"The input of the {planned.name} stage")
         return run_folder.finish(stage, report, time.perf_counter() - started)
 
 
@@ -141,6 +168,7 @@ def _publish(model: Model, plan: Plan) -> None:
     else:
         (folder / PREVIEW_FILE).unlink(missing_ok=True)
         write_json(asdict(model.manifest), folder / MANIFEST_FILE)
+        (folder / LEDGER_FILE).unlink(missing_ok=True)
     run_folder.remove_unused(folder, used)
 
 

@@ -35,7 +35,7 @@ def print_explanation(explanation: "Explanation", top: int, as_json: bool) -> No
     opposition = explanation.shares.get("antonymy", 0)
     rest = explanation.score - opposition - sum(feature.weight for feature in shown)
     sums = {
-        "all other shared features" if shown else "faint features": rest,
+        "all other shared features" if shown else "many faint features": rest,
         "they are opposites": opposition,
     }
     reasons = [_feature_row("shared feature", feature) for feature in shown] + [
@@ -45,7 +45,7 @@ def print_explanation(explanation: "Explanation", top: int, as_json: bool) -> No
     ]
     senses = [
         {"sense of a": _sense(pair.a), "sense of b": _sense(pair.b), "score": pair.score}
-        for pair in explanation.senses[:extras]
+        for pair in explanation.senses
     ]
     own = [
         {"only": holder, **_feature_row("distinctive feature", feature)}
@@ -66,7 +66,7 @@ def print_explanation(explanation: "Explanation", top: int, as_json: bool) -> No
     print_lines(
         {"score": f"{explanation.score:.3f} for {a} and {b}"},
         *({"part": f"{x} with {y}, weight {weight:.2f}"} for x, y, weight in explanation.parts),
-        *(line for pair in explanation.senses[:extras] for line in _sense_lines(a, b, pair)),
+        *(line for pair in explanation.senses for line in _sense_lines(a, b, pair)),
     )
     print()
     if reasons:

@@ -12,7 +12,7 @@ import typer
 
 import ifsm
 from ifsm.base.notices import notify
-from ifsm.cli.options import FormatOption, JobsOption, JsonOption, ModelOption, option
+from ifsm.cli.options import FormatOption, JobsOption, JsonOption, ModelOption, flag, option
 from ifsm.cli.output import print_json, print_rows, print_sections
 from ifsm.store.manifest import DEFAULT_FOLDER, PREVIEW_FILE, read_manifest
 
@@ -31,6 +31,10 @@ def run(
         option("PATH", "A file, folder, glob, nltk:NAME or - for stdin. Can be repeated."),
     ] = None,
     out: Annotated[Path, option("DIR", "The run folder.")] = DEFAULT_FOLDER,
+    replace: Annotated[
+        bool,
+        flag("--replace", "Delete a model of another corpus, or an experiment, in that folder."),
+    ] = False,
     overrides: Annotated[
         list[str] | None, option("KEY=VALUE", "Change a config key. Can be repeated.", "--set")
     ] = None,
@@ -59,6 +63,7 @@ def run(
             jobs=jobs,
             scheduler=scheduler,
             parses=parses or (),
+            replace=replace,
         )
     except KeyboardInterrupt:
         notify("\nStopped. Repeat the command to resume.")
@@ -70,7 +75,7 @@ def run(
         {
             "stage": name,
             "status": "built" if name in model.built else "reused",
-            "seconds": record.seconds,
+            "seconds": record.seconds if name in model.built else None,
             "counts": _listed(record.counts),
             "dropped": _listed({why: count for why, count in record.drops.items() if count}),
         }

@@ -4,15 +4,18 @@ import os
 import shutil
 import sys
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from ifsm.base import digests
+from ifsm.base.errors import ChangedInputError, InputError, NotProseError
 from ifsm.corpus import nltk_corpora
 from ifsm.corpus.cleaning import record_passages
 from ifsm.corpus.documents import Item, RawItem
-from ifsm.corpus.formats import read_file
+from ifsm.corpus.formats import read_file, reader_for
 from ifsm.corpus.formats.options import ReadOptions
+from ifsm.corpus.formats.tabular import read_json, read_rows
 from ifsm.corpus.sources import find_files
 from ifsm.data import nltk_data
 from ifsm.files.records import Record
@@ -29,6 +32,38 @@ class Source:
     named: bool
     """Whether the user gave this very source, and not a folder or glob that holds it."""
 
+    @property
+    def is_file(self) -> bool:
+        return not (self.named and self.name.startswith(nltk_corpora.PREFIX))
+
+    @property
+    def location(self) -> str:
+        """The same for the same file, whatever it holds now. A pipe's is new each time."""
+        return digests.of_bytes(os.fsencode(self.path.resolve() if self.is_file else self.name))
+
+    def has_columns(self, options: ReadOptions) -> bool:
+        try:
+            return self.is_file and reader_for(self.path, options.format) in (read_json, read_rows)
+        except InputError:
+            return self.named  # Reading it will name the fault.
+
+    @contextmanager
+    def unchanged(self) -> Iterator[None]:
+        """What the block reads must be the bytes that `fingerprint` is the digest of."""
+        before = _stamp(self.path)
+        try:
+            yield
+        except NotProseError:
+            raise  # A log may go on growing.
+        except InputError:
+            self._require_unchanged(before)
+            raise
+        self._require_unchanged(before)
+
+    def _require_unchanged(self, before: object) -> None:
+        if self.is_file and (_digest(self.path) != self.fingerprint or _stamp(self.path) != before):
+            raise ChangedInputError(self.path)
+
     def items(self, options: ReadOptions, lexicon: Lexicon) -> Iterator[Item]:
         """The passages, parsed sentences or counted triples, streamed."""
         for item in self.raw_items(options):
@@ -38,7 +73,7 @@ class Source:
                 yield item
 
     def raw_items(self, options: ReadOptions) -> Iterator[RawItem]:
-        if self.named and self.name.startswith(nltk_corpora.PREFIX):
+        if not self.is_file:
             return nltk_corpora.read_corpus(self.name.removeprefix(nltk_corpora.PREFIX))
         return read_file(self.path, options, self.named)
 
@@ -48,6 +83,16 @@ class Corpus:
     sources: list[Source]
     left_out: list[str]
     options: ReadOptions
+
+    def refuse_idle_options(self) -> None:
+        options = self.options
+        if options.format and not any(source.is_file for source in self.sources):
+            raise InputError("--format is for files, and this corpus is NLTK's. Drop the option.")
+        if options.text_column and not any(own.has_columns(options) for own in self.sources):
+            raise InputError(
+                "--text-column is for tables and JSON, and this corpus has neither. Drop the "
+                "option, or say with --format that a file is csv, tsv or jsonl."
+            )
 
 
 def open_corpus(
@@ -68,15 +113,28 @@ def open_corpus(
     found += [("standard input", _spool(stream, scratch), True) for stream in streams]
     found += [(nltk_corpora.PREFIX + n, nltk_data.locate(n), True) for n in sorted(set(names))]
 
-    sources = []
-    for name, path, named in found:
-        if not os.access(path, os.R_OK) and not named:
-            left_out.append(f"{path} cannot be opened: permission is denied.")
-        else:
-            # A file's name may be any bytes, but the tables hold only UTF-8.
-            name = os.fsencode(name).decode(errors="backslashreplace")
-            sources.append(Source(name, path, digests.of_path(path), named))
+    sources = [
+        # A file's name may be any bytes, but the tables hold only UTF-8.
+        Source(os.fsencode(name).decode(errors="backslashreplace"), path, _digest(path), named)
+        for name, path, named in found
+    ]
     return Corpus(sources, left_out, options)
+
+
+def _digest(path: Path) -> str:
+    """Nothing for a file that cannot be opened. Reading it will name the fault."""
+    try:
+        return digests.of_path(path)
+    except (PermissionError, FileNotFoundError):
+        return ""
+
+
+def _stamp(path: Path) -> tuple[int, int, int] | None:
+    """It differs after a write, even one that is undone."""
+    with suppress(OSError):
+        status = path.stat()
+        return status.st_ino, status.st_mtime_ns, status.st_ctime_ns
+    return None
 
 
 def _spool(spec: str, scratch: Path) -> Path:

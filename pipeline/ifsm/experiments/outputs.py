@@ -24,9 +24,8 @@ from ifsm.experiments.comparison import Figure
 from ifsm.experiments.results import REPORT_FILE, Results
 from ifsm.experiments.study import Chapter
 from ifsm.store import folder as run_folder
-from ifsm.store.manifest import LOCK_FILE, MANIFEST_FILE
+from ifsm.store.manifest import LEDGER_FILE, LOCK_FILE, MANIFEST_FILE
 
-LEDGER_FILE = "ifsm-experiment.json"
 CSV_FILE, JSON_FILE = "results.csv", "results.json"
 LONGEST_FILE_NAME = 80
 TITLES = {"simlex999": "SimLex-999", "wordsim353": "WordSim-353", "semcor": "SemCor"}

@@ -17,6 +17,15 @@ def broken_record(error: InputError) -> None:
 
 
 @contextmanager
+def own_fault() -> Iterator[None]:
+    """An `InputError` in the block is a fault of just the record that the block reads."""
+    try:
+        yield
+    except InputError as error:
+        broken_record(error)
+
+
+@contextmanager
 def broken_records_to(receiver: Callable[[InputError], None]) -> Iterator[None]:
     token = _receiver.set(receiver)
     try:

@@ -12,6 +12,7 @@ import ijson
 
 from ifsm.base.errors import InputError
 from ifsm.files.columns import pick_key
+from ifsm.files.faults import own_fault
 from ifsm.files.text import (
     LONGEST_RECORD,
     format_suffix,
@@ -23,6 +24,7 @@ from ifsm.files.text import (
 )
 
 DEEPEST_RECORD = 100
+LINES_TO_JUDGE_BY = 10
 LINES_SUFFIXES = (".jsonl", ".ndjson")
 _AROUND_A_LINE = " \t\n,\ufeff\x1a"
 _NESTING = {"start_map": 1, "start_array": 1, "end_map": -1, "end_array": -1}
@@ -55,7 +57,8 @@ def json_records(
     if _is_json_lines(path, are_texts):
         for number, line in enumerate(read_lines(path), 1):
             if line := line.strip(_AROUND_A_LINE):
-                yield JsonRecord(f"line {number}", _parse(line, path, number))
+                with own_fault():
+                    yield JsonRecord(f"line {number}", _parse(line, path, number))
         return
     kinds = _Stream(path).outline()
     lists = [key for key, kind in kinds.items() if kind == "objects"]
@@ -76,7 +79,10 @@ def _is_json_lines(path: Path, are_texts: bool) -> bool:
     try:
         value = _parse(first.strip(_AROUND_A_LINE), path)
     except InputError:
-        return False
+        # The first record may be a broken one. Other JSON has indents, or commas at line ends.
+        lines = [line for line in rest.splitlines() if line.strip()][:LINES_TO_JUDGE_BY]
+        whole = sum(line[0] == "{" and line.rstrip()[-1] == "}" for line in lines)
+        return 2 * whole > len(lines) and not first.rstrip().endswith("[")
     is_array = isinstance(value, list) and all(isinstance(item, dict) for item in value)
     return bool(rest.strip()) or (
         format_suffix(path) in LINES_SUFFIXES and not (is_array or are_texts)

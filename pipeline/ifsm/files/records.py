@@ -8,6 +8,7 @@ from typing import Any, Literal, NamedTuple
 
 from ifsm.base.errors import InputError
 from ifsm.files.columns import MOST_LISTED, column_key, find_column, pick_column
+from ifsm.files.faults import broken_record
 from ifsm.files.json_values import DEEPEST_RECORD, JsonRecord, json_records, too_deep
 from ifsm.files.rows import as_name, first_rows
 from ifsm.files.tables import Table
@@ -50,9 +51,9 @@ def table_texts(table: Table, text_column: str | None, id_column: str | None) ->
     may_overflow = table.header is not None and not any(header[after:])
     for row in table:
         if may_overflow and any(row.cells[after:]):
-            raise table.error(
-                row, "there are more cells than headers. Put quotes around text with separators."
-            )
+            fault = "there are more cells than headers. Put quotes around text with separators."
+            broken_record(table.error(row, fault))
+            continue
         for column in columns:
             yield Record(row.cells[column], table.place(row), "" if id is None else row.cells[id])
 

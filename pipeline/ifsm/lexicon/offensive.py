@@ -4,7 +4,7 @@ They are found when they are needed, so that a correction reaches models that ar
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from weakref import WeakKeyDictionary
 
@@ -13,6 +13,7 @@ import numpy as np
 from ifsm.base.arrays import Flags
 from ifsm.lexicon.lexicon import PARTS_OF_SPEECH, Lexicon, Origin
 from ifsm.lexicon.offensive_words import HARMLESS_OTHERWISE, IN_EVERY_SENSE, IN_ONE_SENSE
+from ifsm.lexicon.references import concepts_named
 
 # A quick search for these leaves few definitions for the pattern.
 STEMS = ("offensive", "derogat", "disparag", "pejorat", "slur", "obscene", "vulgar", "insult")
@@ -23,6 +24,8 @@ LABELLED = re.compile(
     rf"|^\((?:\w+ )?(?:{_LABEL}|slur)(?: \w+)?\)|(?:now considered|regarded as) offensive"
 )
 TOKEN = re.compile(r"[^\W_]+")
+ANIMAL = "animal.n.01"
+BAD_PEOPLE = ("bad_person.n.01", "unwelcome_person.n.01", "simpleton.n.01")
 MASK = "[...]"
 LONGEST_ACRONYM = 3
 
@@ -48,6 +51,14 @@ def offensive_in(lexicon: Lexicon) -> Offensive:
     if (found := _FOUND.get(lexicon)) is None:
         found = _FOUND[lexicon] = _find(lexicon)
     return found
+
+
+def kinds_of(lexicon: Lexicon, names: Iterable[str]) -> Flags:
+    """Whether each concept lies at or below one of these."""
+    ancestors = lexicon.dag.ancestors
+    is_named = np.zeros(len(lexicon.dag), bool)
+    is_named[[concept for name in names for concept in concepts_named(lexicon, name)]] = True
+    return np.logical_or.reduceat(is_named[ancestors.values], ancestors.offsets[:-1])
 
 
 def masked(definition: str, lexicon: Lexicon) -> str:
@@ -76,6 +87,11 @@ def _find(lexicon: Lexicon) -> Offensive:
     senses, rows = lexicon.senses, lexicon.senses.rows
     marked = lexicon.disparaging | np.isin(senses.values, list(_labelled(lexicon)))
     marked[list(_listed(lexicon))] = True
+    # Calling a person a goose or a snake is an insult, whatever the definition says.
+    first = senses.values[senses.offsets[:-1]]
+    marked |= (
+        kinds_of(lexicon, BAD_PEOPLE)[senses.values] & kinds_of(lexicon, [ANIMAL])[first][rows]
+    )
     origin = lexicon.origin[senses.values]
     marked &= origin != Origin.USER
     words = _offensive_words(lexicon, marked)

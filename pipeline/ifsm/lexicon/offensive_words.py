@@ -129,6 +129,8 @@ monster | unusual or deformed
 mute | deaf person
 nutter wacko whacko | eccentric or mad
 psycho | afflicted with psychosis
+screw-loose screwy | not behaving normally
+bats batty bonkers crackers fruity loony loopy nuts nutty | mentally irregular
 spastic | suffering from spastic
 squint-eye | strabismus
 subnormal | less than normal intelligence

@@ -157,7 +157,12 @@ class Resolver:
         pos = POS_LETTERS[self.lexicon.word_pos[word]]
         is_mixed = is_name(name) and not self.lexicon.word_is_name[word]
         is_rarer = self.usual_spelling[word] != word
-        return bool(is_mixed or is_rarer or _bases(self.lexicon, name.lower(), pos))
+        return bool(
+            is_mixed
+            or is_rarer
+            or name.lower() in FUNCTION_WORDS
+            or _bases(self.lexicon, name.lower(), pos)
+        )
 
     def _words(self, typed: str, spellings: list[str], pos: str) -> list[Reading]:
         """The word that the text spells, if any, and then those that it inflects."""
@@ -240,8 +245,10 @@ class Resolver:
         if len(typed) >= LONGEST_SYMBOL and not lexicon.word_is_name[word]:
             return False
         senses = np.arange(*lexicon.senses.offsets[word : word + 2])
-        return not is_name(typed) or not (
-            typed.isupper() or typed in lexicon.spellings.take(senses)
+        return (
+            not is_name(typed)
+            or len(typed) == 1
+            or not (typed.isupper() or typed in lexicon.spellings.take(senses))
         )
 
     def unknown(self, text: str, pos: str | None = None) -> UnknownTermError:
@@ -305,7 +312,11 @@ def _spellings(typed: str) -> list[str]:
     if typed.isascii() and typed.isalpha():
         return [typed]
     plain = unaccented(typed)
-    return [*dict.fromkeys([typed, plain, *separated(plain), re.sub("[_-]", "", plain)])]
+    return [
+        *dict.fromkeys(
+            [typed, plain, *separated(plain), re.sub("[_-]", "", plain), plain.removesuffix("'s")]
+        )
+    ]
 
 
 def separated(lemma: str) -> list[str]:

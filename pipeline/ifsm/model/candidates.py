@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ifsm.base.arrays import Flags, Floats, Ints
+from ifsm.lexicon.identities import Identities
 from ifsm.lexicon.lexicon import POS_CODES
 from ifsm.model.forms import Meaning
 from ifsm.model.vocabulary import Vocabulary
@@ -27,6 +28,7 @@ class Candidates:
     def __init__(self, vocabulary: Vocabulary, least_count: int) -> None:
         self._vocabulary, self._lexicon = vocabulary, vocabulary.lexicon
         self._least_count = least_count
+        self._identities = Identities(self._lexicon)
         self.ambiguous = cache(self._ambiguous)
 
     def beside(self, query: Meaning, all_words: bool, min_count: int | None) -> Ints:
@@ -54,15 +56,22 @@ class Candidates:
             chosen &= self.familiar & (~lexicon.word_is_name | is_name)
         return vocabulary.concepts + np.flatnonzero(chosen)
 
+    def decent(self, query: Meaning, terms: Ints) -> Ints:
+        """Without the terms that are offensive, or would be beside the query."""
+        vocabulary = self._vocabulary
+        terms = terms[~vocabulary.is_offensive[terms]]
+        demeaning = None if query.word is None else self._identities.demeaning(query.word)
+        return terms if demeaning is None else terms[~demeaning[terms - vocabulary.concepts]]
+
     def meanings(self, term: int) -> list[Meaning]:
         """What a listed word's name would mean if it were typed."""
         vocabulary, word = self._vocabulary, term - self._vocabulary.concepts
         name = vocabulary.name(term)
-        if vocabulary.resolver.may_be_another(word, name) and (
-            found := vocabulary.forms.meanings(name).get(vocabulary.pos(term))
-        ):
-            return found[1]
-        return [Meaning.of(term, self._lexicon)]
+        if not vocabulary.resolver.may_be_another(word, name):
+            return [Meaning(term, word)]
+        # Nobody takes "in" for the inch.
+        found = vocabulary.forms.meanings(name).get(vocabulary.pos(term))
+        return found[1] if found else [Meaning(term, word, is_remote=True)]
 
     @cached_property
     def familiar(self) -> Flags:
@@ -86,7 +95,7 @@ class Candidates:
         rows = [
             (term, m.term, m.salience, m.word == term - vocabulary.concepts and not m.is_remote)
             for term in terms.tolist()
-            if (found := self.meanings(term))[1:] or found[0].term != term
+            if (found := self.meanings(term))[1:] or found[0].term != term or found[0].is_remote
             for m in found
         ]
         listed, meant, salience, is_own = np.array(rows, float).reshape(-1, 4).T

@@ -91,7 +91,9 @@ def common_names(parts: Parts, a: int, b: int) -> list[str]:
     for code, word in sorted(entries, key=lambda entry: (codes.index(entry[0]), len(entry[1]))):
         # Some wordnets were made by machine, and kept the English word where they had no other.
         if word.replace(" ", "_") not in english and not offends(word, lexicon):
-            found.setdefault(FAMILY_OF[code], f"{NAME_OF[code]} {word.replace('_', ' ')}")
+            found.setdefault(
+                FAMILY_OF[code], f"{NAME_OF[code]} {word.replace('_', ' ').replace('+', '')}"
+            )
     return list(found.values())
 
 

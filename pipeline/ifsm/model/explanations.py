@@ -1,5 +1,6 @@
 """Why two terms score as they do, in named features."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -16,8 +17,10 @@ from ifsm.model.results import Explanation, Feature, Sense, SensePair
 from ifsm.model.scoring import ANTONYMY, DISTINCTIVE, USAGE, sense_pairs, shared_between
 from ifsm.store.arrays import Space
 
-SENSE_PAIRS_SHOWN = 3
-RARE_SENSES = 0.01
+SENSE_PAIRS_SHOWN = 2
+RARE_SENSES = 0.04
+# What is left of a quotation when NLTK has taken it from the definition.
+AUTHOR = re.compile(r"[;\s]*;\s*-\s*[A-Z].*$")
 # A pair of senses, or one word's sense, counts if it has this part of the best one's importance.
 CARRYING = 0.6
 # Any two words meet in some contexts. Unless a corpus gives this part of their likeness, a short
@@ -25,6 +28,7 @@ CARRYING = 0.6
 MAIN_SOURCE = 0.25
 BY_CHANCE = 0.003
 NEGLIGIBLE = 0.0005
+FAINT_SOURCE = 0.02
 DEFINITIONS = {
     Origin.OWN: "a sense of the corpus's own",
     Origin.INFERRED: "a word of the corpus",
@@ -61,9 +65,7 @@ class Explainer:
         distinctive = []
         for side, term in enumerate((a, b)):
             judge = Judge(self.parts, [term], [(c[side],) for c in carrying], self.offensive)
-            distinctive += _ranked(
-                self._held(judge, rows[side], names[side], top, rows[1 - side]), top
-            )
+            distinctive += self._held(judge, rows[side], names[side], top, rows[1 - side])
         senses = [pair for pair, _ in pairs]
         return Explanation(
             *names, float(score), shares, senses, _ranked(shared, top), distinctive, pos=pos
@@ -126,7 +128,7 @@ class Explainer:
         vocabulary, lexicon = self.parts.vocabulary, self.parts.vocabulary.lexicon
         definition, origin = lexicon.definitions[concept], Origin(lexicon.origin[concept])
         if not (self.offensive or origin == Origin.USER):
-            definition = masked(definition, lexicon)
+            definition = masked(AUTHOR.sub("", definition), lexicon)
         parents = [p for p in lexicon.dag.parents[concept].tolist() if lexicon.names[p]]
         return Sense(
             vocabulary.name(concept),
@@ -218,12 +220,14 @@ class Explainer:
             part = scorer.blend.weight * usage.evidence[row] * usage.ownness[row]
             masses = {source: mass * (1 - part) for source, mass in masses.items()} | {USAGE: part}
         for source, space in self._listed(top).items():
+            if top and source in CORPUS_SOURCES and masses[source] < FAINT_SOURCE:
+                continue
             features, stored = space.row(term)
             weights = masses[source] * ratio(stored, space.totals[space.row_of[term]])
             if lacking is not None:
                 weights = weights * ~np.isin(features, space.row(lacking)[0])
             found += judge.reasons(source, space, features, weights, top)
-        return [replace(feature, holder=name) for feature in found]
+        return [replace(f, holder=name) for f in _ranked(found, top)]
 
 
 def _ranked(features: list[Feature], top: int | None) -> list[Feature]:

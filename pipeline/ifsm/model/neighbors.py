@@ -59,7 +59,8 @@ class Neighborhood:
         asked += [] if self.all_words else chain.from_iterable(whole)
         others = self.parts.candidates.beside(first, self.all_words, self.min_count)
         own = [m.term if m.word is None else vocabulary.concepts + m.word for m in asked]
-        others = others[~np.isin(others, own) & (self.offensive | ~vocabulary.is_offensive[others])]
+        others = others[~np.isin(others, own)]
+        others = others if self.offensive else self.parts.candidates.decent(first, others)
         if not len(others):
             return []
         full, plain = np.swapaxes([self._scores(query, others) for query in positive], 0, 1)

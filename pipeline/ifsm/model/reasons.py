@@ -33,6 +33,7 @@ CLASS_SOURCES = (DISTINCTIVE, "taxonomy")
 LANGUAGES_SHOWN = 3
 # A class with more of all concepts than this, such as "whole" or "abstraction", tells nothing.
 BROADEST_CLASS = 0.04
+BROADEST_VERB = 0.006
 BROAD_BUT_PLAIN = "person.n.01"
 SIBLINGS = 1 / 3
 COUSINS = 1 / 4
@@ -40,14 +41,16 @@ SHORTEST_STEM = 4
 SHORTEST_AFFIX = 6
 # A reader knows a word that is tagged this often.
 FAMILIAR_TAG_COUNT = 2
+# A word such as "member" or "hold" is mentioned with anything.
+UBIQUITOUS_TAG_COUNT = 90
 LINKS_IN_WORDS = {
     "similar": "WordNet lists them as similar",
-    "also": "WordNet refers from one to the other",
+    "also": "WordNet lists them as related",
     "verb_group": "WordNet groups them as verbs of like meaning",
     "derivation": "one is derived from the other",
     "pertainym": "one is derived from the other",
     "attribute": "one is a value of the other",
-    "entailment": "doing one entails the other",
+    "entailment": "WordNet says that one involves the other",
     "cause": "one causes the other",
 }
 
@@ -149,7 +152,8 @@ class Judge:
         lexicon = self._lexicon
         if source == TRANSLATIONS:
             names = common_names(self._parts, a, b)
-            is_confirmed = len(names) >= CONFIRMING_FAMILIES
+            # Wordnets map verbs more loosely than nouns.
+            is_confirmed = len(names) >= CONFIRMING_FAMILIES + (lexicon.pos[a] == POS_CODES["v"])
             return "other languages have one word for both" * is_confirmed, tuple(
                 names[:LANGUAGES_SHOWN]
             )
@@ -167,7 +171,8 @@ class Judge:
 
     def _judged(self, space: Space, number: int, waiting: dict[int, Feature]) -> Feature | None:
         feature = waiting[number]
-        if not self._is_telling(feature.label.partition(": ")[2] or feature.label):
+        subject = feature.label.partition(": ")[2] or feature.label
+        if not (feature.key == BROAD_BUT_PLAIN or self._is_telling(subject)):
             return None
         for senses in self._senses:
             if not space.of_words[0] and not all(number in space.row(s)[0] for s in senses):
@@ -246,8 +251,10 @@ class Judge:
         return feature if is_class else None
 
     def _is_narrow(self, concept: int) -> bool:
-        is_plain = self._lexicon.names[concept] == BROAD_BUT_PLAIN
-        return is_plain or bool(self._lexicon.dag.information[concept] >= -np.log(BROADEST_CLASS))
+        lexicon = self._lexicon
+        broadest = BROADEST_VERB if lexicon.pos[concept] == POS_CODES["v"] else BROADEST_CLASS
+        is_narrow = lexicon.dag.information[concept] >= -np.log(broadest)
+        return is_narrow or lexicon.names[concept] == BROAD_BUT_PLAIN
 
     def _is_above(self, concept: int, senses: Senses) -> bool:
         return all(concept in self._lexicon.dag.ancestors[sense] for sense in senses)
@@ -282,7 +289,7 @@ class Judge:
             feature.label.partition(": ")[2],
             self._parts.scorer.spaces.get("glosses"),
         )
-        if not self._is_familiar(subject):
+        if not FAMILIAR_TAG_COUNT <= self._tag_count(subject) < UBIQUITOUS_TAG_COUNT:
             return None
         around = (glosses.labels.take(glosses.row(sense)[0]) for sense in senses) if glosses else ()
         is_around = [f"defined with: {subject}" in labels for labels in around]
@@ -290,13 +297,13 @@ class Judge:
         return feature if defines or (is_around and all(is_around)) else None
 
     def _is_familiar(self, text: str) -> bool:
+        return self._tag_count(text) >= FAMILIAR_TAG_COUNT
+
+    def _tag_count(self, text: str) -> int:
         lexicon = self._lexicon
         words = (lexicon.word(text.lower().replace(" ", "_"), pos) for pos in "nva")
-        return any(
-            lexicon.word_tag_counts[word] >= FAMILIAR_TAG_COUNT and not lexicon.word_is_name[word]
-            for word in words
-            if word is not None
-        )
+        common = [word for word in words if word is not None and not lexicon.word_is_name[word]]
+        return int(lexicon.word_tag_counts[common].sum())
 
     def _translation(self, feature: Feature, senses: Senses) -> Feature | None:
         concept = self._concept(feature)

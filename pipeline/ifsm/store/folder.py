@@ -96,6 +96,10 @@ def finish(stage: Path, report: Report, seconds: float) -> StageRecord:
     return record
 
 
+def stage_names(folder: Path) -> list[str]:
+    return [f"{STAGES_FOLDER}/{stage.name}" for stage in folder.glob(f"{STAGES_FOLDER}/*/")]
+
+
 def remove_unused(folder: Path, used: Collection[str]) -> None:
     """Remove the stages whose folders are not in `used`, and what interrupted writes left.
 

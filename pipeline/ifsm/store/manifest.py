@@ -18,6 +18,8 @@ PREVIEW_FILE = "preview.json"
 RECORD_FILE = "stage.json"
 # Written before anything else, so it marks the folder as ifsm's even if the first run fails.
 LOCK_FILE = "ifsm.lock"
+# It marks an experiment's folder, and lists the reports in it.
+LEDGER_FILE = "ifsm-experiment.json"
 TABLE_FILE = re.compile(r"(\w+)(/part-\d+)?\.parquet")
 MALFORMED = (ValueError, TypeError, KeyError, AttributeError)
 SECTIONS_FOR_QUERIES = {"corpus": list, "features": dict, "similarity": dict}
@@ -60,6 +62,8 @@ class Manifest:
     stages: dict[str, StageRecord]
     constants: dict[str, dict[str, Any]] = field(default_factory=dict)
     """The named numbers in the code that built the model, by module."""
+    locations: dict[str, str] = field(default_factory=dict)
+    """A digest of the path of each source of the corpus."""
 
 
 def is_run_folder(folder: Path) -> bool:

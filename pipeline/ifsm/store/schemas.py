@@ -25,6 +25,7 @@ PASSAGES = pa.schema(
     {
         "source": pa.string(),
         "place": pa.string(),
+        "characters": pa.int32(),
         "text": pa.string(),
         "sentences": SENTENCES,
         "triple": pa.struct({**dict.fromkeys(("type", *SLOTS), pa.string()), "count": pa.int64()}),

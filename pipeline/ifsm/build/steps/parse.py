@@ -85,7 +85,7 @@ def sentences_of_part(passages: Path, trees: Path) -> pl.DataFrame:
     row_of_tree = (rows["text"].is_not_null().cum_sum() - 1).set(rows["text"].is_null(), None)
     rows = rows.with_columns(pl.coalesce("sentences", parsed["sentences"].gather(row_of_tree)))
     return (
-        rows.drop("text")
+        rows.drop("text", "characters")
         .explode("sentences", empty_as_null=False, keep_nulls=True)
         .unnest("sentences")
     )

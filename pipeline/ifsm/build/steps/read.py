@@ -1,24 +1,27 @@
 """The corpus as passages. It is read first, so that a fault shows before hours of parsing."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from hashlib import blake2b
+from collections import Counter
+from collections.abc import Generator, Iterator
+from contextlib import closing, contextmanager, suppress
+from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
 import pyarrow as pa
 
-from ifsm.base.errors import InputError
+from ifsm.base.errors import InputError, NotProseError
 from ifsm.base.notices import progress_bar
 from ifsm.base.tables import write_tables
 from ifsm.build.step import Job, Step
 from ifsm.corpus.casing import in_usual_case, recased
 from ifsm.corpus.documents import CountedTriple, Item, Passage
-from ifsm.corpus.inputs import Corpus
+from ifsm.corpus.inputs import Corpus, Source
+from ifsm.corpus.repeats import Repeats
 from ifsm.corpus.trees import tree_of
+from ifsm.files.faults import broken_records_to
 from ifsm.files.text import format_suffix
 from ifsm.lexicon import wordnet
 from ifsm.lexicon.resolver import Resolver
-from ifsm.settings import Section
+from ifsm.settings import Fraction, Section
 from ifsm.store.manifest import Report
 from ifsm.store.schemas import PASSAGES
 
@@ -26,13 +29,14 @@ from ifsm.store.schemas import PASSAGES
 CHARACTERS_IN_PART = 100_000
 CHARACTERS_IN_TOKEN = 5
 FAULTS_SHOWN = 10
-DIGEST_BYTES = 12
+READ, NOT_PROSE, UNREADABLE = "read", "not prose", "unreadable"
 
 
 class Settings(Section):
     format: str
     text_column: str
     lines: Literal["auto", "wrapped", "separate"]
+    most_lost: Fraction
 
 
 class _Parts:
@@ -67,42 +71,83 @@ class _Parts:
             raise
 
 
+@dataclass
+class _Reading:
+    """How one source fared. It is a row of the table `sources`."""
+
+    source: str
+    bytes: int
+    characters: int = 0
+    items: int = 0
+    broken: int = 0
+    """The records that could not be read."""
+    status: str = READ
+
+
 def build(job: Job[Corpus]) -> Report:
     # Without the user's terms, so that no edit of them changes a text that was parsed.
     corpus, resolver = job.settings, Resolver(wordnet.load_wordnet())
-    parts, faults, characters, repeats = _Parts(job), [], 0, 0
-    # A footer, a table of contents or a copy of a page counts only in the first file that has it.
-    earlier: set[bytes] = set()
+    for stale in job.folder.glob("passages/part-*.parquet"):
+        stale.unlink()
+    readings = [_Reading(source.name, _size(source)) for source in corpus.sources]
+    sizes: Counter[str] = Counter()
+    for source, reading in zip(corpus.sources, readings, strict=True):
+        sizes[format_suffix(source.path)] += reading.bytes
+    parts, repeats, notes = _Parts(job), Repeats(sizes), list[str]()
     with progress_bar("read", None, " chars") as bar:
-        for source in corpus.sources:
-            size, own = 0, list[bytes]()
+        for source, reading in zip(corpus.sources, readings, strict=True):
+            items = _counted(source.items(corpus.options, resolver.lexicon), reading, notes)
             try:
-                with parts.all_or_none():
-                    for item in source.items(corpus.options, resolver.lexicon):
+                with parts.all_or_none(), source.unchanged(), closing(items):
+                    for item in repeats.without(items, format_suffix(source.path)):
                         row, length = _row(item, resolver)
-                        if "text" in row and len(corpus.sources) > 1:
-                            own.append(
-                                blake2b(row["text"].encode(), digest_size=DIGEST_BYTES).digest()
-                            )
-                        if "text" not in row or not own or own[-1] not in earlier:
-                            parts.add({"source": source.name, **row}, length)
-                        size += length
+                        parts.add({"source": source.name, "characters": length, **row}, length)
+                        reading.characters += length
                         bar.update(length)
             except InputError as error:
                 if source.named:
                     raise
-                faults.append(str(error))
-                continue
-            characters, repeats = characters + size, repeats + sum(key in earlier for key in own)
-            earlier.update(own)
-            if not size:
-                faults.append(f"{source.path} is empty: it holds no text.")
-    if not characters:
+                reading.status = NOT_PROSE if isinstance(error, NotProseError) else UNREADABLE
+                reading.characters = reading.items = reading.broken = 0
+                notes.append(str(error))
+            if reading.status == READ and not reading.items:
+                notes.append(f"{source.path} is empty: it holds no text.")
+    if not (characters := sum(reading.characters for reading in readings)):
         fix = "Give --corpus a file with English text."
-        raise InputError("\n".join([*faults[:FAULTS_SHOWN], fix]))
+        raise InputError("\n".join([*notes[:FAULTS_SHOWN], fix]))
     parts.flush()
-    counts = {"sources": len(corpus.sources) - len(faults), "characters": characters}
-    return Report(counts, {"repeats another file": repeats}, left_out=faults)
+    job.write("sources", pa.Table.from_pylist(list(map(asdict, readings))))
+    counts = {"sources": sum(reading.items > 0 for reading in readings), "characters": characters}
+    broken = sum(reading.broken for reading in readings)
+    return Report(counts, {**repeats.dropped, "broken record": broken}, left_out=notes)
+
+
+def _counted(
+    items: Iterator[Item], reading: _Reading, notes: list[str]
+) -> Generator[Item, None, None]:
+    """A broken record costs only itself. A file of nothing else is a fault of the file."""
+    faults: list[InputError] = []
+
+    def note(error: InputError) -> None:
+        reading.broken += 1
+        faults.extend([error][: FAULTS_SHOWN - len(faults)])
+
+    with broken_records_to(note):
+        for item in items:
+            reading.items += 1
+            yield item
+    if faults and not reading.items:
+        raise faults[0]
+    notes += map(str, faults)
+    if more := reading.broken - len(faults):
+        notes.append(f"{reading.source} has {more:,} more broken records.")
+
+
+def _size(source: Source) -> int:
+    with suppress(OSError):
+        files = source.path.rglob("*") if source.path.is_dir() else [source.path]
+        return sum(file.stat().st_size for file in files)
+    return 0
 
 
 def _row(item: Item, resolver: Resolver) -> tuple[dict[str, Any], int]:

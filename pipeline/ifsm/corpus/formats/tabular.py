@@ -8,6 +8,7 @@ from ifsm.base.errors import InputError
 from ifsm.corpus.cleaning import clean_characters
 from ifsm.corpus.documents import CountedTriple, RawItem
 from ifsm.corpus.formats.options import ReadOptions
+from ifsm.files.faults import own_fault
 from ifsm.files.records import Record, expected_names, json_texts, table_texts
 from ifsm.files.tables import Row, Table, read_table
 
@@ -55,10 +56,11 @@ def _triples(table: Table) -> Iterator[CountedTriple]:
         )
     type_column = table.find("type")
     for row in table:
-        verb, noun1, noun2 = (_word(table, row, column, role) for role, column in roles.items())
-        kind = "SO" if type_column is None else _triple_type(table, row, type_column)
-        if count := 1 if count_column is None else _count(table, row, count_column):
-            yield CountedTriple(kind, verb, noun1, noun2, count)
+        with own_fault():
+            verb, noun1, noun2 = (_word(table, row, column, role) for role, column in roles.items())
+            kind = "SO" if type_column is None else _triple_type(table, row, type_column)
+            if count := 1 if count_column is None else _count(table, row, count_column):
+                yield CountedTriple(kind, verb, noun1, noun2, count)
 
 
 def _word(table: Table, row: Row, column: int, role: str) -> str:
