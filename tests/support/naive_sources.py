@@ -63,7 +63,7 @@ def _trust(reader, *names):
     a, b = map(reader.synset, names)
     if near(a) & near(b):
         return 1
-    return 0.7 if a.pos() in "nv" and a.lexname() == b.lexname() else 0.2
+    return 0.9 if a.pos() in "nv" and a.lexname() == b.lexname() else 0.25
 
 
 def glosses(reader):

@@ -34,8 +34,8 @@ USUAL_NAME_POWER = 0.25
 UNTAGGED_USES = 0.5
 # The names of a country or a person lead to nothing like it, so its class says more.
 INHERIT_OF_NAME = 0.55
-# With less than this, a person is no part of what a common word such as "rice" means.
-LEAST_SHARE_OF_SURNAME = 0.25
+# With less than this, a person or place is no part of what a word such as "rice" or "colon" means.
+LEAST_SHARE_OF_NAME = 0.2
 
 
 class SourceSettings(Section):
@@ -139,9 +139,10 @@ def mixture_weights(lexicon: Lexicon, shares: Floats) -> Floats:
     concepts, uses = lexicon.senses.values, lexicon.tag_counts + UNTAGGED_USES
     usual_name = uses / sums_by(concepts, uses, len(lexicon.dag))[concepts]
     usual_name[lexicon.origin[concepts] != Origin.WORDNET] = 1
-    rare_names = lexicon.capitalised & ~lexicon.word_is_name[lexicon.senses.rows]
-    for sense in np.flatnonzero(rare_names & (shares < LEAST_SHARE_OF_SURNAME)).tolist():
-        usual_name[sense] *= not lexicon.is_individual(concepts[sense])
+    is_common = ~lexicon.word_is_name[lexicon.senses.rows]
+    usual_name[
+        is_common & (shares < LEAST_SHARE_OF_NAME) & _places_and_people(lexicon)[concepts]
+    ] = 0
     return lexicon.senses.normalised(shares**SENSE_SHARE_POWER * usual_name**USUAL_NAME_POWER)
 
 

@@ -23,6 +23,8 @@ ENDINGS = {
 NAMED = 0.8
 # A known word gets another part of speech if this much of that use is beyond doubt.
 SURE = 0.25
+# "Breastfeeding" seldom has an article. It is a noun with this many times the least count.
+USES_OF_GERUND = 4
 # A phrase must stand alone this often. "Key constraint" nearly always follows "foreign".
 FREE = 0.2
 FEWEST_FREE = 3
@@ -147,9 +149,10 @@ def _words(
             continue
         is_sure = {p: t.sure >= max(min_count, SURE * t.frequency) for p, t in by_pos.items()}
         if _is_known(form, lexicon):
-            # Such a use is most often mistagged, but "a commit" and "SELECT" are nouns.
+            # Such a use is most often mistagged, but "a commit", "SELECT" and "dosing" are nouns.
             noun = by_pos.get("n", Tally())
-            is_sure["n"] = is_sure.get("n") or (noun.is_name and noun.frequency >= min_count)
+            is_sure["n"] = is_sure.get("n", False) or (noun.is_name and noun.frequency >= min_count)
+            is_sure["n"] |= form.endswith("ing") and noun.frequency >= USES_OF_GERUND * min_count
             terms |= {
                 (form, p): t for p, t in by_pos.items() if is_sure[p] and _is_base(form, p, lexicon)
             }

@@ -19,6 +19,7 @@ from ifsm.lexicon.morphology import lemmas_of
 from ifsm.lexicon.offensive import offensive_in
 from ifsm.lexicon.priors import prior_shares
 from ifsm.lexicon.references import concepts_named, is_reference, lemma_in
+from ifsm.lexicon.spellings import american_forms
 from ifsm.lexicon.titles import concept_name
 
 # The part of a word's uses that one inflection has.
@@ -37,6 +38,8 @@ LEAST_SALIENCE = 0.2
 LEAST_SALIENCE_OF_PLURAL = 0.75
 SALIENCE_BESIDE_NAME = 0.5
 MOST_NAMES = 4
+# A shorter unknown word, such as "aer", may look like a British spelling by chance.
+SHORTEST_RESPELT = 8
 LONGEST_SYMBOL = 3
 SENSES_OFFERED = 8
 MOST_WORDS_VARIED = 5
@@ -120,8 +123,10 @@ class Resolver:
         """For each part of speech that has any, what the text may mean, the likeliest first."""
         typed = plain_spelling(str(text)) if isinstance(text, str | Integral) else ""
         spellings = _spellings(typed.lower())
-        found = {pos: self._ranked(typed, spellings, pos) for pos in PARTS_OF_SPEECH}
-        found = {pos: readings for pos, readings in found.items() if readings}
+        found = self._in_each_pos(typed, spellings)
+        if not found and len(typed) >= SHORTEST_RESPELT:
+            # The lexicon may have only the American spelling.
+            found = self._in_each_pos(typed, american_forms(typed.lower()))
         if len(found) > 1 and not is_name(typed):
             # "Ate" is a goddess only with its capital.
             best = max(found, key=lambda pos: self.plausibility(found[pos]))
@@ -129,6 +134,10 @@ class Resolver:
                 if pos != best and found[best][0].inflected and self._is_name(first):
                     found[pos] = [first._replace(is_remote=True), *others]
         return found
+
+    def _in_each_pos(self, typed: str, spellings: list[str]) -> dict[str, list[Reading]]:
+        found = {pos: self._ranked(typed, spellings, pos) for pos in PARTS_OF_SPEECH}
+        return {pos: readings for pos, readings in found.items() if readings}
 
     def plausibility(self, readings: list[Reading]) -> float:
         """How likely the part of speech of these readings is, beside the text's others."""

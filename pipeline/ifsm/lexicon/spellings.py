@@ -48,7 +48,7 @@ def with_variants(lexicon: Lexicon) -> Lexicon:
     senses, counts = lexicon.senses.tolist(), lexicon.word_tag_counts.tolist()
     usual_of: dict[int, int] = {}
     for word, key in enumerate(lexicon.word_ids):
-        found = (lexicon.word_ids.get(word_key(form, key[-1])) for form in _american(key[:-2]))
+        found = (lexicon.word_ids.get(word_key(form, key[-1])) for form in american_forms(key[:-2]))
         others = (o for o in found if o is not None and set(senses[word]) & set(senses[o]))
         if (other := next(others, None)) is not None:
             # "Advertising" is the usual spelling in America too.
@@ -72,7 +72,7 @@ def with_variants(lexicon: Lexicon) -> Lexicon:
     return replace(lexicon, variants=variants, tag_counts=tag_counts)
 
 
-def _american(lemma: str) -> list[str]:
+def american_forms(lemma: str) -> list[str]:
     """What an American might write instead. Most of these are no words."""
     rules = [rule for rule in _RULES if rule[0].search(lemma)]
     by_all = reduce(lambda text, rule: rule[0].sub(rule[1], text), rules, lemma)

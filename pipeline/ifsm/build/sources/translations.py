@@ -38,8 +38,8 @@ UNSHARED_WEIGHT = 0.3
 # Every name leads back to the concept itself, which would otherwise drown the others.
 SELF_WEIGHT = 0.2
 # What is left of a link that rests on one family of languages, unless WordNet confirms it.
-UNCONFIRMED = 0.2
-UNCONFIRMED_IN_FIELD = 0.7
+UNCONFIRMED = 0.25
+UNCONFIRMED_IN_FIELD = 0.9
 STEPS_TO_NEAR_CLASS = 2
 PAIRS_AT_ONCE = 200_000
 # A word for more concepts than this, such as Slovene "biti", proves nothing to a reader.
