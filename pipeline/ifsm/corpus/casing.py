@@ -1,7 +1,8 @@
-"""Headlines in capitals as ordinary text. A parser would take every word in them for a name."""
+"""Headlines as ordinary text. A parser would take every word with a capital for a name."""
 
 import re
 
+from ifsm.corpus.headlines import in_sentence_case, is_mostly_a_name
 from ifsm.lexicon.function_words import FUNCTION_WORDS
 from ifsm.lexicon.resolver import Resolver
 
@@ -11,12 +12,12 @@ WORD = re.compile(r"(?:[A-Z]\.){2,}|[A-Z]+N'T|'[A-Z]{1,2}\b|[^\W\d_]+")
 SENTENCE_START = re.compile(r"(?:^|(?<![A-Z])[.!?] )[\"'(]*[a-z]")
 ARTICLE = re.compile(r"\b(THE|AN?) $")
 LONGEST_ACRONYM = 4
-RARE_TAG_COUNT = 3
 STAY_CAPITALS = {"I", "US"}
 
 
 def recased(text: str, resolver: Resolver) -> str:
-    """`text`, with each run of words in capitals written as it would be in a sentence."""
+    """`text`, with Title Case and each run of words in capitals written as in a sentence."""
+    text = in_sentence_case(text, resolver)
     if not (text.isupper() or CAPITALS.search(text)):
         return text
 
@@ -45,13 +46,11 @@ def _usual_case(word: str, after_article: bool, resolver: Resolver) -> str:
     if not words:
         return word if len(word) <= LONGEST_ACRONYM else word.capitalize()
     senses = lexicon.senses.span(next(iter(words.values())))
-    capitalised = lexicon.capitalised[senses]
-    if capitalised[0]:
+    if lexicon.capitalised[senses.start]:
         is_name = "v" not in words or not lexicon.word_tag_counts[words["v"]]
     else:
-        # "John" is mostly a name although its first sense is not. "Farmer" is not.
-        rare = lexicon.tag_counts[senses][~capitalised].sum() <= RARE_TAG_COUNT
-        is_name = list(words) == ["n"] and capitalised.mean() > 0.5 and rare and not after_article
+        is_noun = list(words) == ["n"]
+        is_name = is_noun and not after_article and is_mostly_a_name(words["n"], lexicon)
     if not is_name:
         return lower
     return word if lexicon.spellings[senses.start].isupper() else word.capitalize()

@@ -14,12 +14,24 @@ class Passage:
 
 
 @dataclass(frozen=True, slots=True)
-class ParsedSentence:
-    """A dependency tree with spaCy's English labels. Heads count from 0; the root heads itself."""
+class Annotation:
+    """A sentence as a treebank or a pipeline gives it, with "" for what it leaves out."""
 
     words: tuple[str, ...]
     lemmas: tuple[str, ...]
     pos: tuple[str, ...]
+    tags: tuple[str, ...]
+    features: tuple[str, ...]
+    deps: tuple[str, ...]
+    heads: tuple[int, ...]
+    spaces: tuple[bool, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class ParsedSentence:
+    """A tree with Penn tags and spaCy's English labels. Heads count from 0; a root heads itself."""
+
+    words: tuple[str, ...]
     tags: tuple[str, ...]
     deps: tuple[str, ...]
     heads: tuple[int, ...]

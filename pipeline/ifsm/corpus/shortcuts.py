@@ -25,7 +25,7 @@ def embed_each_word_once(nlp: Any) -> None:
     from thinc.api import Model, with_array
 
     for _, component in nlp.pipeline:
-        for node in list(component.model.walk()) if hasattr(component, "model") else ():
+        for node in list(component.model.walk()) if getattr(component, "model", None) else ():
             if tuple(layer.name.partition("(")[0] for layer in node.layers) == HASH_EMBEDDING:
                 inner = [layer.layers[0] for layer in node.layers[2:4]]
                 node.layers[2:4] = [with_array(Model("distinct", _on_distinct_rows, layers=inner))]

@@ -8,18 +8,6 @@ import numpy as np
 
 from ifsm.corpus.documents import ParsedSentence
 
-# For treebanks without Penn tags: the tag of a base form, and of an inflected one.
-PENN_TAGS = {
-    "NOUN": ("NN", "NNS"),
-    "PROPN": ("NNP", "NNPS"),
-    "VERB": ("VB", "VBD"),
-    "AUX": ("VB", "VBD"),
-    "ADJ": ("JJ", "JJR"),
-    "ADV": ("RB", "RBR"),
-    "PRON": ("PRP", "PRP"),
-}
-PENN_STARTS = ("NN", "VB", "JJ", "RB", "PRP", "W", "MD", "DT", "EX")
-
 
 class Tree:
     """Tokens are indexes into the lists. Tags are Penn's, and labels are spaCy's English ones."""
@@ -72,14 +60,4 @@ def trees_of(doc: Any, strings: dict[int, str]) -> Iterator[Tree]:
 
 
 def tree_of(sentence: ParsedSentence) -> Tree:
-    tokens = zip(sentence.words, sentence.lemmas, sentence.pos, sentence.tags, strict=True)
-    tags = [_penn_tag(*token) for token in tokens]
-    return Tree(sentence.words, tags, sentence.deps, sentence.heads, sentence.spaces)
-
-
-def _penn_tag(word: str, lemma: str, pos: str, tag: str) -> str:
-    if tag.startswith(PENN_STARTS) or pos not in PENN_TAGS:
-        return tag
-    if pos == "VERB" and word.endswith("ing") and word != lemma:
-        return "VBG"
-    return PENN_TAGS[pos][word.lower() != lemma.lower()]
+    return Tree(sentence.words, sentence.tags, sentence.deps, sentence.heads, sentence.spaces)

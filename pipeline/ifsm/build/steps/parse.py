@@ -1,6 +1,6 @@
 """The tree of each passage. spaCy sees only the texts that have no stored tree.
 
-A tree's key is made of its text, the spaCy model and `PARSE_VERSION`, and of nothing else. So when
+A tree's key is made of its text, the spaCy model and `parser.versions`, and nothing else. So when
 this step runs again, after a change of files or of code, it mostly copies.
 """
 
@@ -45,7 +45,7 @@ class Parsing:
 
     @cached_property
     def method(self) -> str:
-        return digests.of_value([digests.of_path(self.model), parser.PARSE_VERSION])
+        return digests.of_value([digests.of_path(self.model), *parser.versions(self.model)])
 
 
 def build(job: Job[Parsing]) -> Report:

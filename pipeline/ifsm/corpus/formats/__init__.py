@@ -29,7 +29,7 @@ class Format(NamedTuple):
 
 _JSON = r'\s*(\[\s*)?\{\s*"[^"\n]*"\s*:|\s*\[\s*"[^\n]*"\s*[,\]]'
 _HTML = r"\s*(<\?xml[^>]*>\s*)?(<!--[^>]*>\s*)*<(!doctype html|html|head|body|div|p|h1)[\s>]"
-_CONLLU = r"\n*(#.*\n+)*1(-\d+)?(\t[^\t\n]+){9}\n"
+_CONLLU = r"\s*#\s*global\.columns\s*=|\n*(#.*\n+)*1(-\d+)?(\t[^\t\n]+){9}\n"
 _TEXT_HEADER = r'(?=.*[,;\t])("?[\w.]*"?[,;\t])*"?text"?([,;\t]"?[\w.]*"?)*\n'
 _TRIPLES_HEADER = r'(?=.*\bverb\b)(?=.*\b(subject|noun1)\b)("?\w*"?[,;\t]){2,}"?\w*"?\n'
 
@@ -43,7 +43,7 @@ FORMATS = {
     "tsv": Format(read_rows, (".tsv", ".tab")),
     "xlsx": Format(read_rows, (".xlsx", ".xlsm")),
     "parquet": Format(read_rows, (".parquet", ".pq")),
-    "conllu": Format(read_conllu, (".conllu", ".conll"), _CONLLU),
+    "conllu": Format(read_conllu, (".conllu", ".conllup", ".conll"), _CONLLU),
     "docbin": Format(read_docbin, (".spacy",)),
     "triples": Format(read_triples, (), _TRIPLES_HEADER),
 }

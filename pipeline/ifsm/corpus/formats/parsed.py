@@ -1,89 +1,65 @@
-"""Corpora that are already parsed: CoNLL-U and spaCy's DocBin."""
+"""Corpora that are already parsed: CoNLL-U, CoNLL-U Plus and spaCy's DocBin."""
 
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ifsm.base.errors import InputError
-from ifsm.corpus.cleaning import clean_characters
-from ifsm.corpus.documents import ParsedSentence, RawItem
+from ifsm.base.errors import InputError, at
+from ifsm.corpus.annotations import annotation_of, check_scheme, converted
+from ifsm.corpus.documents import Annotation, ParsedSentence, RawItem
+from ifsm.corpus.formats import conllu
 from ifsm.corpus.formats.options import ReadOptions
-from ifsm.corpus.formats.universal import with_spacy_labels
+from ifsm.files.faults import broken_record
 from ifsm.files.records import Record
-from ifsm.files.text import BLOCK_BYTES, read_lines
+from ifsm.files.text import BLOCK_BYTES
 
 if TYPE_CHECKING:
-    from spacy.tokens import Doc, Span
+    from spacy.tokens import Doc
 
 LONGEST_SENTENCE = 10_000  # tokens
 LARGEST_DOCBIN_BYTES = 1_000_000_000
-CONLLU_FIELDS = 10
-UNIVERSAL_POS = {
-    *("ADJ", "ADP", "ADV", "AUX", "CCONJ", "CONJ", "DET", "INTJ", "NOUN", "NUM", "PART"),
-    *("PRON", "PROPN", "PUNCT", "SCONJ", "SPACE", "SYM", "VERB", "X"),
-}
 
 
 def read_conllu(path: Path, options: ReadOptions) -> Iterator[ParsedSentence]:
-    tokens: list[list[str]] = []
-    first_line = 0
-    for number, line in enumerate(read_lines(path), 1):
-        line = line.strip().strip("\ufeff\x1a")
-        if not line or line.startswith("#"):
-            continue
-        fields = [field.strip() for field in line.split("\t" if "\t" in line else None)]
-        if len(fields) != CONLLU_FIELDS or not fields[0][:1].isdecimal():
-            raise InputError(
-                f"{path}, line {number}: this is not a CoNLL-U token, which has a number and "
-                f"{CONLLU_FIELDS - 1} more fields between tabs. Mend it, or give another --format."
-            )
-        if not fields[0].isdecimal():  # a multiword range or an empty node
-            continue
-        if fields[0] == "1" and tokens:
-            yield _conllu_sentence(tokens, path, first_line)
-            tokens = []
-        if fields[0] != str(len(tokens) + 1):
-            raise InputError(
-                f"{path}, line {number}: token {len(tokens) + 1} should come here, not "
-                f"{fields[0]}. Mend or remove the sentence."
-            )
-        first_line = first_line if tokens else number
-        tokens.append(fields)
-        _check_length(len(tokens), f"{path}, line {first_line}")
-    if tokens:
-        yield _conllu_sentence(tokens, path, first_line)
-
-
-def _conllu_sentence(tokens: list[list[str]], path: Path, line: int) -> ParsedSentence:
-    _, words, lemmas, pos, tags, _, heads, deps, _, notes = zip(*tokens, strict=True)
-    if not all(head.isdecimal() and len(head) < 10 for head in heads) or "_" in deps:
-        raise InputError(
-            f"{path}, line {line}: the sentence has no dependency parse. "
-            "Fill in HEAD and DEPREL, or give the corpus as plain text."
-        )
-    sentence = ParsedSentence(
-        words=_cleaned(words),
-        lemmas=_cleaned(w if m == "_" else m for w, m in zip(words, lemmas, strict=True)),
-        pos=pos,
-        tags=tuple("" if tag == "_" else tag for tag in tags),
-        deps=deps,
-        heads=tuple(int(head) - 1 if int(head) else i for i, head in enumerate(heads)),
-        spaces=tuple("SpaceAfter=No" not in note for note in notes),
-        place=f"line {line}",
-    )
-    return _checked(sentence, path)
+    for lines in conllu.sentences(path, LONGEST_SENTENCE):
+        try:
+            with at(f"{path}, line {lines[0].number}"):
+                _check_length(len(lines))
+            annotation, first_line = conllu.annotation_of(lines, path)
+            with at(f"{path}, line {first_line}"):
+                sentence = _checked(annotation, f"line {first_line}")
+        except InputError as error:
+            broken_record(error)
+        else:
+            yield sentence
 
 
 def read_docbin(path: Path, options: ReadOptions) -> Iterator[RawItem]:
     for number, doc in enumerate(_docs(path), 1):
         place = f"document {number}"
-        if not doc.has_annotation("DEP"):
+        if not _is_parsed(doc):
             yield Record(doc.text, place)
             continue
-        for sentence in doc.sents:
-            _check_length(len(sentence), f"{path}, {place}")
-            yield _checked(_docbin_sentence(sentence, place), path)
+        for span in doc.sents:
+            try:
+                with at(f"{path}, {place}"):
+                    _check_length(len(span))
+                    sentence = _checked(annotation_of(span), place)
+            except InputError as error:
+                broken_record(error)
+            else:
+                yield sentence
+
+
+def _is_parsed(doc: "Doc") -> bool:
+    """A DocBin stores only the attributes that it was asked to, and a tree needs three."""
+    words = [token for token in doc if not token.is_space]
+    return (
+        all(token.dep and (token.pos or token.tag) for token in words)
+        and any(token.head.i != token.i for token in words)
+        and doc.has_annotation("SENT_START")
+    )
 
 
 def _docs(path: Path) -> Iterator["Doc"]:
@@ -93,9 +69,9 @@ def _docs(path: Path) -> Iterator["Doc"]:
     try:
         _check_unpacked_size(path)
         yield from DocBin().from_disk(path).get_docs(Vocab())
-    except InputError:
+    except (InputError, MemoryError):
         raise
-    except (OSError, zlib.error, ValueError, KeyError, TypeError) as error:
+    except Exception as error:  # spaCy does not validate what it unpacks.
         raise InputError(
             f"{path} is truncated or is not a spaCy DocBin ({error}). "
             "Save it again with DocBin.to_disk, and do not compress it."
@@ -115,49 +91,21 @@ def _check_unpacked_size(path: Path) -> None:
                 )
 
 
-def _docbin_sentence(span: "Span", place: str) -> ParsedSentence:
-    return ParsedSentence(
-        words=_cleaned(token.text for token in span),
-        lemmas=_cleaned(token.lemma_ or token.text for token in span),
-        pos=tuple(token.pos_ for token in span),
-        tags=tuple(token.tag_ for token in span),
-        deps=tuple(token.dep_ or "dep" for token in span),
-        heads=tuple(
-            (token.head.i if span.start <= token.head.i < span.end else token.i) - span.start
-            for token in span
-        ),
-        spaces=tuple(bool(token.whitespace_) for token in span),
-        place=place,
-    )
-
-
-def _cleaned(words: Iterable[str]) -> tuple[str, ...]:
-    return tuple(
-        word if word.isascii() and word else clean_characters(word) or "_" for word in words
-    )
-
-
-def _check_length(tokens: int, where: str) -> None:
+def _check_length(tokens: int) -> None:
     if tokens > LONGEST_SENTENCE:
         raise InputError(
-            f"{where}: the sentence is longer than the limit of {LONGEST_SENTENCE:,} tokens. "
-            "Split it."
+            f"the sentence is longer than the limit of {LONGEST_SENTENCE:,} tokens. Split it."
         )
 
 
-def _checked(sentence: ParsedSentence, path: Path) -> ParsedSentence:
-    where = f"{path}, {sentence.place}"
-    if unknown := set(sentence.pos) - UNIVERSAL_POS:
-        raise InputError(
-            f"{where}: {min(unknown)!r} is not a universal part of speech such as NOUN or VERB. "
-            "Tag the corpus with those, or give it as plain text."
-        )
+def _checked(sentence: Annotation, place: str) -> ParsedSentence:
+    check_scheme(sentence)
     if not _is_forest(sentence.heads):
         raise InputError(
-            f"{where}: the heads do not form a tree, as one is outside the sentence or in a cycle. "
+            "the heads do not form a tree, as one is outside the sentence or in a cycle. "
             "Mend or remove the sentence."
         )
-    return with_spacy_labels(sentence)
+    return converted(sentence, place)
 
 
 def _is_forest(heads: tuple[int, ...]) -> bool:

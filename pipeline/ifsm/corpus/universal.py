@@ -1,8 +1,6 @@
 """Universal Dependencies trees in spaCy's English scheme, so that one set of rules reads both."""
 
-from dataclasses import replace
-
-from ifsm.corpus.documents import ParsedSentence
+from ifsm.corpus.documents import Annotation
 
 # A subtype that is not listed, such as "obl:tmod", is looked up by its main type.
 RENAMED = {
@@ -19,32 +17,39 @@ RENAMED = {
     "cc:preconj": "preconj",
     "obl": "npadvmod",
     "flat": "compound",
+    # From version 1, and from the Stanford dependencies before it.
+    **{"name": "compound", "nn": "compound", "num": "nummod", "rcmod": "relcl"},
     "discourse": "intj",
     "vocative": "npadvmod",
     **dict.fromkeys(
         ("fixed", "goeswith", "list", "orphan", "reparandum", "dislocated", "clf", "cop"), "dep"
     ),
 }
+# The main types of both schemes.
+KNOWN_LABELS = {*RENAMED, *RENAMED.values()} | set(
+    "acl acomp advcl advmod agent amod appos attr aux case cc ccomp conj csubj det expl mark meta "  # noqa: SIM905
+    "mwe neg nmod nsubj nummod oprd parataxis pcomp pobj prep punct quantmod xcomp".split()
+)
 SUBJECTS = ("nsubj", "csubj", "expl")
 PHRASE_PARTS = ("det", "amod", "case", "compound", "nummod", "nmod", "flat", "fixed", "appos")
 CLAUSE_PARTS = (*SUBJECTS, "aux", "advcl", "parataxis", "discourse", "vocative", "punct")
 NOMINALS = ("NOUN", "PROPN", "PRON", "NUM")
 
 
-def with_spacy_labels(sentence: ParsedSentence) -> ParsedSentence:
-    """The sentence in spaCy's scheme. One that is in it already is returned as it is."""
+def with_spacy_labels(sentence: Annotation) -> tuple[tuple[str, ...], tuple[int, ...]]:
+    """The labels and heads in spaCy's scheme, which may be the sentence's own."""
     tree = _Tree(sentence)
     if not tree.is_universal():
-        return sentence
+        return sentence.deps, sentence.heads
     tokens = range(len(sentence.words))
     for step in (tree.raise_copula, tree.raise_preposition, tree.chain_conjuncts):
         for token in tokens:
             step(token)
-    return replace(sentence, deps=tuple(map(tree.spacy_label, tokens)), heads=tuple(tree.heads))
+    return tuple(map(tree.spacy_label, tokens)), tuple(tree.heads)
 
 
 class _Tree:
-    def __init__(self, sentence: ParsedSentence) -> None:
+    def __init__(self, sentence: Annotation) -> None:
         self.heads = list(sentence.heads)
         self._labels = list(sentence.deps)
         self._words = [word.lower() for word in sentence.words]
