@@ -58,7 +58,7 @@ def figure_4(i):
 @pytest.mark.parametrize(("column", "measure"), [*enumerate(["ogm", "gcsm", "pgm", "bgm", "rgm"])])
 def test_table_2(i, column, measure):
     tree, first, second = figure_4(i)
-    score = tree.similarity(first, second, measure, beta=0.8)
+    score = tree.similarity(first, second, measure, **({"beta": 0.8} if measure == "bgm" else {}))
     assert score == pytest.approx(TABLE_2[i][column], abs=0.00051)
 
 

@@ -148,7 +148,8 @@ def test_order_and_names_of_the_input_do_not_matter(world, rng):
 @given(worlds(), BETAS)
 def test_bgm_lies_between_pgm_and_ogm(world, beta):
     pgm, bgm, ogm = (
-        world.tree.similarity(*world.given, measure, beta=beta) for measure in ("pgm", "bgm", "ogm")
+        world.tree.similarity(*world.given, measure, **options)
+        for measure, options in [("pgm", {}), ("bgm", {"beta": beta}), ("ogm", {})]
     )
     assert pgm <= bgm <= ogm
 

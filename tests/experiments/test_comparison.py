@@ -43,9 +43,33 @@ def test_only_items_that_both_cover_are_paired():
     ids = np.flatnonzero(DIFFICULTY > 0)[::-1]
     trials = {"a": [trial(DIFFICULTY)], "b": [trial(DIFFICULTY[ids], ids.tolist())]}
     base, other = compare(trials, "a")
-    assert other.value > base.high
+    assert (base.value, base.covered) == (pytest.approx(other.value), len(ids))
+    assert (base.own_value, base.own_covered) == (pytest.approx(DIFFICULTY.mean()), 400)
     assert (other.covered, other.paired, other.difference) == (len(ids), len(ids), 0)
     assert other.p_adjusted == 1
+
+
+def test_a_measure_that_skips_hard_items_is_worse_in_value_as_in_the_test():
+    easy = np.argsort(DIFFICULTY[:39])[12:]
+    own = [trial(DIFFICULTY[:39]), trial(near(-0.1, 1)[easy], easy.tolist(), "choosy")]
+    base, other = compare({"a": own}, "a")
+    assert other.own_value > base.own_value
+    assert base.covered == other.covered == other.paired == 27
+    assert other.value - base.value == pytest.approx(other.difference)
+    assert other.differs and other.difference < 0
+
+
+def test_a_trial_with_next_to_no_items_does_not_spoil_the_others():
+    trials = {"a": [trial(DIFFICULTY)], "b": [trial(near(1, 1))], "c": [trial([9, 9])]}
+    base, other, sparse = compare(trials, "a")
+    assert base.covered == other.paired == 400
+    assert np.isnan([sparse.value, sparse.difference]).all()
+    assert (sparse.own_value, sparse.own_covered) == (9, 2)
+
+
+def test_few_items_rule_no_value_out():
+    _, other = compare({"a": [trial([0] * 5)], "b": [trial([1] * 5)]}, "a")
+    assert (other.low, other.high, other.difference_low, other.difference_high) == (0, 1, -1, 1)
 
 
 @pytest.mark.parametrize("items", [0, 3])

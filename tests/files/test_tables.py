@@ -11,6 +11,8 @@ from hypothesis import strategies as st
 from openpyxl import Workbook
 
 from ifsm.base.errors import InputError
+from ifsm.files.faults import broken_records_to
+from ifsm.files.records import table_texts
 from ifsm.files.tables import read_table
 
 NAMES = ("item", "weight", "child", "parent", "text")
@@ -203,3 +205,14 @@ def test_reading_csv_loads_no_heavy_library(tmp_path):
         "print({'numpy', 'pyarrow', 'openpyxl', 'chardet'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code, tmp_path / "a.csv"]) == b"set()\n"
+
+
+@pytest.mark.parametrize("above", [3, 2000])
+@pytest.mark.parametrize("broken", ["9,Well, no.,good", '9,"Well no.,good'])
+def test_a_broken_row_costs_only_itself_where_faults_are_collected(table_of, above, broken):
+    text = "id,text,label\n" + "1,Yes.,good\n" * above + f"{broken}\n2,No.,bad\n"
+    faults = []
+    with broken_records_to(faults.append):
+        texts = [record.text for record in table_texts(table_of(text), None, None)]
+    assert texts == ["Yes."] * above + ["No."]
+    assert [f"table.csv, line {above + 2}:" in str(fault) for fault in faults] == [True]

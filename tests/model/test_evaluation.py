@@ -49,7 +49,9 @@ def test_each_measure_is_judged_on_the_pairs_that_it_covers(tiny_model, tmp_path
 
 
 def test_ten_pairs_or_more_get_a_bootstrap_interval(tiny_model, tmp_path):
-    result = ifsm.evaluate(tiny_model, write_gold(tmp_path / "gold.csv", RATED * 2))[0]
+    more = [("cat", "dog", "n", 5), ("car", "bread", "n", 0), ("cat", "truck", "n", 0.5)]
+    more += [("wolf", "cheese", "n", 1), ("automobile", "truck", "n", 7), ("cat", "wolf", "n", 5)]
+    result = ifsm.evaluate(tiny_model, write_gold(tmp_path / "gold.csv", RATED + more))[0]
     assert 0 < result.low < result.spearman < result.high <= 1
 
 

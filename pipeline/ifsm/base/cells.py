@@ -1,15 +1,19 @@
 """Cells for files that a spreadsheet or another program may open."""
 
 import math
+import re
 from collections.abc import Mapping
 from typing import Any
 
 FORMULA_STARTS = ("=", "+", "-", "@")
+_SIGNED_NUMBER = re.compile(r"[+-](\.?\d[\d., ]*([eE][+-]?\d+)?)?", re.ASCII)
 
 
 def as_text_cell(text: str) -> str:
     """`text`, behind an apostrophe if a spreadsheet would run it as a formula."""
-    return f"'{text}" if text.lstrip().startswith(FORMULA_STARTS) else text
+    start = text.lstrip()
+    is_formula = start.startswith(FORMULA_STARTS) and not _SIGNED_NUMBER.fullmatch(start)
+    return f"'{text}" if is_formula else text
 
 
 def without_nan(value: Any) -> Any:

@@ -4,6 +4,7 @@ They never go to stdout, which holds only results.
 """
 
 import logging
+import re
 import sys
 import warnings
 from collections.abc import Callable, Iterable, Iterator
@@ -17,6 +18,8 @@ T = TypeVar("T")
 
 SECONDS_BEFORE_SHOWING = 1.0
 SECONDS_BETWEEN_LOG_UPDATES = 15.0
+# Control characters but line feed and tab, overrides of direction, and bytes that are no text.
+_UNPRINTABLE = re.compile(r"[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 class _Presenter(logging.Handler):
@@ -38,13 +41,18 @@ if not _logger.handlers:
 _receiver: ContextVar[Callable[[str], None]] = ContextVar("receiver", default=_logger.warning)
 
 
+def printable(text: str) -> str:
+    """`text` with whatever could drive a terminal spelt out, as in Python's strings."""
+    return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
 def notify(message: str) -> None:
-    _logger.info(message)
+    _logger.info(printable(message))
 
 
 def warn(message: str) -> None:
     """Say that part of the input was left out, is empty or looks like a slip."""
-    _receiver.get()(message)
+    _receiver.get()(printable(message))
 
 
 @contextmanager
@@ -63,7 +71,7 @@ def progress_bar(label: str, total: int | None, unit: str) -> Any:
 
     on_terminal = sys.stderr.isatty()
     return tqdm(
-        desc=label,
+        desc=printable(label),
         total=total,
         unit=unit,
         unit_scale=total is None or total > 9999,

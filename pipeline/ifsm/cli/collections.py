@@ -1,7 +1,7 @@
 """`ifsm collections`: compare and search collections over a hierarchy."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
@@ -53,26 +53,31 @@ def compare(
     as_json: JsonOption = False,
 ) -> None:
     """Score A against B (forward) and B against A (backward)."""
-    from ifsm.collections.comparer import is_concept_measure
+    from ifsm.measures.concepts import CONCEPT_MEASURES
 
-    measures = {name.lower(): is_concept_measure(name) for name in measure or ["bgm"]}
-    if explain and any(measures.values()):
+    measures = scoring.by_measure(measure or ["bgm"])
+    source.check(measures)
+    between_nodes = measures.keys() & CONCEPT_MEASURES.keys()
+    if explain and between_nodes:
         raise InputError("--explain needs a measure between collections, such as --measure ogm.")
+    if source.unknown != "error" and not source.collections and between_nodes == measures.keys():
+        raise InputError("--unknown has no effect on two nodes, as both must be known. Drop it.")
     hierarchy = tree.load()
     bags = source.read(hierarchy) if source.collections else {}
     build = partial(ifsm.CollectionIndex, collections=bags) if bags else ifsm.Comparer
     comparer = build(hierarchy, **source.settings(hierarchy))
-    if not all(measures.values()):
+    if between_nodes != measures.keys():
         pair = _bag(first, bags, hierarchy), _bag(second, bags, hierarchy)
     if explain:
-        explanations = [comparer.explain(*pair, name, **scoring.options) for name in measures]
+        explanations = [comparer.explain(*pair, name, **own) for name, own in measures.items()]
         print_matches(explanations, as_json, partial(_with_labels, hierarchy))
         return
-    directed = replace(scoring, symmetry=None).options
     rows = []
-    for name, between_nodes in measures.items():
-        a, b = (first, second) if between_nodes else pair
-        score = comparer.similarity(a, b, name, **scoring.options)
+    for name, options in measures.items():
+        a, b = (first, second) if name in between_nodes else pair
+        directed = options.copy()
+        directed["symmetry"] = "none"
+        score = comparer.similarity(a, b, name, **options)
         forward = comparer.similarity(a, b, name, **directed) if scoring.symmetry else score
         backward = comparer.similarity(b, a, name, **directed)
         rows.append(dict(zip(SCORE_COLUMNS, (name, score, forward, backward), strict=True)))
@@ -100,7 +105,12 @@ def search(
     """List the most similar collections for each query; with none, for every collection."""
     from ifsm.collections.bag import listed
 
-    hierarchy, bags, index = _load(tree, source, scoring, measure)
+    if (query_id_column or query_element_column) and not queries:
+        raise InputError(
+            "--query-id-column and --query-element-column have no effect without a file. "
+            "Give --queries FILE, or drop them."
+        )
+    hierarchy, bags, index = _load(tree, source, scoring, [measure])
     settings: dict[str, Any] = {"measure": measure, "topn": top, **scoring.options}
     searches: list[tuple[str, Callable[[], Any]]] = []
     empty = set(index.empty)
@@ -143,7 +153,7 @@ def matrix(
     """Score all pairs. Rows are written in chunks, so memory stays small."""
     if out and out.suffix != ".npy":
         raise InputError(f"--out writes a NumPy file, not {out.name}. For TSV use > {out.name}.")
-    *_, index = _load(tree, source, scoring, measure)
+    *_, index = _load(tree, source, scoring, [measure])
     chunks = index.matrix_chunks(measure, distance=distance, **scoring.options)
     if out:
         from numpy.lib.format import write_array_header_1_0
@@ -186,16 +196,16 @@ def agreement(
     as_json: JsonOption = False,
 ) -> None:
     """Say how many ranks one measure's results move under another."""
-    *_, index = _load(tree, source, scoring, "bgm")
     measures = measure or ["jaccard", "gcsm", "ogm", "bgm", "rgm"]
+    *_, index = _load(tree, source, scoring, [name.partition(":")[0] for name in measures])
     rows = [asdict(row) for row in index.agreement(measures, top, start, sample, **scoring.options)]
     print_rows(list(rows[0]), rows, as_json)
 
 
 def _load(
-    tree: HierarchySource, source: CollectionSource, scoring: Scoring, measure: str
+    tree: HierarchySource, source: CollectionSource, scoring: Scoring, measures: list[str]
 ) -> tuple["ifsm.Hierarchy", "dict[str, ifsm.Bag]", "ifsm.CollectionIndex"]:
-    scoring.checked(measure)
+    source.check(scoring.for_collections(measures))
     hierarchy = tree.load()
     bags = source.read(hierarchy)
     return hierarchy, bags, ifsm.CollectionIndex(hierarchy, bags, **source.settings(hierarchy))

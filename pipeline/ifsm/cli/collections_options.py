@@ -1,8 +1,8 @@
 """Groups of options that the commands over collections share, and what they load."""
 
 import inspect
-from collections.abc import Callable
-from dataclasses import dataclass, is_dataclass
+from collections.abc import Callable, Iterable
+from dataclasses import asdict, dataclass, is_dataclass
 from functools import wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -48,8 +48,9 @@ def with_option_groups(command: Callable[..., None]) -> Callable[..., None]:
 @dataclass(frozen=True)
 class Scoring:
     beta: Annotated[
-        float, option("B", "For bgm: what each reuse of a match is multiplied by, 0 to 1.")
-    ] = 0.5
+        float | None,
+        option("B", "For bgm: what each reuse of a match is multiplied by, 0 to 1. [default: 0.5]"),
+    ] = None
     symmetry: Annotated[
         str | None,
         option(
@@ -59,20 +60,30 @@ class Scoring:
     skew: Annotated[
         bool, flag("--skew", "Lower the leafsim of an element with a lighter match.")
     ] = False
-    combine: Annotated[str, option("NAME", "For rgm: min, harmonic, geometric, mean, max.")] = "min"
+    combine: Annotated[
+        str | None, option("NAME", "For rgm: min (the default), harmonic, geometric, mean or max.")
+    ] = None
 
     @property
-    def options(self) -> "MeasureOptions":
-        options: MeasureOptions = {"beta": self.beta, "skew": self.skew, "combine": self.combine}
-        if self.symmetry is not None:
-            options["symmetry"] = self.symmetry
-        return options
+    def options(self) -> Any:
+        return {name: value for name, value in asdict(self).items() if value is not None}
 
-    def checked(self, measure: str) -> str:
-        """The measure's canonical name. Call it early, to report a mistake before reading files."""
-        from ifsm.measures.collections import Measure
+    def by_measure(self, measures: Iterable[str]) -> "dict[str, MeasureOptions]":
+        """Each measure's options, by its canonical name. Call it before reading files."""
+        from ifsm.collections.comparer import measure_name
+        from ifsm.measures.collections import COLLECTION_MEASURES, Measure, refuse_unused, used_by
 
-        return Measure.of(measure, **self.options).name
+        chosen = {name: used_by(name, self.options) for name in map(measure_name, measures)}
+        refuse_unused(chosen, self.options, "--")
+        for name in chosen.keys() & COLLECTION_MEASURES:
+            Measure.of(name, **chosen[name])
+        return chosen
+
+    def for_collections(self, measures: Iterable[str]) -> "dict[str, MeasureOptions]":
+        """`by_measure`, where the measures between two nodes do not fit."""
+        from ifsm.measures.collections import collection_measure
+
+        return self.by_measure(map(collection_measure, measures))
 
 
 @dataclass(frozen=True)
@@ -105,19 +116,22 @@ class HierarchySource:
     ] = None
 
     def load(self) -> "ifsm.Hierarchy":
+        from ifsm.hierarchy.readers.options import refuse_unused
+
+        layout: dict[str, Any] = {
+            "format": self.hierarchy_format,
+            "child": self.child_column,
+            "parent": self.parent_column,
+            "weight": self.edge_weight_column,
+            "levels": self.level_column,
+            "path_column": self.path_column,
+            "separator": self.path_separator,
+            "header": self.hierarchy_header,
+        }
         if self.hierarchy.lower() == "wordnet":
+            refuse_unused(self.hierarchy, "WordNet itself", layout)
             return ifsm.wordnet_hierarchy()
-        return ifsm.Hierarchy.read(
-            self.hierarchy,
-            self.hierarchy_format,
-            child=self.child_column,
-            parent=self.parent_column,
-            weight=self.edge_weight_column,
-            levels=self.level_column,
-            path_column=self.path_column,
-            separator=self.path_separator,
-            header=self.hierarchy_header,
-        )
+        return ifsm.Hierarchy.read(self.hierarchy, **layout)
 
 
 @dataclass(frozen=True)
@@ -138,10 +152,24 @@ class CollectionSource:
         flag("--header/--no-header", "Whether the collections have a header, if not detected."),
     ] = None
     weights: Annotated[
-        str, option("NAME|FILE", "uniform, idf, ic, or a table of element and weight.")
-    ] = "uniform"
-    depth: Annotated[str, option("NAME", "edges (with their weights), levels, or ic.")] = "edges"
+        str | None,
+        option("NAME|FILE", "uniform (the default), idf, ic, or a table of element and weight."),
+    ] = None
+    depth: Annotated[
+        str | None, option("NAME", "edges (with their weights; the default), levels, or ic.")
+    ] = None
     unknown: Annotated[str, option("NAME", "error, or skip what the hierarchy lacks.")] = "error"
+
+    def check(self, measures: Iterable[str]) -> None:
+        """Refuse the options that would have no effect under these measures."""
+        from ifsm.measures.collections import refuse_unused
+
+        refuse_unused(measures, {"weights": self.weights, "depth": self.depth}, "--")
+        if self.collections is None and self.columns != ifsm.Columns():
+            raise InputError(
+                "The options for columns and the header have no effect without a file. "
+                "Give --collections FILE, or drop them."
+            )
 
     @property
     def columns(self) -> "ifsm.Columns":
@@ -159,7 +187,7 @@ class CollectionSource:
 
     def settings(self, hierarchy: "ifsm.Hierarchy") -> dict[str, Any]:
         """The keyword arguments of a `Comparer` or a `CollectionIndex`."""
-        weights: Any = self.weights
+        weights: Any = self.weights or "uniform"
         is_scheme = weights.lower() in ("uniform", "idf", "ic")
         if not is_scheme and (not weights.isalpha() or Path(weights).exists()):
             weights = ifsm.read_weights(weights, hierarchy, unknown=self.unknown)

@@ -5,6 +5,7 @@
 
 import os
 import re
+from contextlib import AbstractContextManager
 from dataclasses import asdict, dataclass
 from typing import Annotated, Any
 
@@ -47,6 +48,19 @@ class TextSource:
     ] = None
     file_format: FormatOption = None
 
+    def checking(
+        self, id_column: str | None = None, lines: bool = False
+    ) -> AbstractContextManager[None]:
+        """At its end, the block refuses an option that none of the files read in it used."""
+        from ifsm.corpus.formats.options import ReadOptions
+        from ifsm.documents.options import shared_options
+
+        return shared_options(
+            ReadOptions(
+                self.text_column, self.file_format, "separate" if lines else "auto", id_column
+            )
+        )
+
     def text(self, argument: str) -> str:
         """The argument itself, or all the text in the file that it names."""
         if not (_names_a_file(argument) if self.literal is None else not self.literal):
@@ -74,10 +88,11 @@ def compare(
     as_json: JsonOption = False,
 ) -> None:
     """Score A against B (forward), B against A (backward), and both together."""
-    measures = dict.fromkeys(map(scoring.checked, measure or ["bgm"]))
-    texts = source.text(first), source.text(second)
+    measures = scoring.for_collections(measure or ["bgm"])
+    with source.checking():
+        texts = source.text(first), source.text(second)
     comparer = ifsm.DocumentComparer(parser=parser)
-    explanations = [comparer.explain(*texts, name, **scoring.options) for name in measures]
+    explanations = [comparer.explain(*texts, name, **own) for name, own in measures.items()]
     if explain:
         print_matches(explanations, as_json, _with_words)
     else:
@@ -108,15 +123,16 @@ def search(
     as_json: JsonOption = False,
 ) -> None:
     """List the documents most similar to QUERY. Each file, row or JSON record is one."""
-    scoring.checked(measure)
-    text = source.text(query)
-    documents = ifsm.read_documents(
-        paths,
-        text_column=source.text_column,
-        id_column=id_column,
-        format=source.file_format,
-        lines=lines,
-    )
+    scoring.for_collections([measure])
+    with source.checking(id_column, lines):
+        text = source.text(query)
+        documents = ifsm.read_documents(
+            paths,
+            text_column=source.text_column,
+            id_column=id_column,
+            format=source.file_format,
+            lines=lines,
+        )
     ifsm.DocumentComparer(parser=parser).check(text)
     index = ifsm.DocumentIndex(documents, weights=weights, parser=parser)
     hits: list[dict[str, Any]] = [

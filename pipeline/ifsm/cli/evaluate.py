@@ -24,12 +24,9 @@ def evaluate(
     as_json: JsonOption = False,
 ) -> None:
     """Judge scores by people's ratings, or neighbours by pairs that have no ratings."""
-    from ifsm.experiments.evaluation import Evaluation
+    from ifsm.experiments.evaluation import Evaluation, evaluate_all
 
-    loaded = ifsm.load(model)
-    results = [
-        r for source in gold for r in ifsm.evaluate(loaded, source, measure or ["ifsm"], pos)
-    ]
+    results = evaluate_all(ifsm.load(model), gold, measure or ["ifsm"], pos)
     if as_json:
         print_json(list(map(asdict, results)))
     else:

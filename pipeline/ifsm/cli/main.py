@@ -3,15 +3,29 @@
 import io
 import os
 import sys
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 from ifsm.base.errors import IfsmError, cause_and_fix
-from ifsm.base.notices import notify, warnings_to
+from ifsm.base.notices import notify, printable, warnings_to
 from ifsm.cli import collections, documents, evaluate, experiment, queries, run, thesaurus
 
+
+class _Commands(TyperGroup):
+    def invoke(self, ctx: Any) -> Any:
+        """A usage error quotes arguments, such as the file names that a glob gave."""
+        try:
+            return super().invoke(ctx)
+        except Exception as error:
+            if isinstance(message := getattr(error, "message", None), str):
+                vars(error)["message"] = printable(message)
+            raise
+
+
 app = typer.Typer(
+    cls=_Commands,
     help="How similar two words, concepts or collections are, and why.",
     no_args_is_help=True,
     add_completion=False,
@@ -58,6 +72,7 @@ def _before_any_command(
 
 
 def main() -> None:
+    _leave_ascii_locale()
     _allow_any_character()
     try:
         try:
@@ -67,11 +82,23 @@ def main() -> None:
     except BrokenPipeError:
         sys.exit(1)
     except IfsmError as error:
-        sys.exit(f"Error: {error}")
+        sys.exit(printable(f"Error: {error}"))
     except OSError as error:
-        sys.exit(f"Error: {cause_and_fix(error)}.")
+        sys.exit(printable(f"Error: {cause_and_fix(error)}."))
+    except UnicodeEncodeError as error:
+        sys.exit(
+            f"Error: {error.object[-200:]!r} is not {error.encoding} text. If it is a path, rename "
+            "the file or folder."
+        )
     except MemoryError:
         sys.exit("Error: There is not enough memory. Free some, or give a smaller input.")
+
+
+def _leave_ascii_locale() -> None:
+    """In an ASCII locale Python cannot name an accented path, so start again in its UTF-8 mode."""
+    if sys.getfilesystemencoding() == "ascii" and "utf8" not in sys._xoptions:
+        os.environ["PYTHONUTF8"] = "1"  # for worker processes
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
 
 
 def _allow_any_character() -> None:

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 import sys
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
@@ -56,7 +57,9 @@ def print_lines(*rows: Row) -> None:
 
 
 def print_json(value: Any) -> None:
-    print(json.dumps(without_nan(value), indent=2, ensure_ascii=False))
+    text = json.dumps(without_nan(value), indent=2, ensure_ascii=False)
+    # JSON escapes the control characters of ASCII only.
+    print(re.sub(r"[\x7f-\x9f]", lambda match: f"\\u{ord(match[0]):04x}", text))
 
 
 def _print_table(columns: Sequence[str], rows: Iterable[Row]) -> None:
@@ -78,7 +81,9 @@ def _print_table(columns: Sequence[str], rows: Iterable[Row]) -> None:
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for column, width in zip(columns, widths, strict=True):
         numeric = any(isinstance(row[column], int | float) for row in rows)
-        table.add_column(Text(column), justify="right" if numeric else "left", width=width)
+        table.add_column(
+            Text(_readable_cell(column)), justify="right" if numeric else "left", width=width
+        )
     for texts in zip(*cells, strict=True):
         table.add_row(*map(Text, texts))
     console.print(table)

@@ -102,8 +102,10 @@ def _score_file(
     model: "ifsm.Model", path: Path, pos: str | None, measure: str, as_json: bool
 ) -> None:
     from ifsm.files.pairs import read_pairs
+    from ifsm.model.pairs import check_pos
 
     pairs = read_pairs(path, rated=False)
+    check_pos(model, pairs, pos)
     words = [(pair.first, pair.second) for pair in pairs]
     scores = model.similarities(words, [pair.pos or pos for pair in pairs], measure).tolist()
     rows = [

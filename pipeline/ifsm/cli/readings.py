@@ -34,9 +34,11 @@ def note_readings(
 def note_inferred(model: "ifsm.Model", words: list[str], pos: str | None) -> list[str]:
     """The words that only the corpus has. A guess at the place of one is noted."""
     vocabulary = model.parts.vocabulary
-    inferred = [w for w in words if w in model and vocabulary.is_inferred(vocabulary.term(w, pos))]
+    own_pos = {word: vocabulary.forms.usable_pos([word], pos) for word in words}
+    known = (word for word in words if word in model)
+    inferred = [w for w in known if vocabulary.is_inferred(vocabulary.term(w, own_pos[w]))]
     for word in inferred:
-        sense = model.senses(word, pos)[0]
+        sense = model.senses(word, own_pos[word])[0]
         if sense.origin == "inferred" and sense.parents:
             notify(f"WordNet lacks {word!r}. Its place under {sense.parents[0]} is inferred.")
     return inferred

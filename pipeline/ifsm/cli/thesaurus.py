@@ -9,7 +9,7 @@ import typer
 
 import ifsm
 from ifsm.base.errors import InputError, UnknownTermError, choose
-from ifsm.base.notices import notify
+from ifsm.base.notices import notify, printable
 from ifsm.cli import output
 from ifsm.cli.options import (
     JsonOption,
@@ -55,14 +55,18 @@ def neighbors(
     vocabulary, rows = loaded.parts.vocabulary, []
     unknown: list[str] = []
     readable = output.on_terminal() and not as_json
+    vocabulary.forms.check_pos(words, pos)
+    if all_words and all(map(vocabulary.resolver.concepts, words)):
+        raise InputError("--all has no effect on a synset, which is set beside all. Drop it.")
     for word in dict.fromkeys(words):
+        own_pos = vocabulary.forms.usable_pos([word], pos)
         try:
-            found = loaded.nearest(around, [word], [], pos, top)
+            found = loaded.nearest(around, [word], [], own_pos, top)
         except UnknownTermError as error:
             unknown.append(str(error))
             continue
-        note_readings(loaded, [word], pos, measure)
-        note_inferred(loaded, [word], pos)
+        note_readings(loaded, [word], own_pos, measure)
+        note_inferred(loaded, [word], own_pos)
         if not found:
             notify(f"The corpus has no word to set beside {word!r}. --all ranks the whole lexicon.")
         rows += [
@@ -124,7 +128,7 @@ def thesaurus(
     )
     if for_search:
         for line in solr_lines(entries):
-            print(line)
+            print(printable(line))
         return
     rows = (
         {"term": term.term, "pos": term.pos, "rank": rank, "neighbor": word, "score": score}

@@ -9,8 +9,10 @@ from typing import Self
 
 from ifsm.base.errors import InputError
 from ifsm.base.notices import warn
+from ifsm.collections.bag import listed
 from ifsm.collections.hierarchy import Hierarchy
-from ifsm.files.columns import Choice, column_key
+from ifsm.collections.totals import may_say_total
+from ifsm.files.columns import Choice, column_key, find_column
 from ifsm.files.numbers import is_number, mostly_numbers
 from ifsm.files.tables import Table, read_table
 
@@ -23,6 +25,7 @@ ELEMENT_NAMES = (*(name + end for name in _THINGS for end in ("s", "", "_id")), 
 COUNT_NAMES = ("count", "counts", "quantity", "qty", "copies", "n")
 AMOUNT_NAMES = ("amount", "weight", "weights", "spend")
 ROWS_TO_JUDGE_BY = 200
+MARKS = {"": 0, "false": 0, "no": 0, "true": 1, "yes": 1, "x": 1}
 
 
 @dataclass(frozen=True)
@@ -73,7 +76,12 @@ class Layout:
         elements = [column for name in columns.element if (column := pick(name)) is not None]
         if not elements and _is_grid(table, hierarchy):
             id = 0 if id is None and (table.header or ())[0] not in hierarchy else id
-            return cls(table, id, [i for i in range(table.width) if i != id], None, None, True)
+            if not columns.are_hints and (columns.count, columns.amount) != (None, None):
+                raise InputError(
+                    f"{path} has a column for each element, with counts in the cells, so "
+                    "--count-column and --amount-column have no effect. Drop them."
+                )
+            return cls(table, id, _grid_columns(table, hierarchy, id), None, None, True)
 
         count, amount = pick(columns.count, *COUNT_NAMES), pick(columns.amount, *AMOUNT_NAMES)
         if columns.count is None and count == amount:
@@ -86,6 +94,8 @@ class Layout:
             spare = [column for column in spare if column not in elements]
             if id is None and spare:
                 id = next((column for column in spare if table.header[column]), spare[0])
+            if columns.id is None and id is not None and len(elements) == 1:
+                id = sample.owner_column(table.header, id, elements[0], spare)
             for column in spare if count is None and amount is None else ():
                 if column != id and table.header[column] and sample.is_numeric(column):
                     warn(
@@ -139,6 +149,39 @@ class _Sample:
 
     def holds_counts(self, column: int) -> bool:
         return self.is_numeric(column) and (all(map(all, self._rows)) or not self.is_numeric(1))
+
+    def owner_column(self, header: tuple[str, ...], id: int, element: int, spare: list[int]) -> int:
+        """The column of ids. If `id` only numbers the rows of a long table, it is another."""
+        owners = [name for name in ID_NAMES if name != "id"]
+        others = [column for column in spare if column != id and header[column]]
+        if not others or find_column([header[id]], owners) is not None:
+            return id
+        if any(len(split_elements(cell, self._hierarchy)) > 1 for cell in self._cells(element)):
+            return id
+        if self._repeats(id):
+            return id
+        named = self._table.find(*owners)
+        if named is not None and named in others and self._repeats(named):
+            warn(
+                f"{self._table.path}: column {header[id]!r} differs on every row, so the "
+                f"collections are those of {header[named]!r}. To choose, give --id-column."
+            )
+            return named
+        if self.is_numeric(id) and (groups := [header[i] for i in others if self._repeats(i)]):
+            raise InputError(
+                f"{self._table.path}: column {header[id]!r} seems to number the rows, so each "
+                "collection would have one element. Choose the ids with --id-column, from: "
+                f"{', '.join([*groups, header[id]])}."
+            )
+        return id
+
+    def _repeats(self, column: int) -> bool:
+        seen = set()
+        for cell in filter(None, (row.cells[column] for row in self._table)):
+            if cell in seen:
+                return True
+            seen.add(cell)
+        return False
 
     def element_columns(self, header: tuple[str, ...], spare: list[int]) -> list[int]:
         shares = {column: self.known_share(column) for column in spare}
@@ -199,13 +242,42 @@ def _announce_header(table: Table, expected: set[str]) -> None:
 
 
 def _is_grid(table: Table, hierarchy: Hierarchy) -> bool:
-    names = (table.header or ())[1:]
-    if 2 * sum(name in hierarchy for name in names) <= len(names):
+    if not table.header or table.find(*ELEMENT_NAMES) is not None:
         return False
-    cells = [cell for row in table.sample()[:20] for cell in row.cells[1:]]
-    return table.find(*ELEMENT_NAMES) is None and not any(
-        cell in hierarchy and len(cell) > 1 and not is_number(cell) for cell in set(cells)
-    )
+    rows = [row.cells for row in table.sample()[:20]]
+    known = unknown = 0
+    for column, name in enumerate(table.header[1:], 1):
+        texts = [cells[column] for cells in rows if not _is_count(cells[column])]
+        elements = sum(len(text) > 1 and _has_element(text, hierarchy) for text in texts)
+        is_known = name in hierarchy
+        if elements and (is_known or 2 * elements > len(texts)):
+            return False
+        known += is_known
+        # Totals and remarks say nothing either way.
+        unknown += not (is_known or may_say_total(name) or texts)
+    others = table.width - 1 - known
+    return known > others or (known > unknown and known > 1)
+
+
+def _grid_columns(table: Table, hierarchy: Hierarchy, id: int | None) -> list[int]:
+    """The columns of elements. One with counts under an unknown name stays, to be reported."""
+    header = table.header or ()
+    columns = [column for column in range(table.width) if column != id]
+    unknown = [column for column in columns if header[column] not in hierarchy]
+    balance = dict.fromkeys(unknown, 0)
+    for row in table if unknown else ():
+        for column in unknown:
+            if cell := row.cells[column]:
+                balance[column] += 1 if _is_count(cell) else -1
+    left_out = [i for i in unknown if balance[i] <= 0 or may_say_total(header[i])]
+    if left_out:
+        names = listed([header[column] or f"column {column + 1}" for column in left_out])
+        warn(f"{table.path}: left out columns of totals or remarks: {names}.")
+    return [column for column in columns if column not in left_out]
+
+
+def _is_count(cell: str) -> bool:
+    return cell.lower() in MARKS or is_number(cell)
 
 
 def _has_element(cell: str, hierarchy: Hierarchy) -> bool:

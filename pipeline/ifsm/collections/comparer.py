@@ -11,7 +11,7 @@ from ifsm.collections.explanation import Explanation, explain
 from ifsm.collections.weights import NodeStatistics, NodeValues, element_weights, node_depths
 from ifsm.hierarchy.names import NamedDag
 from ifsm.measures.bags import Bags
-from ifsm.measures.collections import COLLECTION_MEASURES, Measure, MeasureOptions
+from ifsm.measures.collections import COLLECTION_MEASURES, Measure, MeasureOptions, refuse_unused
 from ifsm.measures.concepts import CONCEPT_MEASURES
 
 DEPTH_TOLERANCE = 1e-6
@@ -19,10 +19,10 @@ DEPTH_TOLERANCE = 1e-6
 _WITH_DEPTH = {"wup": "lin", "msca": "resnik"}
 
 
-def is_concept_measure(measure: str) -> bool:
-    """Whether `measure` compares two nodes. An unknown name is an error."""
-    kinds = dict.fromkeys(COLLECTION_MEASURES, False) | dict.fromkeys(CONCEPT_MEASURES, True)
-    return choose("measure", str(measure).replace("_", "-"), kinds)
+def measure_name(spelling: str) -> str:
+    """The canonical name of a measure between collections or nodes. An unknown one is an error."""
+    known = {name: name for name in (*COLLECTION_MEASURES, *CONCEPT_MEASURES)}
+    return choose("measure", str(spelling).replace("_", "-"), known)
 
 
 class Comparer:
@@ -59,8 +59,9 @@ class Comparer:
         **options: Unpack[MeasureOptions],
     ) -> float:
         """How similar `first` is to `second`: two collections, or two nodes."""
-        if is_concept_measure(measure):
-            return self._between_nodes(first, second, measure.strip().lower())
+        if (name := measure_name(measure)) in CONCEPT_MEASURES:
+            refuse_unused([name], {**options, "symmetry": None})
+            return self._between_nodes(first, second, name)
         chosen = Measure.of(measure, **options)
         source, target, _ = self._pair(first, second, unknown)
         return float(chosen.scores(source, target)[0])

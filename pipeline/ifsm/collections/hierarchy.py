@@ -7,14 +7,14 @@ from typing import Any, Self, Unpack
 
 from ifsm.base.errors import InputError
 from ifsm.collections.bag import BagLike
-from ifsm.collections.comparer import Comparer
+from ifsm.collections.comparer import Comparer, measure_name
 from ifsm.collections.explanation import Explanation
 from ifsm.collections.weights import NodeValues
 from ifsm.hierarchy.builders import Edges, Paths
 from ifsm.hierarchy.names import NamedDag
 from ifsm.hierarchy.readers.formats import read_hierarchy
 from ifsm.hierarchy.readers.tables import TableLayout
-from ifsm.measures.collections import MeasureOptions
+from ifsm.measures.collections import MeasureOptions, refuse_unused
 
 
 class Hierarchy(NamedDag):
@@ -81,6 +81,7 @@ class Hierarchy(NamedDag):
 
         See `Comparer` for `weights`, `depth` and `unknown`, and `Measure.of` for the options.
         """
+        refuse_unused([measure_name(measure)], {"weights": weights, "depth": depth})
         comparer = Comparer(self, weights=weights, depth=depth, unknown=unknown)
         return comparer.similarity(first, second, measure, **options)
 
@@ -96,5 +97,6 @@ class Hierarchy(NamedDag):
         **options: Unpack[MeasureOptions],
     ) -> Explanation:
         """The similarity of two collections, with each element's match, ancestor and share."""
+        refuse_unused([measure_name(measure)], {"weights": weights, "depth": depth})
         comparer = Comparer(self, weights=weights, depth=depth, unknown=unknown)
         return comparer.explain(first, second, measure, **options)

@@ -18,7 +18,15 @@ from ifsm.collections.comparer import Comparer
 from ifsm.collections.ranking import best, top_of
 from ifsm.collections.weights import NodeValues
 from ifsm.hierarchy.names import NamedDag
-from ifsm.measures.collections import SYMMETRIES, Measure, MeasureOptions, rounded
+from ifsm.measures.collections import (
+    SYMMETRIES,
+    Measure,
+    MeasureOptions,
+    collection_measure,
+    refuse_unused,
+    rounded,
+    used_by,
+)
 
 MAX_MATRIX_CELLS = 1_000_000_000
 CELLS_IN_A_CHUNK = 4_000_000
@@ -160,7 +168,7 @@ class CollectionIndex(Comparer):
         Each collection in turn ranks the others; `sample` takes only that many, evenly spaced.
         The window has `topn` ranks from rank `start`. "bgm:0.8" names BGM with its own beta.
         """
-        chosen = {name: _with_beta(name, options) for name in measures}
+        chosen = _with_own_betas(measures, options)
         if len(chosen) < 2:
             raise InputError("Agreement is between measures. Give at least two different ones.")
         queries = np.flatnonzero(self._bags.totals)
@@ -223,10 +231,21 @@ def _positive(number: Any, name: str) -> int:
     return int(number)
 
 
-def _with_beta(spelling: str, options: MeasureOptions) -> Measure:
-    name, _, beta = spelling.partition(":")
-    try:
-        own: MeasureOptions = {"beta": float(beta)} if beta else {}
-    except ValueError:
-        raise InputError(f"{spelling!r} needs a number after the colon, as in bgm:0.8.") from None
-    return Measure.of(name, **(options | own))
+def _with_own_betas(spellings: Sequence[str], options: MeasureOptions) -> dict[str, Measure]:
+    names = [collection_measure(spelling.partition(":")[0]) for spelling in spellings]
+    refuse_unused(names, {**options, "symmetry": None})
+    if options.get("beta") is not None and all(
+        ":" in spelling for spelling, name in zip(spellings, names, strict=True) if name == "bgm"
+    ):
+        raise InputError("beta has no effect, because each bgm has its own. Drop it.")
+    measures = {}
+    for spelling, name in zip(spellings, names, strict=True):
+        beta = spelling.partition(":")[2]
+        try:
+            own = {"beta": float(beta)} if beta else {}
+        except ValueError:
+            raise InputError(
+                f"{spelling!r} needs a number after the colon, as in bgm:0.8."
+            ) from None
+        measures[spelling] = Measure.of(name, **(used_by(name, options) | own))
+    return measures

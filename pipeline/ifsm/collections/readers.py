@@ -13,12 +13,14 @@ from ifsm.collections.columns import (
     COUNT_NAMES,
     ELEMENT_NAMES,
     ID_NAMES,
+    MARKS,
     Columns,
     Layout,
     split_elements,
     table_of_elements,
 )
 from ifsm.collections.hierarchy import Hierarchy
+from ifsm.collections.totals import find_totals, says_total
 from ifsm.files.columns import Choice, pick_key
 from ifsm.files.json_values import LINES_SUFFIXES, json_records, read_json
 from ifsm.files.numbers import readings
@@ -29,7 +31,6 @@ from ifsm.hierarchy.values import as_count, as_weight
 
 JSON_SUFFIXES = (".json", *LINES_SUFFIXES)
 WEIGHT_NAMES = ("weight", "value", "idf", "ic", "importance", "price")
-MARKS = {"": 0, "false": 0, "no": 0, "true": 1, "yes": 1, "x": 1}
 
 
 def read_collections(
@@ -47,6 +48,11 @@ def read_collections(
     path, columns = Path(path).expanduser(), columns or Columns()
     found = _Collections(hierarchy, skips_unknown(unknown))
     if format_suffix(path) in JSON_SUFFIXES:
+        if not columns.are_hints and (columns.header is not None or len(columns.element) > 1):
+            raise InputError(
+                f"{path} is JSON, so --header and a second --element-column have no effect. "
+                "Drop them."
+            )
         names = (*map(str, columns.element), *ELEMENT_NAMES, *ID_NAMES)
         for number, (place, value, key) in enumerate(json_records(path, names), 1):
             with at(f"{path}, {place}"):
@@ -57,6 +63,7 @@ def read_collections(
         for number, row in enumerate(layout.table, 1):
             with at(layout.table.where(row)):
                 _add_row(found, layout, row, number)
+        _leave_out_totals(found, layout)
     if not found.counts:
         raise InputError(f"{path} holds no collections: no row names an element. Check the path.")
     if rows := found.without_element:
@@ -143,6 +150,19 @@ def _add_row(found: _Collections, layout: Layout, row: Row, number: int) -> None
             count = 1 if layout.count is None else _number(table, row, layout.count)
             amount = None if layout.amount is None else _number(table, row, layout.amount)
             found.add(name, element, count, amount)
+
+
+def _leave_out_totals(found: _Collections, layout: Layout) -> None:
+    path = layout.table.path
+    if totals := find_totals(found.counts):
+        warn(f"{path}: left out totals of other rows: {listed(totals)}.")
+    for name in totals:
+        del found.counts[name]
+    for name in filter(says_total, found.counts if layout.is_grid else ()):
+        raise InputError(
+            f"{path}: the row {name!r} is named like a total, but is not the sum of the others. "
+            "Delete it, or rename it if it is a collection."
+        )
 
 
 def _number(table: Table, row: Row, column: int) -> float:

@@ -12,6 +12,7 @@ from ifsm.corpus.documents import CountedTriple, ParsedSentence
 from ifsm.corpus.formats.options import ReadOptions
 from ifsm.corpus.inputs import Source, open_corpus
 from ifsm.corpus.trees import tree_of
+from ifsm.documents.options import check_options
 from ifsm.lexicon.lexicon import Lexicon
 from ifsm.lexicon.wordnet import load_wordnet
 from ifsm.store.manifest import is_run_folder
@@ -40,6 +41,7 @@ def read_documents(
     documents: dict[str, str] = {}
     with TemporaryDirectory() as scratch:
         corpus = open_corpus(specs, options, Path(scratch), is_run_folder)
+        check_options(corpus.sources, options)
         faults, lexicon = list(corpus.left_out), load_wordnet()
         for source in corpus.sources:
             try:

@@ -22,6 +22,10 @@ from ifsm.files.tables import read_table
 from ifsm.lexicon import wordnet
 
 LABEL_NAMES = ("label", "labels", "class", "category", "topic", "diagnosis", "relevant")
+TABLE_KEYS = (
+    *("hierarchy_format", "child_column", "parent_column", "level_column"),
+    *("element_column", "count_column", "amount_column"),
+)
 
 Labels = Mapping[str, set[str]]
 
@@ -41,12 +45,20 @@ class Collections:
 
 def open_collections(data: CollectionData) -> Collections:
     if data.hierarchy and data.file:
+        _refuse_given(data, ["text_column"], "a hierarchy and a file")
         return _own_collections(data)
     if data.documents and not (data.hierarchy or data.file or data.queries):
+        _refuse_given(data, TABLE_KEYS, "documents")
         return _documents(data)
     raise InputError(
         "Give collections.hierarchy together with collections.file, or else collections.documents."
     )
+
+
+def _refuse_given(data: CollectionData, keys: Iterable[str], source: str) -> None:
+    for key in keys:
+        if getattr(data, key):
+            raise InputError(f"collections.{key} has no effect on {source}. Drop it.")
 
 
 def _own_collections(data: CollectionData) -> Collections:
@@ -81,6 +93,7 @@ def _documents(data: CollectionData) -> Collections:
     from ifsm.documents.readers import read_documents
 
     if name := nltk_corpora.corpus_name(data.documents):
+        _refuse_given(data, ["text_column", "id_column"], data.documents)
         texts, labels = _nltk_documents(name)
     else:
         text, id = data.text_column or None, data.id_column or None

@@ -1,6 +1,7 @@
 """Experiments whose variants are ways of scoring the same collections."""
 
 import time
+from collections import defaultdict
 from dataclasses import replace
 from functools import partial
 from importlib.metadata import version
@@ -22,8 +23,9 @@ from ifsm.experiments.collection_data import open_collections
 from ifsm.experiments.comparison import Trial
 from ifsm.experiments.design import Design, Variant, variant_named
 from ifsm.experiments.metrics import mean_of, rankings, retrieval
+from ifsm.experiments.schema import Scoring
 from ifsm.experiments.study import Chapter, Plot, Table
-from ifsm.measures.collections import Measure
+from ifsm.measures.collections import USED_BY, Measure, collection_measure, refuse_unused, used_by
 from ifsm.store import folder as run_folder
 from ifsm.store.manifest import Manifest, Report
 
@@ -40,6 +42,7 @@ class CollectionStudy:
         for variant in design.variants:
             with at(f"Variant {variant.name!r}"):
                 Measure.of(**_scoring(variant))
+        _refuse_unused(design)
         names = self._data.references or [design.baseline]
         self._references = [variant_named(name, design.variants, "reference") for name in names]
         self.notes: list[str] = []
@@ -144,7 +147,8 @@ class CollectionStudy:
                 moves = displacements(self._orders(reference, folder)[1], order)
                 falls = mean_of(moves[:, : self._top].clip(min=0).mean(axis=1))
                 task, metric = f"agreement with {reference.name}", f"top-{self._top} distance"
-                trials.append(replace(template, task=task, metric=metric, statistic=falls))
+                trial = replace(template, task=task, metric=metric, statistic=falls)
+                trials.append(replace(trial, bounds=(0, order.shape[1] - 1)))
         return trials
 
     def chapters(self, finished: list[Variant], folder: Path) -> list[Chapter]:
@@ -187,4 +191,20 @@ class CollectionStudy:
 
 def _scoring(variant: Variant) -> dict[str, Any]:
     """The measure and its options, without the settings of the index."""
-    return variant.settings.model_dump(exclude=INDEX_KEYS)
+    options = variant.settings.model_dump(exclude=INDEX_KEYS)
+    measure = collection_measure(options.pop("measure"))
+    return {"measure": measure, **used_by(measure, options)}
+
+
+def _refuse_unused(design: Design) -> None:
+    """A value is sound if one of the variants that have it uses it."""
+    if design.settings.parses:
+        raise InputError("parses has no effect on an experiment on collections. Drop it.")
+    for key in USED_BY:
+        holders = defaultdict(list)
+        for variant in design.variants:
+            if (value := getattr(variant.settings, key)) != getattr(Scoring(), key):
+                holders[value].append(variant)
+        for value, variants in holders.items():
+            with at(f"Variant {variants[0].name!r}"):
+                refuse_unused((_scoring(variant)["measure"] for variant in variants), {key: value})

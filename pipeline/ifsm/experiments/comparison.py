@@ -9,7 +9,7 @@ import numpy as np
 from scipy.stats import t as student
 
 from ifsm.base.arrays import Floats
-from ifsm.experiments.metrics import FEWEST_ITEMS, Statistic, bootstrap, interval
+from ifsm.experiments.metrics import FEWEST_ITEMS, Statistic, bootstrap, estimate
 
 SIGNIFICANCE = 0.05
 
@@ -26,9 +26,11 @@ class Trial:
     metric: str
     measure: str
     ids: Sequence[Hashable]
-    """The items that it has an answer for. Two trials are paired on those that both have."""
+    """The items that it has an answer for. Trials are compared on those that all have."""
     items: int
     statistic: Statistic
+    bounds: tuple[float, float] = (0, 1)
+    """The least and the greatest possible value."""
 
     @property
     def question(self) -> Question:
@@ -37,6 +39,22 @@ class Trial:
     @cached_property
     def draws(self) -> Floats:
         return bootstrap(self.statistic, np.arange(len(self.ids)))
+
+    @property
+    def estimate(self) -> tuple[float, float, float]:
+        return estimate(self.draws, len(self.ids), self.bounds)
+
+    @property
+    def value(self) -> float:
+        return float(self.statistic(np.arange(len(self.ids))[None])[0]) if len(self.ids) else np.nan
+
+    def only(self, ids: Sequence[Hashable]) -> "Trial":
+        """The trial on just these items, in their order."""
+        if list(ids) == list(self.ids):
+            return self
+        place_of = {item: place for place, item in enumerate(self.ids)}
+        places = np.array([place_of[item] for item in ids], int)
+        return replace(self, ids=ids, statistic=lambda samples: self.statistic(places[samples]))
 
 
 @dataclass(frozen=True)
@@ -62,6 +80,9 @@ class Figure:
     p_value: float = np.nan
     p_adjusted: float = np.nan
     """By Holm's method, over all tests of one task, subset and metric."""
+    own_value: float = np.nan
+    """On all the `own_covered` items that it has an answer for, whatever the others cover."""
+    own_covered: int = 0
 
     @property
     def question(self) -> Question:
@@ -77,35 +98,50 @@ def compare(trials: Mapping[str, Sequence[Trial]], baseline: str) -> list[Figure
 
     The baseline's own further measures are tested against its first.
     """
-    of_baseline: dict[Question, dict[str, Trial]] = defaultdict(dict)
-    for trial in trials.get(baseline, ()):
-        of_baseline[trial.question][trial.measure] = trial
-    families: dict[Question, list[Figure]] = defaultdict(list)
+    families: dict[Question, list[tuple[str, Trial]]] = defaultdict(list)
     for variant, own in trials.items():
         for trial in own:
-            by_measure = of_baseline[trial.question]
-            measure = next(iter(by_measure)) if variant == baseline else trial.measure
-            control = by_measure.get(measure)
-            task, subset, metric = trial.question
-            estimate = *interval(trial.draws), trial.items, len(trial.ids)
-            figure = Figure(variant, task, subset, trial.measure, metric, *estimate)
-            if control is not None and control is not trial:
-                figure = _tested(replace(figure, baseline=baseline), trial, control)
-            families[trial.question].append(figure)
-    return [figure for family in families.values() for figure in _adjusted(family)]
+            families[trial.question].append((variant, trial))
+    return [f for family in families.values() for f in _adjusted(_figures(family, baseline))]
+
+
+def _figures(family: list[tuple[str, Trial]], baseline: str) -> list[Figure]:
+    shared = _on_shared_items([trial for _, trial in family])
+    controls = {t.measure: shared[t] for variant, t in family if variant == baseline}
+    figures = []
+    for variant, whole in family:
+        trial, (task, subset, metric) = shared[whole], whole.question
+        numbers = *trial.estimate, trial.items, len(trial.ids)
+        figure = Figure(variant, task, subset, trial.measure, metric, *numbers)
+        figure = replace(figure, own_value=whole.value, own_covered=len(whole.ids))
+        control = controls.get(next(iter(controls)) if variant == baseline else trial.measure)
+        if control is not None and control is not trial:
+            figure = _tested(replace(figure, baseline=baseline), trial, control)
+        figures.append(figure)
+    return figures
+
+
+def _on_shared_items(trials: list[Trial]) -> dict[Trial, Trial]:
+    """Each trial on the items that all cover, as one that skips hard items would look better.
+
+    A trial that would leave the others next to nothing is given no items.
+    """
+    widest, *others = sorted(trials, key=lambda trial: -len(trial.ids))
+    ids, compared = widest.ids, {widest}
+    for trial in others:
+        covered = set(trial.ids)
+        both = [item for item in ids if item in covered]
+        if len(both) >= min(FEWEST_ITEMS, len(widest.ids) / 2):
+            ids = both
+            compared.add(trial)
+    return {trial: trial.only(ids if trial in compared else []) for trial in trials}
 
 
 def _tested(figure: Figure, trial: Trial, control: Trial) -> Figure:
-    """A paired bootstrap: both are scored on the same samples of the items that both cover."""
-    if list(trial.ids) == list(control.ids):
-        paired, differences = len(trial.ids), trial.draws - control.draws
-    else:
-        place_of = {item: place for place, item in enumerate(control.ids)}
-        both = [(place, place_of[item]) for place, item in enumerate(trial.ids) if item in place_of]
-        ours, theirs = np.array(both, int).reshape(-1, 2).T
-        paired = len(both)
-        differences = bootstrap(trial.statistic, ours) - bootstrap(control.statistic, theirs)
-    difference, low, high = interval(differences)
+    """A paired bootstrap: both are scored on the same samples."""
+    paired, differences = min(len(trial.ids), len(control.ids)), trial.draws - control.draws
+    span = trial.bounds[1] - trial.bounds[0]
+    difference, low, high = estimate(differences, paired, (-span, span))
     p_value = np.nan
     if paired >= FEWEST_ITEMS and not np.isnan(difference):
         # From the standard error, because a count of samples is too coarse to adjust.

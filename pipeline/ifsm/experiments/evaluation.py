@@ -3,14 +3,14 @@
 import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
+from itertools import product
 
 import numpy as np
 
-from ifsm.base.arrays import Floats, Ints
+from ifsm.base.arrays import Floats
 from ifsm.experiments.comparison import Trial
 from ifsm.experiments.gold import Gold, load_gold
-from ifsm.experiments.metrics import FEWEST_ITEMS, interval, pearson, spearman
+from ifsm.experiments.metrics import pearson, spearman_of_groups
 from ifsm.experiments.neighbors import (
     NeighborEvaluation,
     neighbor_evaluations,
@@ -18,6 +18,7 @@ from ifsm.experiments.neighbors import (
     search_pairs,
 )
 from ifsm.model.model import Model
+from ifsm.model.pairs import check_pos
 
 
 @dataclass(frozen=True)
@@ -47,9 +48,16 @@ def evaluate(
     `gold` is a file, `simlex999` or `wordsim353`. Rated pairs give an `Evaluation` of the scores,
     and pairs without ratings a `NeighborEvaluation`. `pos` is for pairs that give none.
     """
-    loaded = load_gold(gold)
+    return evaluate_all(model, [gold], [measures] if isinstance(measures, str) else measures, pos)
+
+
+def evaluate_all(
+    model: Model, golds: Sequence[str | os.PathLike[str]], measures: Sequence[str], pos: str | None
+) -> list[Evaluation | NeighborEvaluation]:
+    sets = list(map(load_gold, golds))
+    check_pos(model, (pair for loaded in sets for pair in loaded.pairs), pos)
     results: list[Evaluation | NeighborEvaluation] = []
-    for measure in [measures] if isinstance(measures, str) else measures:
+    for loaded, measure in product(sets, measures):
         if loaded.is_rated:
             scores = score_pairs(model, loaded, measure, pos)
             trials = rating_trials(loaded, measure, scores)
@@ -72,30 +80,27 @@ def score_pairs(model: Model, gold: Gold, measure: str, pos: str | None = None) 
 
 
 def rating_trials(gold: Gold, measure: str, scores: Floats) -> Iterator[Trial]:
-    """Spearman's correlation on each subset. A trial's ids are the covered pairs' indexes."""
+    """Spearman's correlation on each subset. The items are the distinct pairs."""
     for subset, chosen in gold.subsets.items():
-        covered = np.flatnonzero(chosen & ~np.isnan(scores))
-        statistic = partial(_correlation, scores[covered], gold.ratings[covered])
-        ids, pairs = covered.tolist(), int(chosen.sum())
-        yield Trial(gold.name, subset, "spearman", measure, ids, pairs, statistic)
-
-
-def _correlation(scores: Floats, ratings: Floats, samples: Ints) -> Floats:
-    return spearman(scores[samples], ratings[samples])
+        covered = chosen & ~np.isnan(scores)
+        ids, groups = np.unique(gold.items[covered], return_inverse=True)
+        statistic = spearman_of_groups(scores[covered], gold.ratings[covered], groups)
+        items = len(np.unique(gold.items[chosen]))
+        yield Trial(gold.name, subset, "spearman", measure, ids.tolist(), items, statistic, (-1, 1))
 
 
 def _evaluation(gold: Gold, scores: Floats, trial: Trial) -> Evaluation:
-    covered = np.array(trial.ids, int)
-    value, *bounds = interval(trial.draws)
-    low, high = bounds if len(covered) >= FEWEST_ITEMS or np.isnan(value) else (-1.0, 1.0)
-    missed = np.flatnonzero(gold.subsets[trial.subset] & np.isnan(scores))
+    chosen = gold.subsets[trial.subset]
+    covered = np.flatnonzero(chosen & ~np.isnan(scores))
+    missed = np.flatnonzero(chosen & np.isnan(scores))
+    value, low, high = trial.estimate
     return Evaluation(
         gold.name,
         trial.measure,
         trial.subset,
-        trial.items,
+        len(covered) + len(missed),
         len(covered),
-        len(covered) / trial.items,
+        len(covered) / (len(covered) + len(missed)),
         value,
         low,
         high,

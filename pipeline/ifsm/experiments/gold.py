@@ -2,11 +2,12 @@
 
 import os
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 
-from ifsm.base.arrays import Flags, Floats
+from ifsm.base.arrays import Flags, Floats, Ints
 from ifsm.base.errors import InputError, did_you_mean
 from ifsm.data import gold_files
 from ifsm.files.pairs import Pair, is_unrated, read_pairs
@@ -29,6 +30,12 @@ class Gold:
     @property
     def ratings(self) -> Floats:
         return np.array([pair.rating for pair in self.pairs], float)
+
+    @cached_property
+    def items(self) -> Ints:
+        """A number for each pair, which its repeats and its reverse share."""
+        numbers: dict[object, int] = {}
+        return np.array([numbers.setdefault(_identity(pair), len(numbers)) for pair in self.pairs])
 
     @property
     def subsets(self) -> dict[str, Flags]:
@@ -61,7 +68,11 @@ def load_gold(source: str | os.PathLike[str]) -> Gold:
 
 def _distinct(pairs: list[Pair]) -> list[Pair]:
     """Neighbours are sought in both directions, so a pair's reverse is the same pair."""
-    firsts: dict[tuple[frozenset[str], str | None], Pair] = {}
+    firsts: dict[object, Pair] = {}
     for pair in pairs:
-        firsts.setdefault((frozenset(map(normalized, (pair.first, pair.second))), pair.pos), pair)
+        firsts.setdefault(_identity(pair), pair)
     return list(firsts.values())
+
+
+def _identity(pair: Pair) -> object:
+    return frozenset(map(normalized, (pair.first, pair.second))), pair.pos

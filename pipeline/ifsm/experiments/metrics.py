@@ -28,6 +28,30 @@ def spearman(x: Floats, y: Floats) -> Floats:
     return pearson(rankdata(x, axis=-1), rankdata(y, axis=-1))
 
 
+def spearman_of_groups(x: Floats, y: Floats, groups: Ints) -> Statistic:
+    """Spearman's correlation, where an item is a group of rows that are drawn together."""
+    items = int(groups.max(initial=-1)) + 1
+
+    def correlations(samples: Ints) -> Floats:
+        copies = np.array([np.bincount(sample, minlength=items)[groups] for sample in samples])
+        a, b = _centred_ranks(x, copies), _centred_ranks(y, copies)
+        spread = np.sqrt((copies * a * a).sum(axis=1) * (copies * b * b).sum(axis=1))
+        return np.where(spread > 0, ratio((copies * a * b).sum(axis=1), spread), np.nan)
+
+    at_once = max(1, CELLS_AT_ONCE // max(len(groups), 1))
+    return lambda samples: np.concatenate(
+        [correlations(samples[i : i + at_once]) for i in range(0, len(samples), at_once)]
+    )
+
+
+def _centred_ranks(values: Floats, copies: Ints) -> Floats:
+    """Each value's rank less the mean rank, in samples that hold so many copies of each."""
+    _, tie, sizes = np.unique(values, return_inverse=True, return_counts=True)
+    tied = np.add.reduceat(copies[:, np.argsort(values)], sizes.cumsum() - sizes, axis=1)
+    ranks: Floats = tied.cumsum(axis=1) - (tied + tied.sum(axis=1, keepdims=True)) / 2
+    return ranks[:, tie]
+
+
 def rankings(scores: Floats) -> Ints:
     """Each row's columns from the best, without NaN, which marks the query itself.
 
@@ -72,3 +96,10 @@ def interval(draws: Floats) -> tuple[float, float, float]:
         return np.nan, np.nan, np.nan
     low, high = np.nanpercentile(draws[1:], [2.5, 97.5])
     return float(draws[0]), float(low), float(high)
+
+
+def estimate(draws: Floats, items: int, bounds: tuple[float, float]) -> tuple[float, float, float]:
+    """`interval`, but too few items rule nothing out, and get the `bounds` of all values."""
+    if items < FEWEST_ITEMS and not np.isnan(draws[0]):
+        return float(draws[0]), float(bounds[0]), float(bounds[1])
+    return interval(draws)

@@ -43,7 +43,10 @@ def ratings(model: Model, name: str, gold: Gold, measures: list[str], pos: str |
             f"{pair.first}, {pair.second}: people rank it {theirs[place]:,.0f} of "
             f"{len(covered):,}, and ifsm {ours[place]:,.0f}"
         )
-        explanations[line] = model.explain(pair.first, pair.second, pair.pos or pos)
+        own_pos = model.parts.vocabulary.forms.usable_pos(
+            [pair.first, pair.second], pair.pos or pos
+        )
+        explanations[line] = model.explain(pair.first, pair.second, own_pos)
     missed = [
         {"measure": measure, "a": gold.pairs[index].first, "b": gold.pairs[index].second}
         for measure in measures

@@ -9,7 +9,7 @@ import numpy as np
 from ifsm.base.errors import UnknownTermError
 from ifsm.experiments.comparison import Trial
 from ifsm.experiments.gold import Gold
-from ifsm.experiments.metrics import FEWEST_ITEMS, interval, mean_of
+from ifsm.experiments.metrics import mean_of
 from ifsm.lexicon.lexicon import Lexicon
 from ifsm.lexicon.morphology import lemmas_of
 from ifsm.lexicon.resolver import normalized
@@ -117,8 +117,7 @@ def neighbor_evaluations(gold: Gold, measure: str, searches: Searches) -> list[N
     for subset, chosen in gold.subsets.items():
         ranks, *shares = (trial for trial in trials if trial.subset == subset)
         first_1, first_10, coverage = (float(trial.draws[0]) for trial in shares)
-        value, *bounds = interval(ranks.draws)
-        low, high = bounds if ranks.items >= FEWEST_ITEMS else (0.0, 1.0)
+        value, low, high = ranks.estimate
         evaluations.append(
             NeighborEvaluation(
                 gold=gold.name,

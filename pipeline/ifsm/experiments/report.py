@@ -16,7 +16,7 @@ from ifsm.lexicon.lexicon import PARTS_OF_SPEECH
 MOST_NAMED = 3
 MOST_ROWS_PLOTTED = 30
 ABOUT = {
-    "spearman": "Rank correlation with people's ratings, on the pairs that have a score.",
+    "spearman": "Rank correlation with people's ratings, on the pairs that every row scores.",
     "neighbors": (
         f"Where each term of a pair stands among the other's first {NEIGHBORS_SEARCHED} "
         "neighbours. An absent term or an unknown query counts 0. Coverage is the share of pairs "
@@ -65,6 +65,11 @@ class Comparison:
         task, _, metric = self.question
         # Unrated pairs are left: their task is a file's name, and retrieval shares their metric.
         return ABOUT.get(metric.rpartition(" ")[2]) or ABOUT.get(task, ABOUT["neighbors"])
+
+    @property
+    def covered(self) -> int:
+        """The items that its figures, plots and tests share."""
+        return max(figure.covered for figure in self.figures)
 
     @property
     def baseline(self) -> Figure | None:

@@ -9,7 +9,6 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from ifsm.base.errors import InputError
 from ifsm.files.numbers import is_number
 from ifsm.files.rows import SAMPLE_CHARACTERS, Row, count_filled, first_rows, tidy_cells
 from ifsm.files.text import LONGEST_RECORD, format_suffix, read_lines
@@ -40,19 +39,24 @@ def find_separator(path: Path, is_expected: Callable[[str], bool]) -> tuple[str 
     return (hint[1], 1) if hint else (_choose_separator(lines, path, is_expected), 0)
 
 
-def delimited_rows(path: Path, separator: str | None, skipped: int) -> Iterator[Row]:
+def delimited_rows(
+    path: Path, separator: str | None, skipped: int, broken: Callable[[int, str], None]
+) -> Iterator[Row]:
+    """`broken` gets the line and the fault of each row that cannot be split."""
     for line, cells in _split(islice(enumerate(read_lines(path), 1), skipped, None), separator):
         if cells is None:
-            raise InputError(
-                f"{path}, line {line}: a quote opens here and is not closed. "
-                'Close it, and write a quote inside a quoted cell as "".'
+            broken(
+                line,
+                "a quote opens here and is not closed. "
+                'Close it, and write a quote inside a quoted cell as "".',
             )
-        if len(cells) > MOST_COLUMNS:
-            raise InputError(
-                f"{path}, line {line}: there are more cells than the limit of "
-                f"{MOST_COLUMNS:,}. Put them on lines of their own."
+        elif len(cells) > MOST_COLUMNS:
+            broken(
+                line,
+                f"there are more cells than the limit of {MOST_COLUMNS:,}. "
+                "Put them on lines of their own.",
             )
-        if cells:
+        elif cells:
             yield Row(line, cells)
 
 
@@ -74,18 +78,24 @@ def _split(
     def take() -> tuple[int, str] | None:
         return put_back.popleft() if put_back else next(source, None)
 
+    width = 0  # of the record before
     while entry := take():
         number, line = entry
         if line.startswith("```"):  # the fence around a table that was copied from Markdown
             continue
         if '"' not in line:
-            yield number, tidy_cells(_split_literally(line, separator))
+            plain = _split_literally(line, separator)
+            width = len(plain) if line.strip() else width
+            yield number, tidy_cells(plain)
             continue
         taken = [entry]
         cells = _read_quoted(continued(taken), separator, strict=True)
-        if cells is None or _are_whole_rows([text for _, text in taken], separator):
+        # A cell with a line break may leave equally many tabs on each line, but too few.
+        fits = len(cells or ()) == width > line.count("\t") + 1
+        if cells is None or (not fits and _are_whole_rows([text for _, text in taken], separator)):
             put_back.extendleft(reversed(taken[1:]))
             cells = _split_with_stray_quotes(line, separator)
+        width = len(cells or ())
         yield number, None if cells is None else tidy_cells(cells)
 
 

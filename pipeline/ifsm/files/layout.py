@@ -11,6 +11,7 @@ MOST_TITLE_ROWS = 20
 ROWS_TO_JUDGE_BY = 50
 # What stands for a number in a data row, such as "#DIV/0!", "about 7.5" or ">5".
 _FAULTY_NUMBER = re.compile(r"#[A-Z/0]+[!?]|-?inf(inity)?|.*\d[.,]\d.*|\W*\d+\W*", re.IGNORECASE)
+_NUMBERED_ID = re.compile(r"#[\w-]*\d[\w-]*")
 
 
 def find_start(
@@ -40,14 +41,20 @@ def _count_comments(rows: list[Row], is_expected: Callable[[str], bool]) -> int:
     marked = next((i for i, row in enumerate(rows) if not row.cells[0].startswith("#")), len(rows))
     hashtags_below = any(row.cells[0].startswith("#") for row in rows[marked:])
     width = len(rows[min(marked, len(rows) - 1)].cells) if rows else 0
+    has_header = any(_is_header(rows, i, is_expected) for i in range(len(rows))[marked:][:1])
     for index, row in enumerate(rows[:marked]):
         first, *rest = row.cells
+        if rest and not has_header and _NUMBERED_ID.fullmatch(first):
+            return index
         if len(row.cells) != width:
             continue
         is_last = index == marked - 1
         if is_last and ((first == "#" and rest) or any(map(is_expected, row.cells))):
             return index
         is_one_word = len(first.split()) == 1 and first.strip("#")
+        is_setting = first.endswith(":") or "=" in first
+        if is_one_word and rest and not (has_header or is_setting):
+            return index
         if is_one_word and (hashtags_below or marked == len(rows) or any(map(is_number, rest))):
             return index
     return marked

@@ -48,6 +48,8 @@ def table_texts(table: Table, text_column: str | None, id_column: str | None) ->
     id = table.pick(ID_NAMES, id_column)
     columns = _text_columns(table.path, header, samples, text_column)
     after = max(columns) + 1
+    if any(header[after:]):
+        after = table.usual_width()
     may_overflow = table.header is not None and not any(header[after:])
     for row in table:
         if may_overflow and any(row.cells[after:]):

@@ -10,10 +10,11 @@ from typing import cast
 from ifsm.base.errors import InputError
 from ifsm.files.columns import Choice, column_key, find_column, pick_column
 from ifsm.files.delimited import delimited_rows, find_separator
+from ifsm.files.faults import broken_record
 from ifsm.files.layout import find_start
 from ifsm.files.numbers import readings
 from ifsm.files.rows import Row as Row
-from ifsm.files.rows import first_rows
+from ifsm.files.rows import first_rows, tidy_cells
 from ifsm.files.text import PARQUET_SIGNATURE, ZIP_SIGNATURE, first_bytes, format_suffix
 
 
@@ -22,7 +23,8 @@ class Table:
 
     def __init__(self, path: Path, is_expected: Callable[[str], bool], header: bool | None) -> None:
         self.path = path
-        self._rows, self._unit = _reader(path, is_expected)
+        self._rows, self._unit = _reader(path, is_expected, self._broken)
+        self._broken_lines: set[int] = set()
         self._decimal_marks: dict[int, set[str]] = {}
 
         top = first_rows(self._rows(), Row.size)
@@ -47,16 +49,23 @@ class Table:
         span = self._columns[-1] + 1
         for row in dropwhile(lambda row: row.line < self._first_line, self._rows()):
             if len(row.cells) > span:
-                raise self.error(
-                    row,
+                self._broken(
+                    row.line,
                     f"there are {len(row.cells)} cells, but the header has {span}. "
                     "Put quotes around a cell that holds the separator.",
                 )
+                continue
             is_regular = len(row.cells) == span == self.width
             cells = row.cells if is_regular else self._used(row.cells)
             # Files that were joined repeat their header.
             if cells != self.header or self.width == 1:
                 yield row if is_regular else Row(row.line, cells)
+
+    def _broken(self, line: int, fault: str) -> None:
+        """The rows are read several times, but a fault is reported once."""
+        if line not in self._broken_lines:
+            broken_record(self.error(Row(line, ()), fault))
+            self._broken_lines.add(line)
 
     def _used(self, cells: tuple[str, ...]) -> tuple[str, ...]:
         padded = cells + ("",) * (self._columns[-1] + 1 - len(cells))
@@ -65,6 +74,12 @@ class Table:
     def sample(self) -> list[Row]:
         """The first data rows: enough to tell what each column holds."""
         return first_rows(self, Row.size)
+
+    def usual_width(self) -> int:
+        """The width without the unnamed columns at the end, if few rows reach into those."""
+        named, rows = len(tidy_cells(self.header or ())), self.sample()
+        is_rare = 2 * sum(any(row.cells[named:]) for row in rows) <= len(rows)
+        return named if named and is_rare else self.width
 
     def find(self, *names: str) -> int | None:
         """The column with the earliest of these names, whatever its case, spaces, "_" and "-"."""
@@ -145,7 +160,7 @@ def is_workbook(start: bytes) -> bool:
 
 
 def _reader(
-    path: Path, is_expected: Callable[[str], bool]
+    path: Path, is_expected: Callable[[str], bool], broken: Callable[[int, str], None]
 ) -> tuple[Callable[[], Iterator[Row]], str]:
     """A function that reads the non-empty rows anew, and what their numbers count."""
     start = first_bytes(path)
@@ -155,10 +170,10 @@ def _reader(
 
         return partial(parquet_rows, path), "row"
     if is_workbook(start) or (suffix == ".xlsx" and start.startswith(ZIP_SIGNATURE)):
-        from ifsm.files.workbook import sheet_rows, table_sheet
+        from ifsm.files.workbook import workbook_reader
 
-        return partial(sheet_rows, path, table_sheet(path, is_expected)), "row"
-    return partial(delimited_rows, path, *find_separator(path, is_expected)), "line"
+        return workbook_reader(path, is_expected), "row"
+    return partial(delimited_rows, path, *find_separator(path, is_expected), broken), "line"
 
 
 def _filled_columns(rows: Iterable[Row]) -> list[int]:

@@ -1,10 +1,10 @@
 """The measures between collections by name, with their settings."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import partial
 from numbers import Real
-from typing import Self, TypedDict
+from typing import Any, Self, TypedDict
 
 import numpy as np
 
@@ -33,6 +33,15 @@ _ALL_AT_ONCE: dict[str, Callable[[Bags, Bags], Floats]] = {
 COLLECTION_MEASURES = (*_ALL_AT_ONCE, "bgm", "pgm", "rgm")
 GENEALOGY_MEASURES = ("ogm", "bgm", "pgm", "rgm")
 DIRECTED_MEASURES = (*GENEALOGY_MEASURES, "inclusion")
+USED_BY = {
+    "beta": ("bgm",),
+    "skew": ("ogm", "bgm", "pgm"),
+    "combine": ("rgm",),
+    "symmetry": DIRECTED_MEASURES,
+    "weights": COLLECTION_MEASURES,
+    "depth": (*GENEALOGY_MEASURES, "gcsm", "wup", "msca"),
+}
+DEFAULT_BETA = 0.5
 SYMMETRIES: dict[str, Callable[[Floats, Floats], Floats]] = {
     "none": lambda forward, backward: forward,
     "mean": lambda forward, backward: (forward + backward) / 2,
@@ -62,20 +71,23 @@ class Measure:
     def of(
         cls,
         measure: str,
-        beta: float = 0.5,
+        beta: float | None = None,
         symmetry: str = "none",
         skew: bool = False,
-        combine: str = "min",
+        combine: str | None = None,
     ) -> Self:
-        """Check a user's settings.
+        """Check a user's settings. One that the measure would ignore is refused.
 
         beta: for bgm, what each reuse of a match is multiplied by, from 0 (pgm) to 1 (ogm).
+            By default 0.5.
         symmetry: none keeps the value from the first to the second; mean, min or max of both ways.
         skew: for ogm, bgm and pgm, multiply leafsim by min(1, W(match) / W(element)).
         combine: for rgm, how two weights at a node become one: min, harmonic, geometric, mean, max.
         """
-        spelt = str(measure).replace("_", "-")
-        name = choose("measure", spelt, {known: known for known in COLLECTION_MEASURES})
+        name = collection_measure(measure)
+        # Any symmetry is met by a symmetric measure, so one setting may serve all measures.
+        refuse_unused([name], {"beta": beta, "skew": bool(skew), "combine": combine})
+        beta = DEFAULT_BETA if beta is None else beta
         if not (isinstance(beta, Real) and 0 <= float(beta) <= 1):
             raise InputError(f"beta must be a number from 0 to 1, not {beta!r}.")
         return cls(
@@ -83,7 +95,7 @@ class Measure:
             {"ogm": 1.0, "pgm": 0.0}.get(name, float(beta)),
             choose("symmetry", symmetry, {known: known for known in SYMMETRIES}),
             bool(skew),
-            choose("way to combine weights", combine, COMBINATIONS),
+            choose("way to combine weights", "min" if combine is None else combine, COMBINATIONS),
         )
 
     @property
@@ -113,6 +125,30 @@ class Measure:
         many = np.arange(len(bags)) if chosen is None else chosen
         one = np.zeros_like(many)
         return score_pairs(score, sources, targets, *((many, one) if backward else (one, many)))
+
+
+def collection_measure(spelling: str) -> str:
+    """The canonical name. An unknown one is an error."""
+    known = {name: name for name in COLLECTION_MEASURES}
+    return choose("measure", str(spelling).replace("_", "-"), known)
+
+
+def refuse_unused(measures: Iterable[str], settings: Mapping[str, Any], prefix: str = "") -> None:
+    """`measures` are canonical names. A setting of None or False was not given."""
+    names = list(dict.fromkeys(measures))
+    for setting, value in settings.items():
+        if setting not in USED_BY:
+            raise TypeError(f"Unexpected keyword argument {setting!r}.")
+        if value is not None and value is not False and set(names).isdisjoint(USED_BY[setting]):
+            raise InputError(
+                f"{prefix}{setting} has no effect on {' or '.join(names)}. Drop it, or choose a "
+                f"measure that uses it: {', '.join(USED_BY[setting])}."
+            )
+
+
+def used_by(measure: str, settings: Mapping[str, Any]) -> Any:
+    """Of the settings for several measures, those for this one."""
+    return {name: value for name, value in settings.items() if measure in USED_BY[name]}
 
 
 def rounded(scores: Floats) -> Floats:

@@ -95,6 +95,22 @@ class Forms:
         shared = [pos for pos in POS_CODES if all(pos in own for own in each)]
         return max(shared, key=lambda pos: sum(np.log(own[pos][0]) for own in each), default=None)
 
+    def usable_pos(self, texts: Iterable[str], pos: str | None) -> str | None:
+        """`pos`, or None if every text is a synset of another part of speech."""
+        letter = pos_letter(pos)
+        for text in texts if letter else ():
+            named = self._resolver.concepts(text) if isinstance(text, str) else ()
+            if len(named) != 1 or POS_LETTERS[self._lexicon.pos[named[0][0]]] == letter:
+                return pos
+        return None
+
+    def check_pos(self, texts: Iterable[str], pos: str | None) -> None:
+        if pos is not None and self.usable_pos(texts, pos) is None:
+            raise InputError(
+                f"The part of speech {pos!r} has no effect, because a synset has its own. "
+                "Drop --pos, or give words."
+            )
+
     def pairs(self, pairs: Iterable[Sequence[str]], pos: PartsOfSpeech) -> Options:
         """Without a part of speech, a pair takes the one in which both words are commonest.
 

@@ -38,6 +38,7 @@ def read_pair(
     vocabulary: Vocabulary, a: str, b: str, pos: str | None, score: PairMeasure
 ) -> tuple[Pieces, Pieces]:
     """The meanings of two texts that score best together. One may be a phrase's pieces."""
+    vocabulary.forms.check_pos([a, b], pos)
     if isinstance(a, str) and isinstance(b, str):
         options = vocabulary.forms.pairs([(a, b)], pos)
         if options.known.all():
@@ -46,8 +47,9 @@ def read_pair(
             )
             salience = float(options.salience[best])
             return Pieces(int(options.a[best]), salience=salience), Pieces(int(options.b[best]))
-    first = read_text(vocabulary, a, pos)
-    return first, first if a == b else read_text(vocabulary, b, pos)
+    usable = vocabulary.forms.usable_pos
+    first = read_text(vocabulary, a, usable([a], pos))
+    return first, first if a == b else read_text(vocabulary, b, usable([b], pos))
 
 
 def read_text(vocabulary: Vocabulary, text: str, pos: str | None) -> Pieces:
@@ -66,6 +68,8 @@ def score_texts(
     """The score of each pair, or NaN. Pairs of known terms are one batch."""
     given = [pos] if isinstance(pos, str) or not isinstance(pos, Iterable) else list(pos)
     options = vocabulary.forms.pairs(pairs, given)
+    if pairs and isinstance(pos, str):
+        vocabulary.forms.check_pos((text for pair in pairs for text in pair), pos)
     scores, pieces = options.best_scores(score), cache(partial(pieces_of, vocabulary))
     unknown = np.flatnonzero(~options.known)
     unknown = unknown[run_starts(options.pair[unknown])]

@@ -33,6 +33,7 @@ class Vocabulary:
         """One text's likeliest term, in its commonest part of speech if none is given."""
         if not isinstance(text, str):
             raise InputError(f"{text!r} is not text. Give one word, phrase or synset.")
+        self.forms.check_pos([text], pos)
         if (term := self.find(text, pos)) == UNKNOWN:
             raise self.resolver.unknown(text, pos_letter(pos))
         return term

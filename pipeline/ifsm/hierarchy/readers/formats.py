@@ -9,6 +9,7 @@ from ifsm.files.text import format_suffix
 from ifsm.hierarchy.builders import Edges, Parts, Paths
 from ifsm.hierarchy.readers.nested import read_nested
 from ifsm.hierarchy.readers.obo import read_obo
+from ifsm.hierarchy.readers.options import refuse_unused
 from ifsm.hierarchy.readers.outline import read_outline
 from ifsm.hierarchy.readers.tables import TABLE_FORMATS, TableLayout, read_tabular
 
@@ -36,13 +37,17 @@ def read_nodes(path: Path, format: str | None, layout: TableLayout) -> Edges | P
     suffix = format_suffix(path)
     format = FORMAT_OF_SUFFIX.get(suffix) if format is None else format
     if format is not None:
-        return choose("hierarchy format", format, readers)(path)
+        format = choose("hierarchy format", format, {name: name for name in readers})
+        refuse_unused(path, format, layout)
+        return readers[format](path)
     if suffix in UNREAD_SUFFIXES:
         raise InputError(
             f"{path}: {suffix} files are not read. Give OBO, SKOS in Turtle or RDF/XML, nested "
             "JSON, or a table of edges, levels, paths or tree numbers."
         )
-    return read_outline(path) or read_tabular(path, None, layout)
+    if outline := read_outline(path):
+        refuse_unused(path, "an outline", layout)
+    return outline or read_tabular(path, None, layout)
 
 
 def _read_skos(path: Path) -> Edges:

@@ -13,6 +13,7 @@ from ifsm.files.numbers import MISSING, mostly_numbers
 from ifsm.files.tables import Table, read_table
 from ifsm.files.text import format_suffix, read_lines
 from ifsm.hierarchy.builders import Edges, Paths, path_separator
+from ifsm.hierarchy.readers.options import refuse_unused
 from ifsm.hierarchy.readers.tree_numbers import NUMBER_NAMES, read_tree_numbers
 from ifsm.hierarchy.readers.wording import WordingColumns, synonym_columns
 
@@ -49,7 +50,8 @@ def read_tabular(path: Path, format: str | None, layout: TableLayout) -> Edges |
         paths.add_all(lines, layout.get("separator"))
         return paths
     table = read_table(path, names=(*EXPECTED_NAMES, *named), header=layout.get("header"))
-    return TABLE_FORMATS[format or _detect(table, layout)](table, layout)
+    refuse_unused(path, format := format or _detect(table, layout), layout)
+    return TABLE_FORMATS[format](table, layout)
 
 
 def path_lines(path: Path, layout: TableLayout) -> list[str]:
