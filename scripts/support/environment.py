@@ -31,7 +31,10 @@ def install(extras: str) -> None:
     project = f"{ROOT}[{extras}]" if extras else str(ROOT)
     for command, fix in (
         ([sys.executable, "-m", "venv", str(VENV)], "On Debian or Ubuntu, install python3-venv."),
-        ([python, "-m", "pip", "install", *options, "-e", project], "Check the connection."),
+        (
+            [python, "-m", "pip", "install", *options, "-e", project],
+            "Check the connection, and that docs/data.md lists this platform.",
+        ),
     ):
         if subprocess.run(command, stdin=subprocess.DEVNULL, stdout=sys.stderr).returncode:
             sys.exit(f"Error: the environment cannot be set up. {fix} Then repeat the command.")

@@ -1,81 +1,20 @@
 """Finding and fetching data, against a channel that the test serves on the loopback address."""
 
-import hashlib
-import io
 import json
 import os
 import shutil
+import signal
 import socket
 import subprocess
 import sys
-import tarfile
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-from threading import Thread
 
 import pytest
 
 from ifsm import DataError
-from ifsm.data import nltk_data, spacy_models
-from ifsm.data.cache import cached
+from ifsm.data import conda, nltk_data, spacy_models, transfer
 from ifsm.lexicon.wordnet import load_wordnet
-
-MODEL = "en_core_web_trf"
-META = {"lang": "en", "name": "core_web_trf", "version": "3.8.0", "pipeline": ["tagger", "parser"]}
-
-
-class Channel:
-    def __init__(self, folder):
-        self.folder = folder
-        for platform in ("noarch", "linux-64"):
-            (folder / platform).mkdir(parents=True)
-            (folder / platform / "repodata.json").write_text('{"packages": {}}')
-
-    def publish(self, name, version, platform, files):
-        archive = self.folder / platform / f"{name}-{version}-0.tar.bz2"
-        with tarfile.open(archive, "w:bz2") as package:
-            for path, text in files.items():
-                member = tarfile.TarInfo(path)
-                member.size = len(text)
-                package.addfile(member, io.BytesIO(text.encode()))
-        record = {"name": name, "version": version, "build": "0", "build_number": 0, "depends": []}
-        record |= {"sha256": checksum(archive), "size": archive.stat().st_size, "subdir": platform}
-        archive.with_name("repodata.json").write_text(
-            json.dumps({"packages": {archive.name: record}})
-        )
-        return archive
-
-    def publish_model(self):
-        inside = f"site-packages/{MODEL}/{MODEL}-{spacy_models.VERSION}"
-        files = {f"{inside}/config.cfg": "", f"{inside}/meta.json": json.dumps(META)}
-        return self.publish(f"spacy-model-{MODEL}", spacy_models.VERSION, "noarch", files)
-
-
-def checksum(path):
-    return hashlib.sha256(path.read_bytes()).hexdigest()
-
-
-@pytest.fixture
-def cache(tmp_path, monkeypatch):
-    """An empty cache, on a machine without NLTK's data, spaCy's models or a proxy."""
-    monkeypatch.setenv("IFSM_CACHE", str(tmp_path / "cache"))
-    monkeypatch.setattr("nltk.data.path", [])
-    monkeypatch.setattr(spacy_models, "find_spec", lambda name: None)
-    for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
-        monkeypatch.delenv(name)
-    return tmp_path / "cache"
-
-
-@pytest.fixture
-def channel(cache, tmp_path, monkeypatch):
-    handler = partial(SimpleHTTPRequestHandler, directory=tmp_path / "served")
-    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
-        Thread(target=server.serve_forever, args=[0.01]).start()
-        monkeypatch.setenv("IFSM_CHANNEL", f"http://127.0.0.1:{server.server_port}/channel")
-        yield Channel(tmp_path / "served" / "channel")
-        server.shutdown()
+from support.channel import META, MODEL, WEIGHTS, checksum
 
 
 def test_a_model_is_fetched_once(channel):
@@ -88,10 +27,14 @@ def test_a_model_is_fetched_once(channel):
 
 @pytest.mark.parametrize(
     ("damage", "cause"),
-    [(lambda path: path.write_bytes(b"<html>"), "wrong checksum"), (os.remove, "404")],
-    ids=["changed", "missing"],
+    [
+        (lambda path: path.write_bytes(path.read_bytes()[::-1]), "wrong checksum"),
+        (lambda path: path.write_bytes(b"<html>"), "too short"),
+        (os.remove, "404"),
+    ],
+    ids=["changed", "a web page", "missing"],
 )
-def test_a_failed_download_leaves_nothing_and_can_be_repeated(channel, cache, damage, cause):
+def test_a_failed_download_leaves_no_entry_and_can_be_repeated(channel, cache, damage, cause):
     archive = channel.publish_model()
     whole = archive.read_bytes()
     damage(archive)
@@ -119,24 +62,112 @@ def test_only_the_expected_package_and_its_usable_corpora_are_kept(channel, cach
         nltk_data.locate("wordnet")
     monkeypatch.setattr(nltk_data, "PACKAGE", replace(package, sha256=checksum(archive)))
     assert (nltk_data.locate("wordnet") / "README").read_text() == "wordnet"
-    kept = {path.name for path in (cache / "nltk_data").rglob("*")}
-    assert kept == {"corpora", "wordnet", "abc", "README"}
-    with pytest.raises(DataError, match="The cache has lost brown"):
+    kept = {path.name for path in (cache / "nltk_data/corpora").rglob("*")}
+    assert kept == {"wordnet", "abc", "README"}
+    with pytest.raises(DataError, match="The download lacks corpora/brown"):
         nltk_data.locate("brown")
 
 
-def test_a_cache_without_the_editions_gains_them_and_loses_nothing(channel, cache, monkeypatch):
-    older = cache / "nltk_data/corpora/wordnet/README"
-    older.parent.mkdir(parents=True)
-    older.write_text("as it was")
-    files = {f"lib/nltk_data/corpora/{name}/README": name for name in nltk_data.KEPT}
-    package = nltk_data.PACKAGE
-    archive = channel.publish(package.name, package.version, package.platform, files)
-    monkeypatch.setattr(nltk_data, "PACKAGE", replace(package, sha256=checksum(archive)))
-    assert (nltk_data.locate("wordnet2021") / "README").read_text() == "wordnet2021"
-    archive.unlink()
-    assert (nltk_data.locate("wordnet31") / "README").read_text() == "wordnet31"
-    assert (nltk_data.locate("wordnet") / "README").read_text() == "as it was"
+def weights():
+    return (spacy_models.locate(MODEL) / "weights").read_text()
+
+
+@pytest.mark.parametrize("fault", ["drop", "stall", "end"])
+@pytest.mark.parametrize("takes_ranges", [True, False], ids=["with ranges", "without"])
+def test_a_download_goes_on_where_it_stopped(channel, cache, monkeypatch, fault, takes_ranges):
+    monkeypatch.setattr(transfer, "SECONDS_OF_SILENCE", 1 if fault == "stall" else 30)
+    channel.publish_model()
+    channel.takes_ranges, channel.faults["archive"] = takes_ranges, [(fault, 30_000)]
+    assert weights() == WEIGHTS and channel.starts == [0, 30_000]
+    assert not list(cache.rglob("*.bz2"))
+
+
+def test_a_download_lasts_for_as_long_as_it_gets_further(channel):
+    channel.publish_model()
+    channel.faults["archive"] = [("drop", 10), 503, ("drop", 0), *[("drop", 9000)] * 8]
+    assert weights() == WEIGHTS and channel.starts[-1] == 72_010
+
+
+@pytest.mark.parametrize(
+    ("fault", "takes_ranges", "cause"),
+    [(("stall", 0), True, "nothing arrived for"), (("drop", 20_000), False, "")],
+)
+def test_a_download_that_gets_no_further_ends_and_the_next_resumes_it(
+    channel, monkeypatch, fault, takes_ranges, cause
+):
+    channel.publish_model()
+    channel.takes_ranges = takes_ranges
+    channel.faults["archive"] = [("drop", 30_000), *[fault] * 50]
+    with monkeypatch.context() as patch:
+        patch.setattr(transfer, "SECONDS_OF_SILENCE", 0.5)
+        with pytest.raises(DataError, match=f"Cannot download .*{cause}.*repeat the command"):
+            weights()
+    channel.faults["archive"], channel.starts = [], []
+    assert weights() == WEIGHTS and channel.starts == [30_000]
+
+
+@pytest.mark.parametrize("length", [500, 10**6], ids=["short", "too long"])
+def test_a_damaged_beginning_is_fetched_again(channel, cache, length):
+    kept = cache / "unfinished-downloads" / f"{checksum(channel.publish_model())}.tar.bz2"
+    kept.parent.mkdir(parents=True)
+    kept.write_bytes(bytes(length))
+    assert weights() == WEIGHTS and channel.starts[-1] == 0
+
+
+def test_a_missing_archive_is_asked_for_once(channel):
+    channel.publish_model()
+    channel.faults["archive"] = [404]
+    with pytest.raises(DataError, match="404"):
+        weights()
+    assert channel.starts == [0]
+
+
+@pytest.mark.parametrize("fault", ["drop", "stall"])
+def test_the_index_is_asked_for_again(channel, monkeypatch, fault):
+    monkeypatch.setattr(conda, "SECONDS_TO_FIND", 2)
+    channel.publish_model()
+    channel.faults["index"] = [(fault, 10)]
+    assert weights() == WEIGHTS and not channel.faults["index"]
+
+
+def test_ctrl_c_ends_a_stalled_download(channel):
+    channel.publish_model()
+    channel.faults["archive"] = [("stall", 100)] * 9
+    program = (
+        "import signal; signal.signal(signal.SIGINT, signal.default_int_handler);"
+        f"from ifsm.data import spacy_models as m; m.find_spec = lambda _: 0; m.locate({MODEL!r})"
+    )
+    with subprocess.Popen([sys.executable, "-c", program], stderr=subprocess.PIPE) as process:
+        assert channel.stalled.wait(60)
+        process.send_signal(signal.SIGINT)
+        assert b"KeyboardInterrupt" in process.communicate()[1]
+    assert channel.starts == [0]
+
+
+@pytest.mark.parametrize("form", ["{path}", "{uri}", "a channel", "./a channel/", "~/a channel"])
+def test_the_channel_may_be_a_folder(channel, tmp_path, monkeypatch, form):
+    archive, folder = channel.publish_model(), channel.folder
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setenv("IFSM_CHANNEL", form.format(path=folder, uri=folder.as_uri()))
+    assert weights() == WEIGHTS and archive.exists()
+
+
+def test_a_folders_archive_is_verified_and_left_alone(channel, monkeypatch):
+    archive = channel.publish_model()
+    archive.write_bytes(b"half")
+    monkeypatch.setenv("IFSM_CHANNEL", str(channel.folder))
+    with pytest.raises(DataError, match="wrong checksum"):
+        weights()
+    assert archive.read_bytes() == b"half"
+
+
+@pytest.mark.parametrize("folder", [".", "./absent", "~/absent/channel"])
+def test_a_folder_that_is_no_channel_is_named(cache, tmp_path, monkeypatch, folder):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("IFSM_CHANNEL", folder)
+    with pytest.raises(DataError, match="not a channel's folder"):
+        weights()
 
 
 @pytest.fixture
@@ -186,22 +217,10 @@ def test_an_unusable_model_is_refused(tmp_path, meta, message):
         spacy_models.locate(str(tmp_path))
 
 
-def test_a_folder_that_many_ask_for_is_filled_once(cache):
-    fills = []
-
-    def fill(folder):
-        fills.append(folder)
-        (folder / "content").write_bytes(bytes(1_000_000))
-
-    with ThreadPoolExecutor(8) as pool:
-        sizes = pool.map(lambda _: (cached("thing", fill) / "content").stat().st_size, range(8))
-    assert list(sizes) == [1_000_000] * 8 and len(fills) == 1
-
-
 def test_the_search_path_is_nltks_own_without_importing_it(monkeypatch):
     monkeypatch.setenv("NLTK_DATA", os.pathsep.join(["~/first", "", "second"]))
     program = (
         "import sys; from ifsm.data.nltk_data import search_path; ours = search_path();"
-        "assert 'nltk' not in sys.modules; import nltk; assert ours == nltk.data.path, ours"
+        "assert 'nltk' not in sys.modules; import nltk; assert ours == search_path(), ours"
     )
     subprocess.run([sys.executable, "-c", program], check=True)

@@ -6,6 +6,7 @@ import shutil
 import pytest
 
 import ifsm
+from ifsm.data import cache_records
 from ifsm.lexicon.translations import load_translations
 from ifsm.lexicon.wordnet import load_wordnet
 from support import tiny_wordnet
@@ -26,6 +27,7 @@ def test_translations_are_joined_by_sense_key(tiny_world, tmp_path, monkeypatch)
     later, corpora = World(tmp_path), tiny_world.nltk_data / "corpora"
     shutil.copytree(corpora / "omw-1.4", later.nltk_data / "corpora/omw-1.4", dirs_exist_ok=True)
     shutil.copytree(corpora / "wordnet", later.cache / "nltk_data/corpora/wordnet")
+    cache_records.record(later.cache / "nltk_data", "corpora/wordnet")
     edition, names = translated(later)
     assert edition == ["3.1"] and ("fra chien", "dog.n.01") in names
     assert names == translated(tiny_world)[1]
@@ -46,6 +48,7 @@ def edition(tmp_path):
 def test_a_run_uses_and_records_the_edition(edition, tmp_path):
     world = World(tmp_path / "world")
     shutil.copytree(world.nltk_data / "corpora/wordnet", world.cache / "nltk_data/corpora/wordnet")
+    cache_records.record(world.cache / "nltk_data", "corpora/wordnet")
     usual = world.run("default", tmp_path / "usual")
     model = world.run("default", tmp_path / "run", overrides={"lexicon.wordnet": edition})
     assert model.senses("blog")[0].parents == ["object.n.01"]

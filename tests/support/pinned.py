@@ -11,7 +11,7 @@ from itertools import combinations
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from ifsm.store.integrity import CHECKED_FILE
+from ifsm.base.integrity import CHECKED_FILE
 from ifsm.store.manifest import FORMAT_VERSION
 from support.tiny import World, write_triples
 

@@ -105,12 +105,13 @@ class World:
         _write_private(self.text, "\n".join(SENTENCES) + "\n")
         write_triples(self.triples, random_triples())
 
-        # With this folder in place, missing data is an error and not a download.
-        (self.cache / "nltk_data").mkdir(mode=0o700, parents=True)
+        self.cache.mkdir(mode=0o700)
         parser = self.cache / f"{PARSER}-{spacy_models.VERSION}"
         parser.mkdir()
         (parser / "model").symlink_to(spacy_models.locate(PARSER))
         self._variables = {"NLTK_DATA": str(self.nltk_data), "IFSM_CACHE": str(self.cache)}
+        # So missing data is an error and not a download.
+        self._variables["IFSM_CHANNEL"] = str(folder / "no-channel")
 
     def environment(self, **more):
         """The variables for a subprocess."""

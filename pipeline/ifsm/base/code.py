@@ -28,6 +28,11 @@ def constants(*modules: str) -> dict[str, dict[str, Any]]:
     return {name: found for name in reachable(*modules) if (found := _read(name).constants)}
 
 
+def files(*modules: str) -> dict[str, str]:
+    """The digest of each of that code's files in this package, by its path."""
+    return {str(file): _read(name).digest for name in reachable(*modules) if (file := _file(name))}
+
+
 def reachable(*modules: str) -> list[str]:
     """Imports inside functions count too."""
     found = list(dict.fromkeys(modules))

@@ -1,7 +1,9 @@
 """Loops that are written once, and compiled only when there is enough work to repay it."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
+from pickle import UnpicklingError
 from typing import Any, TypeVar, cast
 
 Loop = TypeVar("Loop", bound=Callable[..., Any])
@@ -30,4 +32,20 @@ def fastest(loop: Loop, steps: int, otherwise: Loop | None = None) -> Loop:
 def _compiled(loop: Callable[..., Any]) -> Any:
     import numba
 
-    return numba.njit(loop, cache=True, nogil=True)
+    unsaved = numba.njit(loop, nogil=True)
+    try:
+        chosen = numba.njit(loop, cache=True, nogil=True)
+    except RuntimeError:  # Numba has no folder that it may write to.
+        return unsaved
+
+    def run(*arguments: Any) -> Any:
+        nonlocal chosen
+        try:
+            return chosen(*arguments)
+        except (OSError, EOFError, UnpicklingError):  # Numba's cache is full or damaged.
+            with suppress(OSError):
+                chosen.recompile()  # This empties it, for the next process to fill.
+            chosen = unsaved
+            return chosen(*arguments)
+
+    return run

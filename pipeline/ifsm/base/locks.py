@@ -3,7 +3,8 @@
 import os
 import sys
 import weakref
-from contextlib import AbstractContextManager, suppress
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 
 from ifsm.base.notices import notify
@@ -22,6 +23,15 @@ def exclusive(path: Path, notice_if_waiting: str) -> AbstractContextManager[obje
     except Timeout:
         notify(notice_if_waiting)
         return lock.acquire()
+
+
+@contextmanager
+def exclusive_if_free(path: Path) -> Iterator[None]:
+    """Take the lock, or raise TimeoutError at once."""
+    from filelock import FileLock
+
+    with FileLock(path, timeout=0):
+        yield
 
 
 def hold(path: Path, holder: object) -> None:

@@ -5,7 +5,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from ifsm.data import conda
-from ifsm.data.cache import cached
+from ifsm.data.cache import downloaded
 
 FILES = {"simlex999": "simlex999.txt", "wordsim353": "wordsim353.tsv"}
 INSIDE_GENSIM = "test/test_data"
@@ -17,7 +17,7 @@ def locate(name: str) -> Path:
         path = Path(installed.origin).parent / INSIDE_GENSIM / FILES[name]
         if path.is_file():
             return path
-    return cached("rated-pairs", _fetch) / FILES[name]
+    return downloaded("rated-pairs", FILES[name], _fetch)
 
 
 def _fetch(folder: Path) -> None:

@@ -4,7 +4,7 @@ import os
 import sys
 import tarfile
 import zlib
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -13,7 +13,7 @@ from zipfile import BadZipFile
 from ifsm.base.errors import DataError
 from ifsm.base.notices import progress_bar
 from ifsm.data import conda
-from ifsm.data.cache import cached
+from ifsm.data.cache import cache_folder, downloaded
 
 PACKAGE = conda.Package(
     "nltk_data",
@@ -34,8 +34,6 @@ TEXT_CORPORA = (
 EDITIONS = ("wordnet2021", "wordnet31")
 KEPT = {"wordnet", "omw-1.4", "wordnet_ic", "semcor", *EDITIONS, *TEXT_CORPORA}
 CACHE_NAME = "nltk_data"
-# For a cache that was filled without the editions. Other processes may be reading that one.
-EDITIONS_CACHE_NAME = "nltk_editions"
 SYSTEM_FOLDERS = ("/usr/share", "/usr/local/share", "/usr/lib", "/usr/local/lib")
 
 
@@ -46,17 +44,16 @@ def locate(name: str) -> Path:
 
 def installed(name: str) -> Path | None:
     """The user's own copy, on NLTK's search path."""
-    return _search(name, search_path())
+    # The cache is on that path once NLTK has read from it, but its copy has to be checked.
+    cache = os.path.realpath(cache_folder() / CACHE_NAME)
+    roots = (root for root in search_path() if os.path.realpath(root) != cache)
+    places = (Path(root, "corpora", name + ending) for root in roots for ending in ("", ".zip"))
+    return next((place for place in places if place.exists()), None)
 
 
 def fetched(name: str) -> Path:
     """The cache's own copy, whose edition is known."""
-    cache = cached(CACHE_NAME, lambda folder: _fetch(name, KEPT, folder))
-    if name in EDITIONS and not _search(name, [str(cache)]):
-        cache = cached(EDITIONS_CACHE_NAME, lambda folder: _fetch(name, EDITIONS, folder))
-    if found := _search(name, [str(cache)]):
-        return found
-    raise DataError(f"The cache has lost {name}. Delete {cache}, and it will be fetched again.")
+    return downloaded(CACHE_NAME, f"corpora/{name}", lambda folder: _fetch(name, folder))
 
 
 @contextmanager
@@ -88,25 +85,20 @@ def search_path() -> list[str]:
     if "nltk" in sys.modules or os.name == "nt":
         import nltk.data
 
-        return list(nltk.data.path)
+        return list(map(os.path.expanduser, nltk.data.path))  # which older NLTKs leave undone
     own = [*filter(None, os.environ.get("NLTK_DATA", "").split(os.pathsep)), "~/nltk_data"]
     shared = [sys.prefix, f"{sys.prefix}/share", f"{sys.prefix}/lib", *SYSTEM_FOLDERS]
     return [*map(os.path.expanduser, own), *(f"{folder}/nltk_data" for folder in shared)]
 
 
-def _search(name: str, roots: list[str]) -> Path | None:
-    places = (Path(root, "corpora", name + ending) for root in roots for ending in ("", ".zip"))
-    return next((place for place in places if place.exists()), None)
-
-
-def _fetch(wanted: str, kept: Collection[str], folder: Path) -> None:
+def _fetch(wanted: str, folder: Path) -> None:
     """Keep the few usable corpora of an archive that is 3.6 GB unpacked, in one pass."""
     import indexed_bzip2
     from joblib import cpu_count
 
     names = " ".join(dict.fromkeys(["wordnet", "omw-1.4", "brown", wanted]))
-    archive = conda.download(PACKAGE, folder, f"python -m nltk.downloader {names}")
     with (
+        conda.archive_of(PACKAGE, f"python -m nltk.downloader {names}") as archive,
         indexed_bzip2.open(str(archive), parallelization=min(cpu_count(), 8)) as unpacked,
         tarfile.open(fileobj=unpacked, mode="r|", bufsize=1 << 16) as members,
         progress_bar("unpack", None, "B") as bar,
@@ -114,10 +106,9 @@ def _fetch(wanted: str, kept: Collection[str], folder: Path) -> None:
         for member in members:
             bar.update(member.size)
             match member.name.split("/"):
-                case ["lib", "nltk_data", "corpora", name, *rest] if name in kept and rest:
+                case ["lib", "nltk_data", "corpora", name, *rest] if name in KEPT and rest:
                     if member.isfile() and (content := members.extractfile(member)):
                         _write_private(folder.joinpath("corpora", name, *rest), content.read())
-    archive.unlink()
 
 
 def _write_private(path: Path, content: bytes) -> None:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ifsm.base.errors import DataError, did_you_mean
 from ifsm.data import conda
-from ifsm.data.cache import cached
+from ifsm.data.cache import downloaded
 
 VERSION = "3.8.0"
 CHECKSUM_OF = {
@@ -43,7 +43,7 @@ def locate(model: str) -> Path:
     elif model.isidentifier() and (installed := find_spec(model)) and installed.origin:
         folder = Path(installed.origin).parent
     elif model in CHECKSUM_OF:
-        folder = cached(f"{model}-{VERSION}", lambda target: _fetch(model, target)) / "model"
+        folder = downloaded(f"{model}-{VERSION}", "model", lambda target: _fetch(model, target))
     else:
         raise DataError(
             f"There is no spaCy model {model!r}.{did_you_mean(model, CHECKSUM_OF)} Set "

@@ -37,7 +37,9 @@ class Taxonomy:
 
 def load_taxonomy() -> Taxonomy:
     key = digests.of_value([wordnet.fingerprint(), code.digest(__name__)])
-    folder = cached(f"documents-{key}", lambda to: save_arrays(_build(wordnet.load_wordnet()), to))
+    folder = cached(
+        f"documents-{key}", lambda to: save_arrays(_build(wordnet.load_wordnet()), to), __name__
+    )
     return load_arrays(Taxonomy, folder)
 
 

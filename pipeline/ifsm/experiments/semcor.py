@@ -100,7 +100,7 @@ def semcor_triples() -> list[TaggedTriple]:
     key = digests.of_value(
         [wordnet.fingerprint(), spacy_models.describe(parser), code.digest(__name__)]
     )
-    folder = cached(f"semcor-{key}", lambda folder: _extract(parser, folder))
+    folder = cached(f"semcor-{key}", lambda folder: _extract(parser, folder), __name__)
     stored = json.loads((folder / TRIPLES_FILE).read_bytes())
     return [[Tagged(*word) for word in triple] for triple in stored]
 

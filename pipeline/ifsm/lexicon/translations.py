@@ -26,7 +26,7 @@ def fingerprint() -> str:
 def load_translations(lexicon: Lexicon) -> pl.DataFrame:
     """Each `name`, which reads like `fra chien`, with each `concept` that it names, sorted."""
     names = pl.read_parquet(
-        cached(f"translations-{fingerprint()}", _compile) / NAMES_FILE, glob=False
+        cached(f"translations-{fingerprint()}", _compile, __name__) / NAMES_FILE, glob=False
     )
     return names.join(_concepts(lexicon), "id").select("name", "concept").unique().sort(pl.all())
 

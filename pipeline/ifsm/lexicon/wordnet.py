@@ -53,7 +53,7 @@ def fingerprint(edition: str = editions.DEFAULT) -> str:
 
 def load_wordnet(edition: str = editions.DEFAULT) -> Lexicon:
     """`edition` is a folder, or a name in NLTK's data."""
-    folder = cached(f"wordnet-{fingerprint(edition)}", partial(_compile, edition))
+    folder = cached(f"wordnet-{fingerprint(edition)}", partial(_compile, edition), __name__)
     return load_arrays(Lexicon, folder)
 
 

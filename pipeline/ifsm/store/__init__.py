@@ -1,1 +1,1 @@
-"""The run folder: its manifest, its tables, their integrity and earlier formats."""
+"""The run folder: its manifest, its tables and earlier formats."""

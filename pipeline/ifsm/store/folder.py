@@ -15,10 +15,10 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from ifsm.base.errors import InputError
+from ifsm.base.integrity import CHECKED_FILE, damaged_files, describe_files
 from ifsm.base.locks import exclusive, remove_unless_held
 from ifsm.base.notices import notify
 from ifsm.base.storage import UNFINISHED_SUFFIX, write_json
-from ifsm.store.integrity import CHECKED_FILE, damaged_files, describe_files
 from ifsm.store.manifest import (
     LOCK_FILE,
     MALFORMED,

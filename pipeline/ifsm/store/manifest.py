@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from ifsm.base.errors import RunError
+from ifsm.base.integrity import damaged_files, numbered_digests
 from ifsm.base.locks import hold
-from ifsm.store.integrity import damaged_files, numbered_digests
 
 FORMAT_VERSION = 2
 DEFAULT_FOLDER = Path("runs/default")

@@ -1,4 +1,4 @@
-"""Telling whether a stage's files are as it wrote them, without reading them all each time."""
+"""Telling whether a folder's files are as they were written, without reading them all each time."""
 
 import json
 from collections.abc import Mapping
@@ -15,43 +15,48 @@ NANOSECONDS = 10**9
 Files = Mapping[str, tuple[int, str]]
 
 
-def describe_files(stage: Path, paths: list[Path]) -> dict[str, tuple[int, str]]:
-    """The size and digest of each file, by its name within the stage."""
-    names = [path.relative_to(stage).as_posix() for path in paths]
-    digests = _digests(stage, names, {})
-    return {name: ((stage / name).stat().st_size, digests[name]) for name in names}
+def describe_files(
+    folder: Path, paths: list[Path], checked_file: str = CHECKED_FILE
+) -> dict[str, tuple[int, str]]:
+    """The size and digest of each file, by its name within the folder."""
+    names = [path.relative_to(folder).as_posix() for path in paths]
+    digests = _digests(folder, names, {}, folder / checked_file)
+    return {name: ((folder / name).stat().st_size, digests[name]) for name in names}
 
 
-def damaged_files(stage: Path, files: Files) -> dict[str, str]:
+def damaged_files(folder: Path, files: Files, checked_file: str = CHECKED_FILE) -> dict[str, str]:
     """What is wrong with each file that is not as described."""
     faults = {}
     for name, (size, _) in files.items():
-        if not (stage / name).is_file():
+        if not (path := folder / name).is_file():
             faults[name] = "is missing"
-        elif (stage / name).stat().st_size != size:
+        elif path.stat().st_size != size:
             faults[name] = "has the wrong size"
-    digests = _digests(stage, [name for name in files if name not in faults], _checked(stage))
+    names = [name for name in files if name not in faults]
+    digests = _digests(folder, names, _checked(folder / checked_file), folder / checked_file)
     changed = (name for name, digest in digests.items() if digest != files[name][1])
     return faults | dict.fromkeys(changed, "has been changed")
 
 
-def _digests(stage: Path, names: list[str], checked: dict[str, tuple[int, str]]) -> dict[str, str]:
+def _digests(
+    folder: Path, names: list[str], checked: dict[str, tuple[int, str]], checked_path: Path
+) -> dict[str, str]:
     stale = False
     for name in names:
-        modified = (stage / name).stat().st_mtime_ns
+        modified = (folder / name).stat().st_mtime_ns
         then = checked[name][0] if name in checked else -1
         # Archives and container images keep only whole seconds.
         if modified not in (then, then - then % NANOSECONDS):
-            checked[name], stale = (modified, digests.of_path(stage / name)), True
+            checked[name], stale = (modified, digests.of_path(folder / name)), True
     if stale:
         with suppress(OSError):  # a query may have the folder only to read
-            (stage / CHECKED_FILE).write_text(json.dumps(checked))
+            checked_path.write_text(json.dumps(checked))
     return {name: checked[name][1] for name in names}
 
 
-def _checked(stage: Path) -> dict[str, tuple[int, str]]:
+def _checked(path: Path) -> dict[str, tuple[int, str]]:
     try:
-        return numbered_digests(json.loads((stage / CHECKED_FILE).read_bytes()))
+        return numbered_digests(json.loads(path.read_bytes()))
     except (OSError, ValueError, TypeError):
         return {}
 
