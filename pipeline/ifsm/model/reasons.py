@@ -153,10 +153,9 @@ class Judge:
         if source == TRANSLATIONS:
             names = common_names(self._parts, a, b)
             # Wordnets map verbs more loosely than nouns.
-            is_confirmed = len(names) >= CONFIRMING_FAMILIES + (lexicon.pos[a] == POS_CODES["v"])
-            return "other languages have one word for both" * is_confirmed, tuple(
-                names[:LANGUAGES_SHOWN]
-            )
+            if len(names) < CONFIRMING_FAMILIES + (lexicon.pos[a] == POS_CODES["v"]):
+                return "", ()
+            return "other languages have one word for both", tuple(names[:LANGUAGES_SHOWN])
         if a == b:
             gist = masked(lexicon.definitions[a].partition(";")[0], lexicon)
             return f"both can mean: {gist}" if gist else "both name one concept", ()
