@@ -96,11 +96,11 @@ def _earlier_sources(
     had = names.to_frame().with_columns(characters=1, broken=0, kept=0)
     with suppress(RunError, FileNotFoundError):
         old = stage_folder(folder, earlier, read.STEP.name)
+        sources = _sources(old).select("source", "characters", "broken")
         texts = _passages(old).filter(~pl.col("source").is_in(same))
         found = texts.join(_passages(stage), on="hash", how="semi")
         kept = found.group_by("source").agg(kept=pl.col("characters").sum()).collect()
-        had = _sources(old).select("source", "characters", "broken")
-        had = had.join(kept, on="source", how="left").fill_null(0)
+        had = sources.join(kept, on="source", how="left").fill_null(0)
     name = pl.col("source")
     return had.with_columns(
         kept=pl.when(name.is_in(same)).then("characters").otherwise("kept"),
