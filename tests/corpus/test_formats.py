@@ -166,7 +166,7 @@ FAULTS = {
     "line 2: there are more cells": ("a.csv", "id,text\n1,Well, the dog barks.\n"),
     "line 2: the count 1.5": ("a.csv", "subject,verb,object,count\ndog,chase,cat,1.5\n"),
     "line 2: the object is missing": ("a.csv", "subject,verb,object\ndog,bark,\n"),
-    "is a PDF": ("a.pdf", "%PDF-1.4"),
+    "is damaged, or is no PDF": ("a.pdf", "%PDF-1.4"),
 }
 
 

@@ -160,7 +160,7 @@ def test_a_file_that_keeps_changing_is_refused(reading, texts, monkeypatch):
 
 
 def test_options_that_would_do_nothing_are_refused(run, tiny_world):
-    with pytest.raises(ifsm.InputError, match="--text-column is for tables"):
+    with pytest.raises(ifsm.InputError, match="--text-column has no effect"):
         run(corpus=tiny_world.text, overrides={"reading.text_column": "body"})
     with pytest.raises(ifsm.InputError, match="--format is for files"):
         run(corpus="nltk:abc", overrides={"reading.format": "html"})

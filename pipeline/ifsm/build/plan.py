@@ -1,7 +1,7 @@
 """The steps of a run in order, each with its settings, its inputs and its key."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any, TypeVar
@@ -28,6 +28,7 @@ from ifsm.build.steps import (
     usage,
 )
 from ifsm.corpus.formats.options import ReadOptions
+from ifsm.corpus.idle_options import check_options
 from ifsm.corpus.inputs import open_corpus
 from ifsm.corpus.nltk_corpora import corpus_name
 from ifsm.data import spacy_models
@@ -108,7 +109,8 @@ def make_plan(config: Config, scratch: Path, parses: Sequence[str] = ()) -> Plan
     corpora = [
         open_corpus(c, options, scratch, is_run_folder) for c in (config.corpus, counted) if c
     ]
-    corpora[0].refuse_idle_options()
+    # The mode for lines also applies to the texts in tables.
+    check_options(corpora[0].sources, replace(corpora[0].options, lines="auto"))
     plan.locations = {source.name: source.location for source in corpora[0].sources}
     for corpus in corpora:
         plan.inputs |= {source.name: source.fingerprint for source in corpus.sources}

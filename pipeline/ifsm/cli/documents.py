@@ -53,7 +53,7 @@ class TextSource:
     ) -> AbstractContextManager[None]:
         """At its end, the block refuses an option that none of the files read in it used."""
         from ifsm.corpus.formats.options import ReadOptions
-        from ifsm.documents.options import shared_options
+        from ifsm.corpus.idle_options import shared_options
 
         return shared_options(
             ReadOptions(

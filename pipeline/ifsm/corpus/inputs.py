@@ -13,9 +13,8 @@ from ifsm.base.errors import ChangedInputError, InputError, NotProseError
 from ifsm.corpus import nltk_corpora
 from ifsm.corpus.cleaning import record_passages
 from ifsm.corpus.documents import Item, RawItem
-from ifsm.corpus.formats import read_file, reader_for
+from ifsm.corpus.formats import read_file
 from ifsm.corpus.formats.options import ReadOptions
-from ifsm.corpus.formats.tabular import read_json, read_rows
 from ifsm.corpus.sources import find_files
 from ifsm.data import nltk_data
 from ifsm.files.records import Record
@@ -40,12 +39,6 @@ class Source:
     def location(self) -> str:
         """The same for the same file, whatever it holds now. A pipe's is new each time."""
         return digests.of_bytes(os.fsencode(self.path.resolve() if self.is_file else self.name))
-
-    def has_columns(self, options: ReadOptions) -> bool:
-        try:
-            return self.is_file and reader_for(self.path, options.format) in (read_json, read_rows)
-        except InputError:
-            return self.named  # Reading it will name the fault.
 
     @contextmanager
     def unchanged(self) -> Iterator[None]:
@@ -83,16 +76,6 @@ class Corpus:
     sources: list[Source]
     left_out: list[str]
     options: ReadOptions
-
-    def refuse_idle_options(self) -> None:
-        options = self.options
-        if options.format and not any(source.is_file for source in self.sources):
-            raise InputError("--format is for files, and this corpus is NLTK's. Drop the option.")
-        if options.text_column and not any(own.has_columns(options) for own in self.sources):
-            raise InputError(
-                "--text-column is for tables and JSON, and this corpus has neither. Drop the "
-                "option, or say with --format that a file is csv, tsv or jsonl."
-            )
 
 
 def open_corpus(

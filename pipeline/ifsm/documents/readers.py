@@ -1,21 +1,25 @@
 """Documents from users' files: a file, a row of a table or a JSON record each."""
 
 from collections.abc import Sequence
+from functools import partial
 from os import PathLike, fspath
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from ifsm.base.errors import InputError
+from ifsm.base.errors import InputError, NotProseError
 from ifsm.base.notices import warn
 from ifsm.corpus.cleaning import record_passages
 from ifsm.corpus.documents import CountedTriple, ParsedSentence
 from ifsm.corpus.formats.options import ReadOptions
+from ifsm.corpus.idle_options import check_options
 from ifsm.corpus.inputs import Source, open_corpus
 from ifsm.corpus.trees import tree_of
-from ifsm.documents.options import check_options
+from ifsm.files.faults import broken_records_to
 from ifsm.lexicon.lexicon import Lexicon
 from ifsm.lexicon.wordnet import load_wordnet
 from ifsm.store.manifest import is_run_folder
+
+PARTS_NAMED = 5
 
 Paths = str | PathLike[str] | Sequence[str | PathLike[str]]
 Texts = dict[tuple[str, str], list[str]]
@@ -34,7 +38,8 @@ def read_documents(
 
     A table has a document in each row, and JSON in each record. Any other file is one document,
     or with `lines`, if it is plain text, one on each line. A file that a folder or glob brings and
-    that cannot be read is left out with a warning.
+    that cannot be read, or is no English prose, is left out with a warning. So is a record or a
+    paragraph in another language, unless `format` is given.
     """
     specs = [fspath(path) for path in ([paths] if isinstance(paths, str | PathLike) else paths)]
     options = ReadOptions(text_column, format, "separate" if lines else "auto", id_column or None)
@@ -45,7 +50,11 @@ def read_documents(
         faults, lexicon = list(corpus.left_out), load_wordnet()
         for source in corpus.sources:
             try:
-                texts = _texts(source, options, lexicon)
+                with broken_records_to(partial(_pass_over, parts := list[str]())):
+                    texts = _texts(source, options, lexicon)
+                faults += parts[:PARTS_NAMED]
+                if len(parts) > PARTS_NAMED:
+                    faults.append(f"{len(parts) - PARTS_NAMED:,} more parts of {source.path}.")
                 documents |= _by_id(texts, source, id_column, len(corpus.sources) == 1)
             except InputError as error:
                 if source.named:
@@ -56,6 +65,12 @@ def read_documents(
     for fault in faults:
         warn(f"Left out: {fault}")
     return documents
+
+
+def _pass_over(notes: list[str], error: InputError) -> None:
+    if not isinstance(error, NotProseError):
+        raise error
+    notes.append(str(error))
 
 
 def _texts(source: Source, options: ReadOptions, lexicon: Lexicon) -> Texts:

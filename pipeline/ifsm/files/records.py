@@ -31,7 +31,7 @@ class Record(NamedTuple):
     place: str
     id: str | None = None
     """Empty for a document without an id, and None for a part of a file that is one document."""
-    lines: Literal["auto", "separate", "flowing"] | None = None
+    lines: Literal["auto", "wrapped", "separate", "flowing"] | None = None
     """What a line end means, if the format settles that."""
 
 

@@ -21,9 +21,15 @@ from ifsm.files.text import PARQUET_SIGNATURE, ZIP_SIGNATURE, first_bytes, forma
 class Table:
     """A table's data rows, streamed. Every cell is text, and every row has `width` cells."""
 
-    def __init__(self, path: Path, is_expected: Callable[[str], bool], header: bool | None) -> None:
+    def __init__(
+        self,
+        path: Path,
+        is_expected: Callable[[str], bool],
+        header: bool | None,
+        list_separator: str,
+    ) -> None:
         self.path = path
-        self._rows, self._unit = _reader(path, is_expected, self._broken)
+        self._rows, self._unit = _reader(path, is_expected, list_separator, self._broken)
         self._broken_lines: set[int] = set()
         self._decimal_marks: dict[int, set[str]] = {}
 
@@ -140,7 +146,13 @@ class Table:
         return InputError(f"{self.where(row)}: {message}")
 
 
-def read_table(path: Path, *, names: Iterable[Choice] = (), header: bool | None = None) -> Table:
+def read_table(
+    path: Path,
+    *,
+    names: Iterable[Choice] = (),
+    header: bool | None = None,
+    list_separator: str = ",",
+) -> Table:
     """The table in a file, below any comments and titles, without empty rows and columns.
 
     `names` are the usual names of the columns, and the user's choices. The first row is a header if
@@ -152,7 +164,7 @@ def read_table(path: Path, *, names: Iterable[Choice] = (), header: bool | None 
     def is_expected(cell: str) -> bool:
         return len(cell) < 200 and column_key(cell) in keys
 
-    return Table(path, is_expected, header)
+    return Table(path, is_expected, header, list_separator)
 
 
 def is_workbook(start: bytes) -> bool:
@@ -160,7 +172,10 @@ def is_workbook(start: bytes) -> bool:
 
 
 def _reader(
-    path: Path, is_expected: Callable[[str], bool], broken: Callable[[int, str], None]
+    path: Path,
+    is_expected: Callable[[str], bool],
+    list_separator: str,
+    broken: Callable[[int, str], None],
 ) -> tuple[Callable[[], Iterator[Row]], str]:
     """A function that reads the non-empty rows anew, and what their numbers count."""
     start = first_bytes(path)
@@ -168,7 +183,7 @@ def _reader(
     if start.startswith(PARQUET_SIGNATURE) or suffix == ".parquet":
         from ifsm.files.parquet import parquet_rows
 
-        return partial(parquet_rows, path), "row"
+        return partial(parquet_rows, path, list_separator), "row"
     if is_workbook(start) or (suffix == ".xlsx" and start.startswith(ZIP_SIGNATURE)):
         from ifsm.files.workbook import workbook_reader
 

@@ -7,20 +7,31 @@ from collections.abc import Iterator
 from itertools import chain, islice
 from pathlib import Path
 
-from ifsm.base.errors import InputError
+from ifsm.base.errors import InputError, NotProseError
 
 LONGEST_RECORD = 32_000_000  # characters in a line, cell or record, once decompressed
 BLOCK_BYTES = 1 << 16
+DECLARATION_BYTES = 4096
 COMPRESSION_SUFFIXES = (".gz", ".bz2", ".xz", ".zst")
-# English has too few accents to tell code pages apart. Allowed more, chardet misreads Windows-1252.
-ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+LARGEST_DOCUMENT_BYTES = 1_000_000_000
+# For a file that declares none. English has too few accents to tell more code pages apart.
+ENCODINGS = (
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("cp1252", "mac-roman", "iso8859-2"),
+)
+# Windows-1252 is by far the most usual code page, so another must fit better to win.
+PRIORS: dict[str | None, float] = {"mac-roman": 0.98, "iso8859-2": 0.9}
+_DECLARATION = re.compile(rb"<\?xml[^>]{1,99}encoding|<meta[^>]{1,200}charset", re.IGNORECASE)
+_ZSTD_SKIPPABLE_FRAME = re.compile(rb"[\x50-\x5f]\x2a\x4d\x18")
+PDF_SIGNATURE = b"%PDF-"
 ZIP_SIGNATURE = b"PK\x03\x04"
+WORD_SIGNATURE = ZIP_SIGNATURE + rb".*word/(_rels/)?document"
 PARQUET_SIGNATURE = b"PAR1\x15"
 NOT_TEXT = {
-    rb"%PDF-": "is a PDF. Convert it to text first, for example with pdftotext",
-    rb"\{\\rtf": "is an RTF document. Save it as plain text",
-    rb"\xd0\xcf\x11\xe0": "is an old or encrypted Word or Excel file. Save it as text or .xlsx",
-    ZIP_SIGNATURE + rb".*word/": "is a Word document. Save it as plain text",
+    PDF_SIGNATURE: "is a PDF. Convert it to text first, for example with pdftotext",
+    rb"\{\\rtf": "is an RTF document. Save it as .docx or plain text",
+    rb"\xd0\xcf\x11\xe0": "is an old or encrypted Word or Excel file. Save it as .docx or .xlsx",
+    WORD_SIGNATURE: "is a Word document. Save it as plain text",
     ZIP_SIGNATURE: "is a zip archive or an office document. Unpack it, or save it as text",
     rb".{257}ustar[\0 ]": "is a tar archive. Unpack it and give the folder",
 }
@@ -47,6 +58,27 @@ def first_bytes(path: Path) -> bytes:
 
 def read_text(path: Path) -> str:
     return "".join(read_blocks(path))
+
+
+def read_whole(path: Path) -> str:
+    """The text of a format that cannot be streamed."""
+    blocks, size = [], 0
+    for block in read_blocks(path):
+        blocks.append(block)
+        if (size := size + len(block)) > LONGEST_RECORD:
+            raise too_long(str(path), "the file")
+    return "".join(blocks)
+
+
+def read_bytes(path: Path) -> bytes:
+    """The whole decompressed file."""
+    content = io.BytesIO()
+    for block in _byte_blocks(path):
+        if content.tell() + content.write(block) > LARGEST_DOCUMENT_BYTES:
+            raise InputError(
+                f"{path} is larger than the limit of {LARGEST_DOCUMENT_BYTES:,} bytes. Split it."
+            )
+    return content.getvalue()
 
 
 def read_start(path: Path) -> str:
@@ -94,18 +126,32 @@ def _decoded_blocks(path: Path) -> Iterator[str]:
     for signature, cause in NOT_TEXT.items():
         if re.match(signature, start, re.DOTALL):
             raise InputError(f"{path} {cause}.")
-    for block in chain([start], blocks):
-        if block.isascii() and b"\0" not in block:
-            yield block.decode()
-            continue
-        # ASCII says nothing of the encoding, so chardet gets the first bytes that do.
-        import chardet
+    # ASCII says nothing of the encoding, so chardet waits for the first bytes that do.
+    block = start
+    while block and block.isascii() and b"\0" not in block:
+        yield block.decode()
+        block = next(blocks, b"")
+    if block := block + next(blocks, b""):
+        encoding = _encoding(path, b"" if block.startswith(start) else start, block)
+        yield from codecs.iterdecode(chain([block], blocks), encoding)
 
-        sample = block + next(blocks, b"")
-        found = chardet.detect(sample, include_encodings=ENCODINGS, compat_names=False)
-        if found["encoding"] is None:
-            raise InputError(f"{path} is binary, not text. If it should be text, save it as UTF-8.")
-        yield from codecs.iterdecode(chain([sample], blocks), found["encoding"])
+
+def _encoding(path: Path, start: bytes, block: bytes) -> str:
+    import chardet
+
+    sample = start[:DECLARATION_BYTES] + block
+    allowed = None if _DECLARATION.search(sample, 0, DECLARATION_BYTES) else ENCODINGS
+    guesses = chardet.detect_all(
+        sample,
+        ignore_threshold=True,
+        include_encodings=allowed,
+        prefer_superset=True,
+        compat_names=False,
+    )
+    found = max(guesses, key=lambda guess: guess["confidence"] * PRIORS.get(guess["encoding"], 1))
+    if found["encoding"] is None:
+        raise NotProseError(f"{path} is binary, not text. If it should be text, save it as UTF-8.")
+    return found["encoding"]
 
 
 def _byte_blocks(path: Path) -> Iterator[bytes]:
@@ -122,7 +168,8 @@ def _byte_blocks(path: Path) -> Iterator[bytes]:
     # A descriptor has no suffix, so the content alone says how the file is compressed.
     with file, open(file.fileno(), "rb", closefd=False) as nameless:
         try:
-            stream = xopen(nameless, "rb", threads=0)
+            is_zstd = _ZSTD_SKIPPABLE_FRAME.match(nameless.peek(4))  # xopen does not know these.
+            stream = xopen(nameless, "rb", threads=0, format="zst" if is_zstd else None)
             yield from iter(lambda: stream.read(BLOCK_BYTES), b"")
         except Exception as error:  # Each decompressor has error types of its own.
             raise InputError(

@@ -29,6 +29,7 @@ from ifsm.store.schemas import PASSAGES
 CHARACTERS_IN_PART = 100_000
 CHARACTERS_IN_TOKEN = 5
 FAULTS_SHOWN = 10
+OTHER_PARTS_SHOWN = 3
 READ, NOT_PROSE, UNREADABLE = "read", "not prose", "unreadable"
 
 
@@ -81,6 +82,8 @@ class _Reading:
     items: int = 0
     broken: int = 0
     """The records that could not be read."""
+    not_prose: int = 0
+    """The parts that are code, data or in another language."""
     status: str = READ
 
 
@@ -108,7 +111,7 @@ def build(job: Job[Corpus]) -> Report:
                 if source.named:
                     raise
                 reading.status = NOT_PROSE if isinstance(error, NotProseError) else UNREADABLE
-                reading.characters = reading.items = reading.broken = 0
+                reading.characters = reading.items = reading.broken = reading.not_prose = 0
                 notes.append(str(error))
             if reading.status == READ and not reading.items:
                 notes.append(f"{source.path} is empty: it holds no text.")
@@ -118,8 +121,12 @@ def build(job: Job[Corpus]) -> Report:
     parts.flush()
     job.write("sources", pa.Table.from_pylist(list(map(asdict, readings))))
     counts = {"sources": sum(reading.items > 0 for reading in readings), "characters": characters}
-    broken = sum(reading.broken for reading in readings)
-    return Report(counts, {**repeats.dropped, "broken record": broken}, left_out=notes)
+    dropped = {
+        **repeats.dropped,
+        "broken record": sum(reading.broken for reading in readings),
+        "not English prose": sum(reading.not_prose for reading in readings),
+    }
+    return Report(counts, dropped, left_out=notes)
 
 
 def _counted(
@@ -127,20 +134,28 @@ def _counted(
 ) -> Generator[Item, None, None]:
     """A broken record costs only itself. A file of nothing else is a fault of the file."""
     faults: list[InputError] = []
+    others: list[InputError] = []
 
     def note(error: InputError) -> None:
-        reading.broken += 1
-        faults.extend([error][: FAULTS_SHOWN - len(faults)])
+        if isinstance(error, NotProseError):
+            reading.not_prose += 1
+            others.extend([error][: OTHER_PARTS_SHOWN - len(others)])
+        else:
+            reading.broken += 1
+            faults.extend([error][: FAULTS_SHOWN - len(faults)])
 
     with broken_records_to(note):
         for item in items:
             reading.items += 1
             yield item
-    if faults and not reading.items:
-        raise faults[0]
+    if (faults or others) and not reading.items:
+        raise (faults or others)[0]
     notes += map(str, faults)
     if more := reading.broken - len(faults):
         notes.append(f"{reading.source} has {more:,} more broken records.")
+    notes += map(str, others)
+    if more := reading.not_prose - len(others):
+        notes.append(f"{reading.source} has {more:,} more parts that are not English prose.")
 
 
 def _size(source: Source) -> int:

@@ -5,19 +5,37 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from ifsm.base.errors import choose
+from ifsm.base.errors import InputError, NotProseError, choose
+from ifsm.corpus import prose
 from ifsm.corpus.documents import RawItem
+from ifsm.corpus.formats.asciidoc import read_asciidoc
+from ifsm.corpus.formats.latex import read_latex
 from ifsm.corpus.formats.markup import read_html, read_markdown
+from ifsm.corpus.formats.names import kind_by_name
 from ifsm.corpus.formats.options import ReadOptions
 from ifsm.corpus.formats.parsed import read_conllu, read_docbin
+from ifsm.corpus.formats.pdf import read_pdf
 from ifsm.corpus.formats.plain import read_plain
+from ifsm.corpus.formats.restructured import read_restructured
+from ifsm.corpus.formats.subtitles import TIMING, read_subtitles
 from ifsm.corpus.formats.tabular import read_json, read_rows, read_triples
-from ifsm.files.tables import is_workbook
-from ifsm.files.text import PARQUET_SIGNATURE, first_bytes, format_suffix, read_start
+from ifsm.corpus.formats.word import read_word
+from ifsm.corpus.formats.xml import read_xml
+from ifsm.corpus.screening import NoProseFoundError, Screen, without_data
+from ifsm.files.tables import is_workbook, read_table
+from ifsm.files.text import (
+    PARQUET_SIGNATURE,
+    PDF_SIGNATURE,
+    WORD_SIGNATURE,
+    first_bytes,
+    format_suffix,
+    read_start,
+)
 
 Reader = Callable[[Path, ReadOptions], Iterator[RawItem]]
 
 CHARACTERS_TO_RECOGNISE_BY = 4096
+CHARACTERS_TO_FIND_MARKUP_IN = 50_000
 _DOCBIN_SIGNATURE = b"x\x9c"
 
 
@@ -25,6 +43,7 @@ class Format(NamedTuple):
     read: Reader
     suffixes: tuple[str, ...] = ()
     opening: str | None = None  # a pattern for the start of a text that can only be this format
+    telltale: str | None = None  # a pattern for a line anywhere that only this markup has
 
 
 _JSON = r'\s*(\[\s*)?\{\s*"[^"\n]*"\s*:|\s*\[\s*"[^\n]*"\s*[,\]]'
@@ -32,11 +51,28 @@ _HTML = r"\s*(<\?xml[^>]*>\s*)?(<!--[^>]*>\s*)*<(!doctype html|html|head|body|di
 _CONLLU = r"\s*#\s*global\.columns\s*=|\n*(#.*\n+)*1(-\d+)?(\t[^\t\n]+){9}\n"
 _TEXT_HEADER = r'(?=.*[,;\t])("?[\w.]*"?[,;\t])*"?text"?([,;\t]"?[\w.]*"?)*\n'
 _TRIPLES_HEADER = r'(?=.*\bverb\b)(?=.*\b(subject|noun1)\b)("?\w*"?[,;\t]){2,}"?\w*"?\n'
+_XML = r"\s*(<\?xml\s|<!doctype \w|<(TEI|article|book|chapter)[\s>]|<[\w:]+\s+xmlns)"
+_SUBTITLES = rf"\s*(WEBVTT\b|\d+ *\n{TIMING})"
+_MARKDOWN = r"^```\w*\n(?:.*\n){1,200}?```$"
+_RESTRUCTURED = r"^\.\. (?:[\w:-]+::(?: |$)|_[\w -]+:)"
+_LATEX = r"^\\(?:documentclass[\[{]|begin\{document\}|(?:sub)*section\*?\{)"
+_ASCIIDOC = (
+    r"^(?:include|ifn?def|image)::\S*\[|^\[(?:source,.*|verse|NOTE)\]$|\A= \w.*[^=\n]$"
+    r"|\blink\w*:[\w./-]{1,200}\[|^\S.*[^:\s]::\n\n?\t\w|[.:]\n\+\n[-\w]|:\n\n(-{4,})\n\S.*\n\1$"
+    r"|^\[\[[\w-]+\]\]\n(?:=+ \w|.+\n[-=~^]{3})|\S;;\n\t\w|^Content-type: text/asciidoc"
+)
 
 FORMATS = {
     "text": Format(read_plain),
-    "markdown": Format(read_markdown, (".md", ".markdown")),
+    "markdown": Format(read_markdown, (".md", ".markdown", ".rmd", ".qmd"), None, _MARKDOWN),
     "html": Format(read_html, (".html", ".htm", ".xhtml"), _HTML),
+    "xml": Format(read_xml, (".xml", ".dbk", ".docbook", ".tei", ".nxml"), _XML),
+    "rst": Format(read_restructured, (".rst", ".rest"), None, _RESTRUCTURED),
+    "latex": Format(read_latex, (".tex", ".latex", ".ltx"), None, _LATEX),
+    "asciidoc": Format(read_asciidoc, (".adoc", ".asciidoc"), None, _ASCIIDOC),
+    "subtitles": Format(read_subtitles, (".srt", ".vtt"), _SUBTITLES),
+    "docx": Format(read_word, (".docx",)),
+    "pdf": Format(read_pdf, (".pdf",)),
     "jsonl": Format(read_json, (".jsonl", ".ndjson"), _JSON),
     "json": Format(read_json, (".json",)),
     "csv": Format(read_rows, (".csv",), _TEXT_HEADER),
@@ -47,30 +83,89 @@ FORMATS = {
     "docbin": Format(read_docbin, (".spacy",)),
     "triples": Format(read_triples, (), _TRIPLES_HEADER),
 }
-_BY_SUFFIX = {suffix: entry for entry in FORMATS.values() for suffix in entry.suffixes}
+_BY_SUFFIX = {suffix: name for name, entry in FORMATS.items() for suffix in entry.suffixes}
 
 
 def read_file(path: Path, options: ReadOptions, named: bool) -> Iterator[RawItem]:
-    """`named` says that the user gave this very file, and not a folder or glob that holds it."""
-    return reader_for(path, options.format)(path, options)
+    """A file's English prose, or with `options.format` all that it holds in that format.
+
+    `named` says that the user gave this very file, and not a folder or glob that holds it. A file
+    without prose raises `NotProseError`, perhaps after its last record. A part that is left out
+    goes to `broken_record`, as the same error.
+    """
+    name = "text"
+    try:
+        if options.format is not None:
+            yield from named_format(options.format).read(path, options)
+            return
+        name = format_of(path)
+        read = FORMATS[name].read
+        if read in (read_json, read_rows) and not (named or options.text_column):
+            items = _prose_of_data(path, read, options)
+        else:
+            items = read(path, options)
+        yield from Screen(path, has_bare_code=read in (read_plain, read_pdf)).english(items)
+    except NoProseFoundError as error:
+        name = "text" if name == "xml" and error.args[0] == prose.DATA else name
+        fix = f"To read it anyway, give --format {name}."
+        raise NotProseError(f"{path} is {error}. {fix}") from None
 
 
-def reader_for(path: Path, name: str | None) -> Reader:
-    """The reader for the format that is named, else that of the suffix, else of the content."""
-    if name is not None:
-        aliases = {".txt": FORMATS["text"], **_BY_SUFFIX}
-        return (aliases.get("." + name.lower().lstrip(".")) or choose("format", name, FORMATS)).read
+def named_format(name: str) -> Format:
+    """A format by its name or by one of its suffixes."""
+    by_suffix = {".txt": "text", **_BY_SUFFIX}.get("." + name.lower().lstrip("."))
+    return choose("format", by_suffix or name, FORMATS)
+
+
+def format_of(path: Path) -> str:
+    """The name of the format that the suffix stands for, or else the content."""
     start = first_bytes(path)
     if not start:
-        return read_plain
+        return "text"
     if by_suffix := _BY_SUFFIX.get(format_suffix(path)):
-        return by_suffix.read
-    if start.startswith(PARQUET_SIGNATURE) or is_workbook(start):
-        return read_rows
-    if start.startswith(_DOCBIN_SIGNATURE):
-        return read_docbin
-    opening = read_start(path)[:CHARACTERS_TO_RECOGNISE_BY]
-    for entry in FORMATS.values():
+        return by_suffix
+    if kind := kind_by_name(path):
+        raise NoProseFoundError(kind)
+    for name, is_found in {
+        "parquet": start.startswith(PARQUET_SIGNATURE),
+        "docx": re.match(WORD_SIGNATURE, start, re.DOTALL),
+        "xlsx": is_workbook(start),
+        "pdf": start.startswith(PDF_SIGNATURE),
+        "docbin": start.startswith(_DOCBIN_SIGNATURE),
+    }.items():
+        if is_found:
+            return name
+    return _format_of_text(read_start(path))
+
+
+def _format_of_text(start: str) -> str:
+    opening = start[:CHARACTERS_TO_RECOGNISE_BY]
+    for name, entry in FORMATS.items():
         if entry.opening and re.match(entry.opening, opening, re.IGNORECASE):
-            return entry.read
-    return read_plain
+            return name
+    top = prose.without_comments(start[:CHARACTERS_TO_FIND_MARKUP_IN])
+    for name, entry in FORMATS.items():
+        if entry.telltale and re.search(entry.telltale, top, re.MULTILINE) and start[:2] != "#!":
+            return name
+    if kind := prose.kind_of_text(start):
+        raise NoProseFoundError(kind)
+    return "text"
+
+
+def _prose_of_data(path: Path, read: Reader, options: ReadOptions) -> Iterator[RawItem]:
+    """A table or JSON that nobody pointed to may be there for another purpose."""
+    if read is read_json:
+        start = read_start(path)
+        values = re.findall(r'"((?:[^"\\]|\\.)*)(?:"|\\?\Z)', start)
+    else:
+        rows = [row.cells for row in read_table(path, header=False).sample()]
+        start, values = "\n".join(map(" ".join, rows)), [cell for row in rows for cell in row]
+    if prose.is_log(start):
+        raise NoProseFoundError(prose.LOG)
+    try:
+        yield from without_data(read(path, options))
+    except InputError:
+        # To have no clear column of text is a fault only in a file that has text.
+        if prose.has_grammar(filter(prose.is_sentence, values)) or "text" in values:
+            raise
+        raise NoProseFoundError(prose.DATA) from None

@@ -1,7 +1,9 @@
 """The prose of HTML and Markdown, without tags, scripts, navigation and blocks of code."""
 
+import html
 import io
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import Path
@@ -17,9 +19,13 @@ INLINE = re.compile(
     r"|rp|rt|ruby|s|samp|small|span|strike|strong|su[bp]|svg|time|tt|u|var|wbr|script|\w+:\w+"
 )
 NOT_PROSE = re.compile(
-    "iframe|math|nav|no(embed|frames|script)|pre|script|select|style|sup|svg|template|textarea"
+    "iframe|math|no(embed|frames|script)|pre|script|select|style|sup|svg|template|textarea"
     "|title|xm[lp]"
 )
+# HTML lets these go without an end tag.
+_NEEDS_NO_END = re.compile("[bh]r|img|wbr|p|li|d[dt]|t[dhr]|t(head|body|foot)|col|source|input")
+_TAG = re.compile(r"<(/?)([A-Za-z][\w-]*)(\s[^<>]*)?>")
+_SENTENCE = re.compile(r"(\S+\s+){3}.*[.!?][\"')]*\s*", re.DOTALL)
 _LAST_TAG = "end-of-page"
 _BREAK = "\0"
 _BREAK_IN_SENTENCE = re.compile(f"(?<!{_BREAK}){_BREAK}(?=[a-z])")
@@ -41,7 +47,26 @@ def read_markdown(path: Path, options: ReadOptions) -> Iterator[Record]:
         if not lines_above:
             section = _FRONT_MATTER.sub(lambda match: "\n" * match[0].count("\n"), section)
         page = markdown_to_html_with_extensions(section.replace("\0", ""), flags, extensions)
-        yield from _Prose(path, lines_above).read([page])
+        yield from _Prose(path, lines_above).read([_with_placeholders_escaped(page)])
+
+
+def _with_placeholders_escaped(page: str) -> str:
+    """In "run add <title>", a bare tag that is never closed is a word of the sentence."""
+    unclosed: dict[str, list[re.Match[str]]] = defaultdict(list)
+    for tag in _TAG.finditer(page):
+        if not tag[1]:
+            unclosed[tag[2].lower()].append(tag)
+        elif opened := unclosed[tag[2].lower()]:
+            opened.pop()
+    starts = {
+        tag.start()
+        for name, tags in unclosed.items()
+        for tag in tags
+        if "=" not in tag[0] and not _NEEDS_NO_END.fullmatch(name)
+        # A tag alone on its line is HTML.
+        if page[tag.start() - 1 : tag.end() + 1] != f"\n{tag[0]}\n"
+    }
+    return _TAG.sub(lambda tag: html.escape(tag[0]) if tag.start() in starts else tag[0], page)
 
 
 def _sections(lines: Iterable[str], path: Path) -> Iterator[tuple[int, str]]:
@@ -71,8 +96,8 @@ class _Prose:
         self._ready: list[Record] = []
         self._pieces: list[str] = []
         self._skipped: list[str] = []  # the open tags, from the first that holds no prose
-        self._size = 0
-        self._is_whole = False
+        self._size = self._menus = self._links = 0
+        self._is_whole = self._has_own_words = False
 
     def read(self, lines: Iterable[str]) -> Iterator[Record]:
         from lxml.etree import HTMLParser
@@ -108,7 +133,9 @@ class _Prose:
         self._is_whole = tag == _LAST_TAG
         if tag == "br" and self._pieces:
             self._pieces.append(_BREAK)
-        self.end(tag)
+        self._end_paragraph(tag)
+        self._links += tag == "a"
+        self._menus = 0 if tag in ("main", "article") else self._menus + (tag == "nav")
         if NOT_PROSE.fullmatch(tag):
             self._skipped.append(tag)
 
@@ -116,20 +143,34 @@ class _Prose:
         if self._skipped:
             self._skipped.pop()
             self._size = 0
-        elif tag != "br" and not INLINE.fullmatch(tag):
+            self._tag_line = self._tag_line if self._skipped else self._line
+            return
+        self._end_paragraph(tag)
+        self._links = max(0, self._links - (tag == "a"))
+        self._menus = max(0, self._menus - (tag == "nav"))
+
+    def _end_paragraph(self, tag: str) -> None:
+        if tag != "br" and not INLINE.fullmatch(tag):
             if self._pieces:
                 text = _with_line_breaks("".join(self._pieces))
-                self._ready.append(Record(text, f"line {self._first_line}", lines="flowing"))
-            self._pieces, self._size = [], 0
-        if not self._skipped:
-            self._tag_line = self._line
+                # A <nav> that is left open takes in the page's text, so its sentences are read.
+                if not self._menus or (self._has_own_words and _SENTENCE.fullmatch(text)):
+                    self._ready.append(Record(text, f"line {self._first_line}", lines="flowing"))
+            self._pieces, self._size, self._has_own_words = [], 0, False
+        self._tag_line = self._line
+
+    def comment(self, text: str) -> None:
+        """To an HTML parser, XHTML's CDATA is a comment that ends at the first ">"."""
+        if text.startswith("[CDATA["):
+            self.data(text[7:-2] if text.endswith("]]") else f"{text[7:]}>")
 
     def data(self, text: str) -> None:
         if self._skipped or (not self._pieces and text.isspace()):
             return
         if not self._pieces:
             self._first_line = self._tag_line
-        self._pieces.append(text)
+        self._has_own_words = self._has_own_words or not (self._links or text.isspace())
+        self._pieces.append(text.replace("]]>", ""))
 
     def close(self) -> None:
         """lxml requires this of a target."""

@@ -29,7 +29,7 @@ def read_json(path: Path, options: ReadOptions) -> Iterator[Record]:
 
 def read_rows(path: Path, options: ReadOptions) -> Iterator[RawItem]:
     names = expected_names(options.text_column, options.id_column)
-    table = read_table(path, names=(*names, *TRIPLE_NAMES))
+    table = read_table(path, names=(*names, *TRIPLE_NAMES), list_separator="\n\n")
     is_triples = all(table.find(*role) is not None for role in ROLE_NAMES.values())
     chosen = filter(str.strip, (options.text_column or "").split(","))
     if is_triples and table.find(*chosen) is None:

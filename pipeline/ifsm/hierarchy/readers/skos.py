@@ -1,5 +1,6 @@
 """Thesauri in SKOS, as Turtle, N-Triples or RDF/XML."""
 
+import logging
 import re
 from collections import Counter
 from collections.abc import Iterable
@@ -56,6 +57,8 @@ def read_skos(path: Path) -> Edges:
 
 def _parsed(path: Path) -> Graph:
     """rdflib is given text, in a syntax that cannot make it fetch anything."""
+    # Its warnings of odd addresses and literals would print the file's text as it is.
+    logging.getLogger("rdflib.term").setLevel(logging.ERROR)
     text = read_text(path)
     syntax, title = ("xml", "RDF/XML") if XML_START.match(text) else ("turtle", "Turtle")
     try:

@@ -1,14 +1,14 @@
-"""Options for reading documents are refused if none of the files uses them."""
+"""Options for reading are refused if none of the files uses them."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
 from ifsm.base.errors import InputError
-from ifsm.corpus import nltk_corpora
-from ifsm.corpus.formats import FORMATS, reader_for
+from ifsm.corpus.formats import FORMATS, format_of, named_format
 from ifsm.corpus.formats.options import ReadOptions
 from ifsm.corpus.inputs import Source
+from ifsm.corpus.screening import NoProseFoundError
 
 _NEEDS = {
     "--text-column": "a table or JSON",
@@ -37,7 +37,7 @@ def check_options(sources: Iterable[Source], options: ReadOptions) -> None:
             break
         try:
             used |= _used_by(source, options)
-        except InputError:  # Reading the file will name its fault.
+        except (InputError, NoProseFoundError):  # Reading the file will name its fault.
             used |= given if source.named else set()
     if (shared := _used.get()) is None:
         _refuse_unused(options, used)
@@ -46,9 +46,9 @@ def check_options(sources: Iterable[Source], options: ReadOptions) -> None:
 
 
 def _used_by(source: Source, options: ReadOptions) -> set[str]:
-    if source.named and source.name.startswith(nltk_corpora.PREFIX):
+    if not source.is_file:
         return set()
-    reader = reader_for(source.path, options.format)
+    reader = named_format(options.format or format_of(source.path)).read
     if reader in (FORMATS["csv"].read, FORMATS["json"].read):
         return {"--format", "--text-column", "--id-column"}
     return {"--format", "--lines"} if reader == FORMATS["text"].read else {"--format"}
@@ -64,6 +64,6 @@ def _refuse_unused(options: ReadOptions, used: set[str]) -> None:
         if name not in used:
             hint = "" if name == "--format" else ", or name the files' format with --format"
             raise InputError(
-                f"{name} has no effect, because none of the documents is {_NEEDS[name]}. "
+                f"{name} has no effect, because none of the inputs is {_NEEDS[name]}. "
                 f"Drop it{hint}."
             )

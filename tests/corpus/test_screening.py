@@ -1,0 +1,141 @@
+import json
+
+import pytest
+
+from ifsm import InputWarning, read_documents
+from ifsm.base.errors import InputError, NotProseError
+from support.writers import TEXT_WRITERS
+
+DOG, COW = "The dog chased a cat.", "A farmer sold the cow."
+GERMAN = "Der Hund jagte die Katze durch den Garten. Die Mutter hat das Gift in den Rock getan."
+FOREIGN = {
+    "German": GERMAN,
+    "French": "Le chien poursuit le chat dans le jardin, mais il ne peut pas l'attraper.",
+    "Spanish": "El perro persigue al gato por el jardín, pero no lo alcanza.",
+    "Dutch": "De hond jaagt op de kat, maar het dier is niet bang voor een hond.",
+    "Finnish": "Koira ajoi kissaa takaa, mutta kissa ei pelännyt sitä lainkaan.",
+    "Russian": "Собака гналась за кошкой по саду.",
+    "Japanese": "犬が庭で猫を追いかけました。",
+}
+NOT_PROSE = {
+    "settings.py": '"""The settings."""\nimport os\n\nPASSWORD = "hunter2"\nPORT = 80\n',
+    "app.log": "2024-01-05 10:00:01 INFO The user logged in from 10.0.0.1\n" * 3,
+    "access.log.1": '10.0.0.1 - - [05/Jan/2024:10:00:01 +0000] "GET / HTTP/1.1" 200 5\n' * 3,
+    "sys.log": "Jan  5 10:00:01 host sshd[12]: Accepted the key of root from 10.0.0.1\n" * 3,
+    "run.sh": "#!/bin/sh\n# It removes the files that are old.\nrm old\n",
+    "main.c": "/* The dog chased a cat, and this is the program for it. */\n#include <stdio.h>\n"
+    'int main(void) {\n  puts("hi");\n  return 0;\n}\n',
+    "site.css": "body {\n  color: red;\n  margin: 0;\n}\n",
+    "db.yaml": "database:\n  host: db.internal\n  user: admin\n  password: hunter2\n",
+    "a.min.js": "function(e){var t=e.f(1);return g(t,{a:n[0]})};" * 9,
+    "db.ini": "[database]\nhost = db.internal\nuser = admin\n",
+    "poetry.lock": '[[package]]\nname = "a"\nversion = "1.0"\n',
+    "schema.sql": "CREATE TABLE users (\n  user_id int,\n  name text\n);\n",
+    "key.pem": "-----BEGIN KEY-----\n" + "MIIEvQ0BAD4Nkq9w0BAQEFAASC8Kcw\n" * 4,
+}
+DATA = {
+    "a.json": json.dumps({"host": "db.internal", "password": "hunter2"}),
+    "b.json": json.dumps([{"x": 1, "y": 2}]),
+    "log.jsonl": '{"time": "10:00:01", "level": "info", "message": "The user logged in"}\n' * 3,
+    "people.csv": "name,address\nAnn Lee,12 Main Street Leeds\nBo Chan,4 Mill Lane York\n",
+    "numbers.tsv": "x\ty\n1\t2\n3\t4\n",
+    "a.xml": "<config><host>db.internal</host><key>hunter2</key></config>",
+    "numbers.txt": "1.5 2.5 3.5\n4.5 5.5 6.5\n",
+}
+ENGLISH = [
+    "The zorbo chased a blick.",
+    "Zorbo blick frandle wug.",
+    "diabetes",
+    "COVID-19",
+    "dog\ncat\npg_views\nBRCA1\nfoie gras",
+    "Police Arrest Man After Chase\nDe Niro Wins Los Angeles Award\nMen Die In War",
+    "printer broken\nVPN down since 9:30\nERROR when saving a file\ncannot log in",
+    "2024-01-05 10:00:01 The customer says that the printer jams.",
+    "Pt c/o SOB x 3 d. BP 120/80, HR 72. Metformin 500 mg PO bid.\nHb = 9.1 g/dL, se 0.2 (n = 25).",
+    "Remove cover.\nLoosen screws (2).\nSet torque to 5 Nm;\nrefit cover.",
+    "Ludwig van Beethoven met Charles de Gaulle in Rio de la Plata, et cetera.",
+    "The motto is Der Hund und die Katze, which the farmers took from a song that they knew.",
+]
+
+
+@pytest.mark.parametrize("name", NOT_PROSE)
+def test_code_and_logs_are_refused_by_suffix_and_by_content(files, name):
+    for saved_as in (name, "notes.txt", "notes"):
+        with pytest.raises(NotProseError, match=r"is (source code|a log|data).*--format text"):
+            files.texts(saved_as, NOT_PROSE[name])
+    assert files.texts(name, NOT_PROSE[name], format="text")
+
+
+@pytest.mark.parametrize("name", DATA)
+def test_data_in_a_folder_is_no_prose(files, name):
+    with pytest.raises(NotProseError, match=r"is (data without prose|a log)"):
+        files.texts(name, DATA[name], named=False)
+
+
+def test_a_table_of_words_is_read_if_it_or_its_column_is_named(files):
+    table = "id,text\n1,dog\n2,cat\n"
+    assert files.texts("a.csv", table) == ["dog", "cat"]
+    assert files.texts("a.csv", table, named=False, text_column="text") == ["dog", "cat"]
+
+
+def test_an_unclear_table_of_prose_is_a_fault_and_not_data(files):
+    with pytest.raises(InputError, match="--text-column"):
+        files.texts("a.csv", f"ask,reply\n{DOG},{COW}\n", named=False)
+
+
+@pytest.mark.parametrize("name", ["a.png", "a.txt"])
+def test_binary_files(files, name):
+    with pytest.raises(NotProseError, match="is binary"):
+        files.texts(name, b"\x89PNG\r\n\x1a\n" + bytes(range(256)))
+
+
+@pytest.mark.parametrize("text", ENGLISH)
+def test_unusual_english_is_kept(files, text):
+    assert " ".join(files.texts("a.txt", text)).split() == text.split()
+    assert " ".join(files.texts("a.jsonl", json.dumps({"text": text}))).split() == text.split()
+
+
+@pytest.mark.parametrize("language", FOREIGN)
+@pytest.mark.parametrize("suffix", ["txt", "html", "jsonl"])
+def test_other_languages(files, language, suffix):
+    name, text, write = f"a.{suffix}", FOREIGN[language], TEXT_WRITERS[suffix]
+    with pytest.raises(NotProseError, match=r"is not in English.*--format") as refusal:
+        files.texts(name, write([text]))
+    assert files.texts(name, write([text]), format=str(refusal.value).split()[-1][:-1]) == [text]
+    assert files.texts(name, write([DOG, text, COW])) == [DOG, COW]
+    assert [note.endswith("this is not in English.") for note in files.notes] == [True]
+
+
+def test_code_and_other_languages_within_plain_text_are_named(files):
+    text = f"{DOG}\n{GERMAN}\n{COW}\n\npassword: hunter2\nHOST=10.0.0.1\n\n{DOG}\n"
+    assert [(p.text, p.place) for p in files.passages("a.txt", text)] == [
+        (DOG, "line 1"),
+        (COW, "line 3"),
+        (DOG, "line 8"),
+    ]
+    assert [note.partition(", ")[2] for note in files.notes] == [
+        "line 2: this is not in English.",
+        "line 5: this is source code or settings.",
+    ]
+
+
+def test_documents_are_screened_too(tmp_path):
+    saved = {"de.txt": GERMAN, "en.txt": DOG, "mixed.csv": f"id,text\n1,{GERMAN}\n2,{COW}\n"}
+    for name, content in {**saved, **NOT_PROSE}.items():
+        (tmp_path / name).write_text(content, encoding="utf-8")
+    with pytest.warns(InputWarning) as notes:
+        assert read_documents(tmp_path) == {"en.txt": DOG, "mixed.csv, 2": COW}
+    assert len(notes) == len(NOT_PROSE) + 2
+    with pytest.raises(NotProseError, match=r"de\.txt is not in English"):
+        read_documents(tmp_path / "de.txt")
+    assert read_documents(tmp_path / "de.txt", format="text") == {"de.txt": GERMAN}
+
+
+def test_a_mixed_folder_gives_a_model_of_its_prose(tiny, tmp_path):
+    (folder := tmp_path / "mixed").mkdir()
+    for name, content in {"a.txt": DOG, "de.txt": GERMAN, **NOT_PROSE, **DATA}.items():
+        (folder / name).write_text(content, encoding="utf-8")
+    with pytest.warns(InputWarning):
+        model = tiny.run("default", tmp_path / "run", corpus=folder, until="parse")
+    assert len(model.manifest.left_out) == 1 + len(NOT_PROSE | DATA)
+    assert model.manifest.stages["read"].counts["characters"] == len(DOG)
