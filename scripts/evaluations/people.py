@@ -46,7 +46,8 @@ def main(run_folder: Path, sample: Path | None = None) -> None:
         reasons = [text for f in (*why.shared, *why.distinctive) for text in (f.label, *f.words)]
         lists.append({"word": word, "pos": pos, "neighbors": neighbors, "reasons": reasons})
         marked = [n for n in neighbors if vocabulary.is_offensive[vocabulary.find(n, pos)]]
-        marked += [text for text in reasons if offends(text, vocabulary.lexicon)]
+        others = set(reasons) - {vocabulary.written(term)}
+        marked += [text for text in others if offends(text, vocabulary.lexicon)]
         found += [{"word": word, "marked": text} for text in marked]
     if sample:
         sample.write_text("\n".join(map(json.dumps, random.Random(0).sample(lists, SAMPLED))))

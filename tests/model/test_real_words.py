@@ -236,3 +236,17 @@ def test_the_habits_of_gensims_users(real):
     assert score == pytest.approx((puppy * cat) ** 0.5 - dog / 2)
     with pytest.raises(ifsm.UnknownTermError):
         real.doesnt_match(words)
+
+
+@pytest.mark.parametrize(
+    ("pair", "unwanted"),
+    [
+        (("loan", "mortgage"), "possession"),
+        (("angry", "furious"), "anger"),
+        (("pimp", "pander"), "ponce"),
+    ],
+)
+def test_a_reason_is_no_term_of_art_word_of_the_same_root_or_slur(real, pair, unwanted):
+    labels = [feature.label for feature in real.explain(*pair, top=5).shared]
+    assert labels
+    assert not [label for label in labels if unwanted in label]

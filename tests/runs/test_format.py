@@ -65,10 +65,11 @@ def test_what_format_1_lacks_of_the_lexicon_is_derived(tmp_path):
 def test_a_run_on_format_1_keeps_it_answering_until_the_new_model_is_whole(start, run, out):
     unpacked(1, out.parent)
     old_stages = set(out.glob("stages/*"))
-    assert start(faults.before_writing("manifest.json", faults.kill)).status == -signal.SIGKILL
+    killed = start(faults.before_writing("manifest.json", faults.kill), options=["--replace"])
+    assert killed.status == -signal.SIGKILL
     assert pinned.answers(ifsm.load(out)) == recorded(out)
     gc.collect()
-    assert run().manifest.format_version == FORMAT_VERSION
+    assert run(replace=True).manifest.format_version == FORMAT_VERSION
     assert not old_stages & set(out.glob("stages/*"))
 
 

@@ -15,7 +15,7 @@ UNREADABLE = {
     "paper.pdf": (b"%PDF-1.7\n%\xe2\xe3\xcf\xd3\n1 0 obj\n", "PDF"),
     "photo.bin": (bytes(range(256)) * 8, "binary"),
     "cut.txt.gz": (gzip.compress(b"The dog chased the cat.\n" * 500)[:-20], "truncated"),
-    "posts.jsonl": (b'{"text": "The dog chased the cat."}\n{"text": \n', "line 2"),
+    "posts.jsonl": (b'{"text": \n{"text": "a"\n', "not valid JSON"),
 }
 
 

@@ -162,7 +162,7 @@ def test_a_file_that_keeps_changing_is_refused(reading, texts, monkeypatch):
 def test_options_that_would_do_nothing_are_refused(run, tiny_world):
     with pytest.raises(ifsm.InputError, match="--text-column has no effect"):
         run(corpus=tiny_world.text, overrides={"reading.text_column": "body"})
-    with pytest.raises(ifsm.InputError, match="--format is for files"):
+    with pytest.raises(ifsm.InputError, match="--format has no effect"):
         run(corpus="nltk:abc", overrides={"reading.format": "html"})
     with pytest.raises(ifsm.InputError, match="--jobs is for local workers"):
         run(scheduler="tcp://127.0.0.1:1", jobs=2)

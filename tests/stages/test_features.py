@@ -45,5 +45,5 @@ def test_a_word_with_one_sense_is_its_concept(weights):
 
 def test_a_word_with_several_senses_is_their_mixture(weights):
     mixed = weights("mouse")
-    assert 0.5 > mixed["rodent"] > mixed["device"] > 0
-    assert mixed["rodent"] + mixed["device"] == pytest.approx(0.5, abs=1e-4)
+    # The paper gives each sense an equal share, and a parent has half of a sense's weight.
+    assert [mixed["rodent"], mixed["device"]] == pytest.approx([0.25, 0.25], abs=1e-4)

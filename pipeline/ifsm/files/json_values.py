@@ -81,12 +81,20 @@ def _is_json_lines(path: Path, are_texts: bool) -> bool:
     except InputError:
         # The first record may be a broken one. Other JSON has indents, or commas at line ends.
         lines = [line for line in rest.splitlines() if line.strip()][:LINES_TO_JUDGE_BY]
-        whole = sum(line[0] == "{" and line.rstrip()[-1] == "}" for line in lines)
+        whole = sum(line[0] == "{" and _is_value(line, path) for line in lines)
         return 2 * whole > len(lines) and not first.rstrip().endswith("[")
     is_array = isinstance(value, list) and all(isinstance(item, dict) for item in value)
     return bool(rest.strip()) or (
         format_suffix(path) in LINES_SUFFIXES and not (is_array or are_texts)
     )
+
+
+def _is_value(line: str, path: Path) -> bool:
+    try:
+        _parse(line, path)
+    except InputError:
+        return False
+    return True
 
 
 def _is_keyed(kinds: dict[str, str], names: Collection[str], are_texts: bool) -> bool:

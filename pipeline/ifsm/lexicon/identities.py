@@ -39,9 +39,8 @@ class Identities:
         is_people &= is_person or lexicon.pos[first] == POS_CODES["a"]
         if not (is_people or lexicon.lemma(word) in GROUPS.split()):
             return None
-        # An Arab is seldom a horse, but a Dalmatian is mostly a dog.
-        is_familiar = is_person and lexicon.word_tag_counts[word] > 0
-        return self._insults | self._animals if is_familiar else self._insults
+        # "Arab" and "Persian" name breeds too.
+        return self._insults | self._animals if is_person else self._insults
 
     @cached_property
     def _insults(self) -> Flags:

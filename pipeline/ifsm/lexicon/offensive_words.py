@@ -49,6 +49,7 @@ minge mother_fucker motherfucker nookie nooky pain_in_the_ass piece_of_ass piece
 piss-up pissed pissed_off pisser pissing pussy scum_bag she-bop shit shite shithead shitless
 shitlist shitter shitting shitty shitwork shtup sodding son_of_a_bitch take_a_crap take_a_shit
 titty turd twat wank wanker
+queer scotchman scotchwoman simple-minded welfare_case
 
 batty_boy beaner bollocking chinky cocksucking dipshit fudgepacker fucked fuckwit
 gyppo kraut libtard motherfucking ladyboy paki pikey poofter raghead shemale shithole skank spaz
@@ -96,7 +97,6 @@ homo | practices homosexuality
 inversion sexual_inversion | term formerly used
 pansy pantywaist sissy | timid man
 ponce | effeminate in his manner
-queer | homosexual
 queerness | same sex
 sod | anal copulation
 switch-hitter | bisexual

@@ -25,8 +25,8 @@ AUTHOR = re.compile(r"[;\s]*;\s*-\s*[A-Z].*$")
 CARRYING = 0.6
 # Any two words meet in some contexts. Unless a corpus gives this part of their likeness, a short
 # list leaves out its features that give less than that.
-MAIN_SOURCE = 0.25
-BY_CHANCE = 0.003
+MAIN_SOURCE = 0.4
+BY_CHANCE = 0.008
 NEGLIGIBLE = 0.0005
 FAINT_SOURCE = 0.02
 DEFINITIONS = {
@@ -220,7 +220,9 @@ class Explainer:
             part = scorer.blend.weight * usage.evidence[row] * usage.ownness[row]
             masses = {source: mass * (1 - part) for source, mass in masses.items()} | {USAGE: part}
         for source, space in self._listed(top).items():
-            if top and source in CORPUS_SOURCES and masses[source] < FAINT_SOURCE:
+            # What one word has and another lacks in a general corpus is mostly chance.
+            least = FAINT_SOURCE if lacking is None else MAIN_SOURCE
+            if top and source in CORPUS_SOURCES and masses[source] < least:
                 continue
             features, stored = space.row(term)
             weights = masses[source] * ratio(stored, space.totals[space.row_of[term]])

@@ -16,7 +16,7 @@ from ifsm.base.arrays import Floats, Ints, largest
 from ifsm.lexicon.function_words import LIGHT_WORDS
 from ifsm.lexicon.languages import CONFIRMING_FAMILIES
 from ifsm.lexicon.lexicon import LINK_KINDS, POS_CODES, POS_LETTERS
-from ifsm.lexicon.offensive import masked, offends
+from ifsm.lexicon.offensive import offends
 from ifsm.lexicon.titles import TITLE_OF_ROOT
 from ifsm.model.evidence import common_names, nearness, with_examples, with_support
 from ifsm.model.parts import Parts
@@ -25,6 +25,7 @@ from ifsm.model.scoring import DISTINCTIVE, TRANSLATIONS, USAGE
 from ifsm.store.arrays import Space
 
 WORD = re.compile(r"[^\W_]+")
+ASIDE = re.compile(r"\s*\([^()]*\)")
 # A triple may have the root in a slot. Format 1 has another name for that.
 ROOTS = (TITLE_OF_ROOT, "(other)")
 # A short list gives up on a source after this many features for each that it wants.
@@ -35,8 +36,12 @@ LANGUAGES_SHOWN = 3
 BROADEST_CLASS = 0.04
 BROADEST_VERB = 0.006
 BROAD_BUT_PLAIN = "person.n.01"
+# WordNet's other topmost classes are terms of art: to it, a debt is a "possession".
+TOPMOST = "noun.Tops"
+PLAIN_TOPMOST = {"animal", "plant", "food", "feeling", "location", "shape", "event", "process"}
 SIBLINGS = 1 / 3
 COUSINS = 1 / 4
+SHORTEST_ROOT = 3
 SHORTEST_STEM = 4
 SHORTEST_AFFIX = 6
 # A reader knows a word that is tagged this often.
@@ -157,8 +162,9 @@ class Judge:
                 return "", ()
             return "other languages have one word for both", tuple(names[:LANGUAGES_SHOWN])
         if a == b:
-            gist = masked(lexicon.definitions[a].partition(";")[0], lexicon)
-            return f"both can mean: {gist}" if gist else "both name one concept", ()
+            gist = ASIDE.sub("", lexicon.definitions[a]).partition(";")[0].strip()
+            is_shown = gist and (self._offensive or not offends(gist, lexicon))
+            return f"both can mean: {gist}" if is_shown else "both name one concept", ()
         if b in lexicon.dag.ancestors[a]:
             return "the first is a special case of the second", ()
         if a in lexicon.dag.ancestors[b]:
@@ -218,9 +224,17 @@ class Judge:
 
     @cached_property
     def _synonyms(self) -> set[str]:
+        """With the words formed from the terms, as "anger" is from "angry"."""
+        own = np.ravel(self._senses)
+        source, target = self._lexicon.links.of_kind("derivation", "pertainym")
+        starts = tuple(word[:SHORTEST_ROOT] for word in self._own_words)
+        formed = self._names_of(target[np.isin(source, own)])
+        return self._names_of(own) | {name for name in formed if name.startswith(starts)}
+
+    def _names_of(self, concepts: Ints) -> set[str]:
         senses = self._lexicon.senses_of_concepts
-        own = senses.values[senses.entries(np.ravel(self._senses))[1]]
-        return {" ".join(WORD.findall(text.lower())) for text in self._lexicon.spellings.take(own)}
+        spellings = self._lexicon.spellings.take(senses.values[senses.entries(concepts)[1]])
+        return {" ".join(WORD.findall(text.lower())) for text in spellings}
 
     def _any(self, feature: Feature, senses: Senses) -> Feature | None:
         return feature
@@ -253,6 +267,8 @@ class Judge:
         lexicon = self._lexicon
         broadest = BROADEST_VERB if lexicon.pos[concept] == POS_CODES["v"] else BROADEST_CLASS
         is_narrow = lexicon.dag.information[concept] >= -np.log(broadest)
+        if lexicon.supersense_names[lexicon.supersense[concept]] == TOPMOST:
+            is_narrow &= lexicon.lemmas[concept] in PLAIN_TOPMOST
         return is_narrow or lexicon.names[concept] == BROAD_BUT_PLAIN
 
     def _is_above(self, concept: int, senses: Senses) -> bool:
@@ -312,20 +328,18 @@ class Judge:
             or (lexicon.supersense[list(senses)] != lexicon.supersense[concept]).any()
         ):
             return None
-        is_noun = lexicon.pos[concept] == POS_CODES["n"]
-        if is_noun and nearness(lexicon, np.array(senses), concept).min() < COUSINS:
+        has_hierarchy = POS_LETTERS[lexicon.pos[concept]] in "nv"
+        if has_hierarchy and nearness(lexicon, np.array(senses), concept).min() < COUSINS:
             return None
         # "Blue" is no reason for "sad": a reader would think of the colour.
         word = lexicon.word(title.lower().replace(" ", "_"), POS_LETTERS[lexicon.pos[concept]])
         if word is None or lexicon.senses[word][0] != concept or not self._is_familiar(title):
             return None
         each = [common_names(self._parts, sense, concept) for sense in senses]
-        if min(map(len, each)) < CONFIRMING_FAMILIES:
+        for_all = [name for name in each[0] if name in each[-1]]
+        if len(for_all) < CONFIRMING_FAMILIES:
             return None
-        if for_all := [name for name in each[0] if name in each[-1]]:
-            return replace(feature, words=tuple(for_all[:LANGUAGES_SHOWN]))
-        terms = zip(each, map(self._vocabulary.written, self._terms), strict=True)
-        return replace(feature, words=tuple(f"{names[0]} for {term}" for names, term in terms))
+        return replace(feature, words=tuple(for_all[:LANGUAGES_SHOWN]))
 
 
 CHECKS: dict[str, Callable[[Judge, Feature, Senses], Feature | None]] = {

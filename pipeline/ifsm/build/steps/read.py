@@ -121,12 +121,9 @@ def build(job: Job[Corpus]) -> Report:
     parts.flush()
     job.write("sources", pa.Table.from_pylist(list(map(asdict, readings))))
     counts = {"sources": sum(reading.items > 0 for reading in readings), "characters": characters}
-    dropped = {
-        **repeats.dropped,
-        "broken record": sum(reading.broken for reading in readings),
-        "not English prose": sum(reading.not_prose for reading in readings),
-    }
-    return Report(counts, dropped, left_out=notes)
+    repeats.dropped["broken record"] = sum(reading.broken for reading in readings)
+    repeats.dropped["not English prose"] = sum(reading.not_prose for reading in readings)
+    return Report(counts, dict(+repeats.dropped), left_out=notes)
 
 
 def _counted(
