@@ -42,7 +42,7 @@ def test_shared_features_are_held_by_both_and_distinctive_ones_by_one(model, pai
 
 
 def test_a_short_explanation_has_the_strongest_of_each_source(model):
-    short, whole = (model.explain("dog", "cat", top=top).shared for top in (2, None))
+    short, whole = (model.explain("car", "truck", top=top).shared for top in (2, None))
     assert short == sorted(short, key=lambda feature: -feature.weight) != []
     for source in {feature.source for feature in short}:
         shown, held = ([f for f in listed if f.source == source] for listed in (short, whole))

@@ -2,8 +2,11 @@
 
 import pytest
 
+from ifsm.build import fit
 from ifsm.build.placement import LEAST_CONFIDENCE
 from ifsm.lexicon.wordnet import load_wordnet
+from support.manual import clause
+from support.trees import write_conllu
 
 FROM_DICTIONARY = {"taxonomy", "links", "glosses", "translations"}
 
@@ -108,3 +111,14 @@ def test_a_weak_guess_is_no_place_and_lends_no_features(manual, places):
             assert lent(manual, word).isdisjoint(lent(manual, voter))
     assert places["zorbo"]["parent"] == "vehicle.n.01"
     assert lent(manual, "zorbo") & lent(manual, "vehicle")
+
+
+@pytest.mark.parametrize(("rate", "is_own"), [(0.0005, True), (0.5, False)])
+def test_a_passing_name_does_not_take_over_a_common_word(
+    tiny_world, tmp_path, monkeypatch, rate, is_own
+):
+    monkeypatch.setattr(fit, "LEAST_RATE_OF_NAME", rate)
+    named = [clause("Wolf/NNP", "flush", "journal")] * 60
+    corpus = write_conllu(tmp_path / "a.conllu", [*named, *[clause("server", "drop", "key")] * 60])
+    model = tiny_world.run("default", tmp_path / "run", corpus=corpus)
+    assert (model.senses("wolf", "n")[0].origin == "own") == is_own

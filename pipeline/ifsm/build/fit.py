@@ -32,6 +32,8 @@ DOUBTFUL_FIT = 0.075
 DOUBT_SCALE = 0.015
 LEAST_OWN_SHARE = 0.4
 SHARE_OF_NAME = 0.97
+# A corpus may be about Python, but one that mentions Mr. Baker does not change what "baker" means.
+LEAST_RATE_OF_NAME = 0.0005
 
 
 class Fit(NamedTuple):
@@ -50,6 +52,10 @@ def fit_senses(inventory: Inventory, terms: Terms, words: Ints, min_count: int) 
     is_name = (terms.table["named"] & (terms.table["pos"] == "n")).to_numpy() & ~has_capital[words]
     is_varied = terms.profiles.of_term.lengths >= FEWEST_FEATURES
     is_key = (own >= LEAST_OWNNESS) & (is_varied | is_name) & ~lexicon.word_is_defined[words]
+    is_common = sums_by(senses.rows, ~lexicon.capitalised, len(senses)) > 0
+    is_titled = terms.table["named"] & terms.table["written"].str.contains(r"^\p{Lu}\p{Ll}")
+    is_passing = terms.frequency < LEAST_RATE_OF_NAME * terms.frequency.sum()
+    is_key &= ~(is_titled.to_numpy() & is_passing & is_common[words])
     key = known[is_key[known]]
     if not len(key):
         return Fit(inventory.shares, {})

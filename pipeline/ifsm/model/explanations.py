@@ -26,7 +26,7 @@ CARRYING = 0.6
 # Any two words meet in some contexts. Unless a corpus gives this part of their likeness, a short
 # list leaves out its features that give less than that.
 MAIN_SOURCE = 0.4
-BY_CHANCE = 0.008
+BY_CHANCE = 0.005
 NEGLIGIBLE = 0.0005
 FAINT_SOURCE = 0.02
 DEFINITIONS = {
@@ -240,4 +240,7 @@ def _ranked(features: list[Feature], top: int | None) -> list[Feature]:
     about: dict[str, Feature] = {}
     for feature in sorted(ranked, key=lambda feature: feature.source != "taxonomy"):
         about.setdefault(feature.label.rpartition(": ")[2].lower(), feature)
-    return [f for f in ranked if f in about.values() and f.weight >= NEGLIGIBLE]
+    # Beside "a kind of: cleansing agent", "defined with: agent" is only a fragment.
+    in_classes = {w for text, f in about.items() if f.source == "taxonomy" for w in text.split()}
+    kept = [f for text, f in about.items() if f.source == "taxonomy" or text not in in_classes]
+    return [f for f in ranked if f in kept and f.weight >= NEGLIGIBLE]

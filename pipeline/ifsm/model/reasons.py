@@ -48,6 +48,8 @@ SHORTEST_AFFIX = 6
 FAMILIAR_TAG_COUNT = 2
 # A word such as "member" or "hold" is mentioned with anything.
 UBIQUITOUS_TAG_COUNT = 90
+# One such as "run" or "place" has too many meanings to say anything alone.
+VAGUE_TAG_COUNT = 250
 LINKS_IN_WORDS = {
     "similar": "WordNet lists them as similar",
     "also": "WordNet lists them as related",
@@ -55,7 +57,6 @@ LINKS_IN_WORDS = {
     "derivation": "one is derived from the other",
     "pertainym": "one is derived from the other",
     "attribute": "one is a value of the other",
-    "entailment": "WordNet says that one involves the other",
     "cause": "one causes the other",
 }
 
@@ -280,11 +281,13 @@ class Judge:
         if concept is None or not self._is_narrow(concept) or self._is_above(concept, senses):
             return None
         is_near = nearness(self._lexicon, np.array(senses), concept).min() >= SIBLINGS
-        return feature if is_near and self._is_familiar(feature.label.partition(": ")[2]) else None
+        count = self._tag_count(feature.label.partition(": ")[2])
+        return feature if is_near and FAMILIAR_TAG_COUNT <= count < VAGUE_TAG_COUNT else None
 
     def _gloss(self, feature: Feature, senses: Senses) -> Feature | None:
         lemma = feature.label.partition(": ")[2].replace(" ", "_")
-        return feature if all(lemma in self._defining(sense) for sense in senses) else None
+        is_shared = all(lemma in self._defining(sense) for sense in senses)
+        return feature if is_shared and self._tag_count(lemma) < VAGUE_TAG_COUNT else None
 
     def _defining_words(self, concept: int) -> set[str]:
         """The nouns, verbs and adjectives in a concept's definition."""
@@ -337,9 +340,12 @@ class Judge:
             return None
         each = [common_names(self._parts, sense, concept) for sense in senses]
         for_all = [name for name in each[0] if name in each[-1]]
-        if len(for_all) < CONFIRMING_FAMILIES:
+        if len(for_all) >= CONFIRMING_FAMILIES:
+            return replace(feature, words=tuple(for_all[:LANGUAGES_SHOWN]))
+        if lexicon.pos[concept] == POS_CODES["v"] or min(map(len, each)) < CONFIRMING_FAMILIES:
             return None
-        return replace(feature, words=tuple(for_all[:LANGUAGES_SHOWN]))
+        terms = zip(each, map(self._vocabulary.written, self._terms), strict=True)
+        return replace(feature, words=tuple(f"{names[0]} for {term}" for names, term in terms))
 
 
 CHECKS: dict[str, Callable[[Judge, Feature, Senses], Feature | None]] = {
