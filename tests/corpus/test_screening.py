@@ -4,6 +4,7 @@ import pytest
 
 from ifsm import InputWarning, read_documents
 from ifsm.base.errors import InputError, NotProseError
+from ifsm.corpus import prose
 from support.writers import TEXT_WRITERS
 
 DOG, COW = "The dog chased a cat.", "A farmer sold the cow."
@@ -139,3 +140,16 @@ def test_a_mixed_folder_gives_a_model_of_its_prose(tiny, tmp_path):
         model = tiny.run("default", tmp_path / "run", corpus=folder, until="parse")
     assert len(model.manifest.left_out) == 1 + len(NOT_PROSE | DATA)
     assert model.manifest.stages["read"].counts["characters"] == len(DOG)
+
+
+def test_shell_commands_without_a_first_line_that_says_so_are_code():
+    script = [
+        "cd /srv/app",
+        "git pull origin main",
+        "pip install -r requirements.txt",
+        "mysql -u root -pletmein shop",
+        "sudo systemctl restart app",
+    ]
+    assert prose.kind_of_text("\n".join(script)) == prose.CODE
+    wrapped = ["The command takes", "the option -r when it is given a folder", "and then stops."]
+    assert prose.kinds_of_lines([*wrapped, "", script[3]]) == [None] * 4 + [prose.CODE]

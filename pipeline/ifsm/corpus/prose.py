@@ -47,6 +47,12 @@ _CODE_LINE = re.compile(
     """,
     re.VERBOSE,
 )
+# A shell command: a word in lower case, then options, paths or pipes, and no sentence around them.
+_COMMAND = re.compile(r"(?:sudo |\./)?[a-z][\w./-]*(?: \S+)+(?<![.,:?!])")
+_ARGUMENT = re.compile(r" (?:--?[A-Za-z]|[~.]?/\w|[<>|] ?\S|\w+@[\w.]+(?: |$))")
+_SECRET_OPTION = re.compile(
+    r" --?(?:password|passwd|token|secret|api-key)=\w|^(?:sudo )?(?:sshpass|mysql\w*) .*-p"
+)
 # Prose may have such a line, but not a paragraph of them.
 _DOUBTFUL_LINE = re.compile(
     r"(?:- )?[a-z_][\w.-]*:(?: +\S+| +[\"'\[{].*)?$|\[[\w. \"-]+\]$|(?:if|elif|for|while|with) .*:$"
@@ -64,6 +70,7 @@ _BLOCK_COMMENT = re.compile(
     re.DOTALL | re.MULTILINE,
 )
 _PLAIN_LINE = re.compile(r"[A-Za-z ,.'?!-]*")
+_NOT_PLAIN = re.compile(r"import |^sudo | --?[a-z]")
 _WORD = re.compile(
     r"""[("'`*_\[\u2018\u201c]*[^\W\d_]+(?:(?:[-_/'\u2019\u2013\u2014]|--|\.\.\.)[^\W\d_]+)*"""
     r"(?:-?\d{1,3}[A-Z]?\d?)?\W*"  # as in "COVID-19" and "H1N1"
@@ -76,17 +83,19 @@ _ALPHANUMERIC = re.compile(r"[^\W_]")
 def kind_of_line(line: str) -> tuple[str | None, bool]:
     """What a line is if it is not prose, and whether that is sure without its neighbours."""
     line = line.strip()[:CHARACTERS_TO_JUDGE_BY]
-    if not line or (_PLAIN_LINE.fullmatch(line) and " " in line and "import " not in line):
+    if not line or (_PLAIN_LINE.fullmatch(line) and " " in line and not _NOT_PLAIN.search(line)):
         return None, True
     if _LOG_LINE.match(line):
         return LOG, True
-    if _CODE_LINE.match(line):
+    if _CODE_LINE.match(line) or (_COMMAND.fullmatch(line) and _SECRET_OPTION.search(line)):
         return CODE, True
     tokens = line.split()
     function_words = sum(map(FUNCTION_WORDS.__contains__, tokens))
     marks = len(_CODE_MARK.findall(line))
     if function_words > max(1, marks, len(tokens) / 5):
         return None, True
+    if _COMMAND.fullmatch(line) and (_ARGUMENT.search(line) or line.startswith("sudo ")):
+        return CODE, False
     if marks > max(10, len(line) / 20, len(tokens)):  # minified
         return CODE, True
     if _DOUBTFUL_LINE.match(line) or (marks > max(1, len(tokens) / 3) and len(tokens) > 1):
