@@ -19,7 +19,7 @@ from .corpus.extraction import extract_triples as extract_triples
 from .corpus.triples import Triple as Triple
 from .documents.bags import document_bags as document_bags
 from .documents.comparer import DocumentComparer as DocumentComparer
-from .documents.comparer import DocumentIndex as DocumentIndex
+from .documents.index import DocumentIndex as DocumentIndex
 from .documents.readers import read_documents as read_documents
 from .experiments.evaluation import evaluate as evaluate
 from .experiments.runner import experiment as experiment

@@ -65,19 +65,19 @@ def peer_calls(diseases: list[list[str]]) -> dict[str, Callable[[list[str]], obj
 
 def benchmark_phenotypes(folder: Path) -> None:
     ontology = read_ontology(folder)
-    diseases = read_diseases(folder)
+    diseases = read_diseases(folder, ontology)
     patients = [patient.terms for patient in read_patients(folder, ontology)]
     queries = patients[:: len(patients) // QUERIES][:QUERIES]
     index = CollectionIndex(ontology, diseases, weights="ic", depth="ic")
     calls = peer_calls(list(diseases.values()))
-    for measure in ("ogm", "gcsm", "rgm", "bgm"):
+    for measure in ("ogm", "gcsm", "rgm", "bgm", "likelihood", "bma", "wang", "simgic"):
         calls[f"ifsm {measure}"] = partial(index.scores, measure=measure)
     calls["ifsm ogm, both directions"] = partial(index.scores, measure="ogm", symmetry="mean")
 
     rates = {}
     shared = queries[:: QUERIES // PEER_QUERIES]
     for name, call in calls.items():
-        seconds_each(call, shared if name.startswith("ifsm") else shared[:1])  # Warms up.
+        seconds_each(call, queries if name.startswith("ifsm") else shared[:1])  # Warms up.
         rates[name] = len(shared) * len(index) / sum(seconds_each(call, shared))
     fastest_peer = max(rate for name, rate in rates.items() if name.startswith("hpo3"))
     print(f"\n{len(shared)} patients against {len(index):,} diseases\tpairs/s\tover hpo3's best")
@@ -85,7 +85,7 @@ def benchmark_phenotypes(folder: Path) -> None:
         print(f"{name}\t{rate:,.0f}\t{rate / fastest_peer:.1f}")
 
     print(f"\nexact top 10, {len(queries)} patients\tmedian ms\tslowest ms")
-    for measure in ("ogm", "bgm", "rgm"):
+    for measure in ("ogm", "bgm", "rgm", "likelihood"):
         for symmetry in ("none", "mean"):
             search = partial(index.search, measure=measure, symmetry=symmetry)
             search(queries[0])

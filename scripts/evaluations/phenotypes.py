@@ -35,11 +35,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="holds hp*.obo, phenotype*.hpoa and patients.tsv")
     parser.add_argument("--measure", action="append", help="default: all")
-    parser.add_argument("--symmetry", default="none", help="default: from patient to disease")
+    parser.add_argument("--symmetry", help="default: each measure's own")
     arguments = parser.parse_args()
 
     ontology = read_ontology(arguments.folder)
-    diseases = read_diseases(arguments.folder)
+    diseases = read_diseases(arguments.folder, ontology)
     everyone = read_patients(arguments.folder, ontology)
     patients = [patient for patient in everyone if patient.terms and patient.diagnosis in diseases]
     print(

@@ -112,8 +112,63 @@ class Reference:
 
         return dot(first, second) / math.sqrt(dot(first, first) * dot(second, second))
 
+    def hops(self, node):
+        found = {node: 0}
+        for parent in self.parents[node]:
+            for above, count in self.hops(parent).items():
+                found[above] = min(count + 1, found.get(above, math.inf))
+        return found
+
+    def information(self, node):
+        return math.log(len(self.parents) / sum(node in self.ancestors(n) for n in self.parents))
+
+    def lin(self, a, b):
+        both = self.information(a) + self.information(b)
+        shared = max(map(self.information, self.ancestors(a) & self.ancestors(b)))
+        return 2 * shared / both if both else a == b
+
+    def wang(self, a, b):
+        x, y = ({above: 0.8**count for above, count in self.hops(n).items()} for n in (a, b))
+        return sum(x[n] + y[n] for n in x.keys() & y.keys()) / sum([*x.values(), *y.values()])
+
+    def best_match_average(self, between, first, second):
+        def one_way(x, y):
+            best = [weight * max(between(a, b) for b, _ in y) for a, weight in x]
+            return sum(best) / sum(weight for _, weight in x)
+
+        return (one_way(first, second) + one_way(second, first)) / 2
+
+    def simgic(self, first, second):
+        x, y = (set().union(*(self.ancestors(n) for n, _ in bag)) for bag in (first, second))
+        union = sum(map(self.information, x | y))
+        return sum(map(self.information, x & y)) / union if union else 1
+
+    def likelihood(self, first, second, stored=()):
+        @cache
+        def kernel(node):
+            total = sum(0.5**count for count in self.hops(node).values())
+            return Counter({above: 0.5**count / total for above, count in self.hops(node).items()})
+
+        def size(bag):
+            return sum(weight for _, weight in bag)
+
+        held = {n: 0.2 + sum(n in dict(bag) for bag in stored) for n in self.parents}
+        mass = {a: sum(held[t] * kernel(t)[a] for t in held) / sum(held.values()) for a in held}
+        prior = 2 * np.mean(list(map(size, stored or [second])))
+
+        def lifted(q):
+            return sum(
+                w * k * kernel(t)[a] / mass[a] for t, w in second for a, k in kernel(q).items()
+            )
+
+        return sum(w * math.log((lifted(q) + prior) / (size(second) + prior)) for q, w in first)
+
     def score(self, measure, first, second):
-        if measure in ("gcsm", "ogm", "rgm"):
+        if measure in ("bma", "wang"):
+            return self.best_match_average(
+                self.lin if measure == "bma" else self.wang, first, second
+            )
+        if measure in ("gcsm", "ogm", "rgm", "simgic", "likelihood"):
             return getattr(self, measure)(first, second)
         if measure in ("bgm", "pgm"):
             return self.bgm(first, second, 0.5 if measure == "bgm" else 0)

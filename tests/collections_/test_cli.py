@@ -58,7 +58,7 @@ def test_search_for_one_or_all_stored_collections():
 def test_search_a_file_of_queries_reports_what_it_skips(tmp_path):
     (tmp_path / "q.csv").write_text("id,item\nq1,live album\nq1,tuba\nq2,tuba\n")
     result = run("search", *FILES, "--queries", tmp_path / "q.csv", "--unknown", "skip", "--top", 1)
-    assert result.stdout == "query\trank\tid\tscore\nq1\t1\tc3\t1\n"
+    assert result.stdout == "query\trank\tid\tscore\tties\nq1\t1\tc3\t1\t0\n"
     assert "Skipped 2 element(s)" in result.stderr
     assert "no results: 'q2'" in result.stderr
 

@@ -66,7 +66,8 @@ def test_skipping_is_counted_and_an_empty_collection_scores_0():
     assert ["Skipped 3" in str(notes[0].message), "'B', 'C'" in str(notes[1].message)] == [True] * 2
     assert (index.skipped, index.empty) == ({"new": 3}, ["B", "C"])
     for measure in COLLECTION_MEASURES:
-        assert index.scores(["x"], measure, symmetry="mean")[1:].tolist() == [0, 0]
+        empty = np.nan if measure == "likelihood" else 0
+        np.testing.assert_equal(index.scores(["x"], measure, symmetry="mean")[1:], [empty] * 2)
     assert index.matrix(distance=True).tolist() == [[0, 1, 1], [1, 0, 1], [1, 1, 0]]
     with pytest.warns(InputWarning):
         assert index.explain(["x", "old"], ["x"]).skipped == {"old": 1}

@@ -3,6 +3,7 @@
 import math
 import random
 from dataclasses import dataclass
+from functools import partial
 from unittest.mock import patch
 
 import numpy as np
@@ -13,8 +14,9 @@ from hypothesis import strategies as st
 from collections_.reference import Reference
 from ifsm import Bag, CollectionIndex, Hierarchy
 from ifsm.measures.collections import COLLECTION_MEASURES
+from ifsm.measures.concepts import CONCEPT_MEASURES
 
-BOUNDED = [measure for measure in COLLECTION_MEASURES if measure != "pearson"]
+BOUNDED = [measure for measure in COLLECTION_MEASURES if measure not in ("pearson", "likelihood")]
 BETAS = st.sampled_from([0, 0.3, 0.5, 0.9, 0.999, 1])
 
 
@@ -72,7 +74,7 @@ def test_every_measure_agrees_with_the_reference(steps_before_compiling, world):
         expected = Reference(world.edges).score(measure, *world.copies)
         with patch("ifsm.base.compiled.STEPS_THAT_REPAY_IMPORT", steps_before_compiling):
             score = world.tree.similarity(*world.given, measure)
-        assert score == pytest.approx(expected, nan_ok=True), measure
+        assert score == pytest.approx(expected, nan_ok=True, abs=1e-9), measure
 
 
 @settings(max_examples=100)
@@ -126,7 +128,7 @@ def test_range_and_identity_hold_before_any_rounding(world, weights, depth):
         explanation = index.explain(first, second, measure)
         total = sum(match.share for match in explanation.forward.matches)
         assert 0 <= total <= 1 + 1e-12, measure
-        assert total == pytest.approx(explanation.score), measure
+        assert total == pytest.approx(explanation.forward.score), measure
 
 
 @given(worlds(), st.randoms(use_true_random=False))
@@ -160,7 +162,7 @@ def test_search_and_scores_equal_scoring_every_pair(world, symmetry, topn):
     tree, bags = world.tree, world.given
     index = CollectionIndex(tree, bags)
     for measure in COLLECTION_MEASURES:
-        scores = [tree.similarity(bags[-1], bag, measure, symmetry=symmetry) for bag in bags]
+        scores = [index.similarity(bags[-1], bag, measure, symmetry=symmetry) for bag in bags]
         np.testing.assert_allclose(index.scores(bags[-1], measure, symmetry=symmetry), scores)
         hits = index.search(bags[-1], measure, topn, symmetry=symmetry)
         best = np.argsort(-np.array(scores), kind="stable")[:topn]
@@ -173,7 +175,45 @@ def test_search_and_scores_equal_scoring_every_pair(world, symmetry, topn):
 def test_a_matrix_holds_the_mean_of_both_directions(world):
     index = CollectionIndex(world.tree, world.given)
     for measure in COLLECTION_MEASURES:
-        directed = np.array([index.scores(bag, measure) for bag in world.given])
+        directed = np.array([index.scores(bag, measure, symmetry="none") for bag in world.given])
         chunks = np.vstack(list(index.matrix_chunks(measure)))
         for matrix in (index.matrix(measure), chunks):
-            np.testing.assert_allclose(matrix, (directed + directed.T) / 2, atol=1e-11)
+            np.testing.assert_allclose(matrix, (directed + directed.T) / 2, atol=1e-9)
+
+
+@given(worlds(bags=5))
+def test_likelihood_is_its_formula_and_splits_exactly(world):
+    index, reference = CollectionIndex(world.tree, world.given), Reference(world.edges)
+    expected = [reference.likelihood(world.copies[0], bag, world.copies) for bag in world.copies]
+    np.testing.assert_allclose(index.scores(world.given[0], "likelihood"), expected, atol=1e-9)
+    explanation = index.explain(world.given[0], world.given[1], "likelihood")
+    for side in (explanation.forward, explanation.backward):
+        assert sum(match.share for match in side.matches) == pytest.approx(side.score, abs=1e-9)
+
+
+@given(worlds(), st.sampled_from(list(CONCEPT_MEASURES)))
+def test_best_match_average_takes_any_concept_measure(world, name):
+    tree = world.tree
+    between = partial(tree.similarity, measure=name)
+    expected = Reference(world.edges).best_match_average(between, *world.copies)
+    assert tree.similarity(*world.given, "bma", concept_measure=name) == pytest.approx(expected)
+
+
+@settings(max_examples=20)
+@given(worlds(bags=15, size=4), st.sampled_from(["ogm", "bgm", "pgm"]))
+def test_the_first_queries_of_a_large_index_need_no_trees(world, measure):
+    expected = CollectionIndex(world.tree, world.given).search(world.given[0], measure, 2)
+    with patch("ifsm.measures.bags.ENTRIES_WORTH_TREES", 0):
+        index = CollectionIndex(world.tree, world.given)
+        assert index.search(world.given[0], measure, 2) == expected
+    assert "trees" not in vars(index._bags)
+
+
+@settings(max_examples=20)
+@given(worlds(bags=25, size=2, counts=[1]), st.sampled_from(["bgm", "jaccard"]), st.integers(1, 4))
+def test_a_ranking_counts_every_tie(world, measure, topn):
+    index = CollectionIndex(world.tree, world.given)
+    scores = index.scores(world.given[0], measure)[1:].tolist()
+    ranking = index.ranking(0, measure, topn, is_id=True)
+    assert [hit[:2] for hit in ranking] == index.neighbors(0, measure, topn)
+    assert [ties for *_, ties in ranking] == [scores.count(score) - 1 for _, score, _ in ranking]

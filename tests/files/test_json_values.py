@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from ifsm.base.errors import InputError
 from ifsm.files import json_values, text
+from ifsm.files.faults import broken_records_to
 from ifsm.files.json_values import json_records
 
 A, B = {"text": "a", "n": [1, 2.5]}, {"text": "b"}
@@ -76,3 +77,14 @@ def test_the_limit_is_on_a_record_and_not_on_the_file(tmp_path, monkeypatch, wra
 def test_faults(tmp_path, content, message):
     with pytest.raises(InputError, match=message):
         read(tmp_path, content)
+
+
+@pytest.mark.parametrize("cut", [b"caf\xc3", b"caf\xc3\n", b"5 \xe2\x82\n", b'\xc3{"text": "x"}\n'])
+@pytest.mark.parametrize("count", [1, 5_000])
+def test_a_record_cut_inside_a_character_costs_only_itself(tmp_path, cut, count):
+    record, faults = {"text": "A naïve café"}, []
+    line = json.dumps(record, ensure_ascii=False).encode() + b"\n"
+    (tmp_path / "a.jsonl").write_bytes(line * count + b'{"text": "' + cut)
+    with broken_records_to(faults.append):
+        found = [own.value for own in json_records(tmp_path / "a.jsonl", ["text"], ["text"])]
+    assert (found, len(faults)) == ([record] * count, 1)

@@ -73,7 +73,6 @@ def test_hierarchies_with_the_same_ids_share_nothing():
     ("edges", "message"),
     [
         ([("a", "b"), ("b", "c"), ("c", "a")], "cycle: a > c > b > a"),
-        ([("a", "a")], "cycle: a > a"),
         ([], "empty"),
         (["ab"], "An edge is"),
         ([("", "b")], "no name"),

@@ -147,7 +147,7 @@ def test_obo_retired_ids_count_as_the_current_term(tmp_path):
         ("a.json", '{"a": ["x"], "a": ["y"]}', "'a' twice"),
         ("a.json", '{"a":' * 10_000 + "1" + "}" * 10_000, "limit"),
         ("a.obo", "[Term]\nid: X:1\nis_obsolete: maybe\n", "a.obo, line 3"),
-        ("a.owl", "<rdf/>", "not read"),
+        ("a.owl", "Prefix(:=<http://example.org/>)", "not read"),
     ],
     ids=lambda value: value[:30],
 )

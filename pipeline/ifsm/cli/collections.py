@@ -1,27 +1,33 @@
 """`ifsm collections`: compare and search collections over a hierarchy."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import asdict
+import os
+import re
+from collections.abc import Iterator
+from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 import ifsm
 from ifsm.base.errors import InputError, UnknownTermError, did_you_mean
-from ifsm.base.notices import track, warn
+from ifsm.base.notices import notify, track, warn
 from ifsm.cli.collections_options import (
     MEASURES_HELP,
     CollectionSource,
     HierarchySource,
+    IndexOption,
     MeasureOption,
     Scoring,
     with_option_groups,
 )
-from ifsm.cli.explanations import SCORE_COLUMNS, print_matches
+from ifsm.cli.explanations import SCORE_COLUMNS, match_rows, print_matches
 from ifsm.cli.options import ExplainOption, JsonOption, TopOption, flag, option
-from ifsm.cli.output import Row, on_terminal, print_json, print_rows
+from ifsm.cli.output import Row, on_terminal, print_json, print_rows, print_sections
+
+if TYPE_CHECKING:
+    from ifsm.hierarchy.names import NamedDag
 
 WIDEST_MATRIX_ON_A_TERMINAL = 20
 BAG_HELP = "A collection's id, or elements with commas between them."
@@ -49,6 +55,7 @@ def compare(
             "May be repeated. [default: bgm]",
         ),
     ] = None,
+    saved: IndexOption = None,
     explain: ExplainOption = False,
     as_json: JsonOption = False,
 ) -> None:
@@ -62,12 +69,11 @@ def compare(
         raise InputError("--explain needs a measure between collections, such as --measure ogm.")
     if source.unknown != "error" and not source.collections and between_nodes == measures.keys():
         raise InputError("--unknown has no effect on two nodes, as both must be known. Drop it.")
-    hierarchy = tree.load()
-    bags = source.read(hierarchy) if source.collections else {}
-    build = partial(ifsm.CollectionIndex, collections=bags) if bags else ifsm.Comparer
-    comparer = build(hierarchy, **source.settings(hierarchy))
+    stored = _open(tree, source, saved) if source.collections or saved else None
+    hierarchy = tree.load() if stored is None else stored.hierarchy
+    comparer = ifsm.Comparer(hierarchy, **source.settings(hierarchy)) if stored is None else stored
     if between_nodes != measures.keys():
-        pair = _bag(first, bags, hierarchy), _bag(second, bags, hierarchy)
+        pair = _bag(first, stored, hierarchy), _bag(second, stored, hierarchy)
     if explain:
         explanations = [comparer.explain(*pair, name, **own) for name, own in measures.items()]
         print_matches(explanations, as_json, partial(_with_labels, hierarchy))
@@ -78,7 +84,7 @@ def compare(
         directed = options.copy()
         directed["symmetry"] = "none"
         score = comparer.similarity(a, b, name, **options)
-        forward = comparer.similarity(a, b, name, **directed) if scoring.symmetry else score
+        forward = comparer.similarity(a, b, name, **directed)
         backward = comparer.similarity(b, a, name, **directed)
         rows.append(dict(zip(SCORE_COLUMNS, (name, score, forward, backward), strict=True)))
     print_rows(SCORE_COLUMNS, rows, as_json)
@@ -90,7 +96,9 @@ def search(
     tree: HierarchySource,
     source: CollectionSource,
     scoring: Scoring,
-    query: Annotated[list[str] | None, typer.Argument(help=BAG_HELP)] = None,
+    query: Annotated[
+        list[str] | None, typer.Argument(help=f"{BAG_HELP} Or a file of queries.")
+    ] = None,
     queries: Annotated[
         Path | None, option("FILE", "Queries, in any format of collections.")
     ] = None,
@@ -100,41 +108,109 @@ def search(
     ] = None,
     measure: MeasureOption = "bgm",
     top: TopOption = 10,
+    saved: IndexOption = None,
+    explain: ExplainOption = False,
     as_json: JsonOption = False,
 ) -> None:
     """List the most similar collections for each query; with none, for every collection."""
     from ifsm.collections.bag import listed
 
-    if (query_id_column or query_element_column) and not queries:
+    index = _load(tree, source, saved, scoring, [measure])
+    texts, hierarchy = list(query or ()), index.hierarchy
+    # Unlike Path.exists, this never raises on a long text.
+    files = [t for t in texts if os.path.exists(t) and t not in index and t not in hierarchy]  # noqa: PTH110
+    paths = [*map(Path, files), *filter(None, [queries])]
+    if (query_id_column or query_element_column) and not paths:
         raise InputError(
             "--query-id-column and --query-element-column have no effect without a file. "
             "Give --queries FILE, or drop them."
         )
-    hierarchy, bags, index = _load(tree, source, scoring, [measure])
-    settings: dict[str, Any] = {"measure": measure, "topn": top, **scoring.options}
-    searches: list[tuple[str, Callable[[], Any]]] = []
-    empty = set(index.empty)
-    for text in query or ([] if queries else [name for name in bags if name not in empty]):
-        if text in bags:
-            searches.append((text, partial(index.neighbors, text, **settings)))
-        else:
-            searches.append((text, partial(index.search, _bag(text, bags, hierarchy), **settings)))
-    if queries:
+    # Each query's name, and its bag unless it is a stored collection.
+    searches: list[tuple[Any, Any]] = [
+        (id, None)
+        if (id := _stored_id(text, index)) is not None
+        else (text, _bag(text, index, hierarchy))
+        for text in texts
+        if text not in files
+    ]
+    for path in paths:
         columns = source.columns.as_hints()
         if query_id_column or query_element_column:
             columns = ifsm.Columns(query_id_column, query_element_column or ())
-        given = ifsm.read_collections(queries, hierarchy, unknown=source.unknown, columns=columns)
+        given = ifsm.read_collections(path, hierarchy, unknown=index.unknown, columns=columns)
         usable, left_out = index.usable(given)
         if left_out:
             warn(f"{len(left_out):,} empty queries have no results: {listed(left_out)}.")
-        searches += [(name, partial(index.search, bag, **settings)) for name, bag in usable.items()]
+        searches += usable.items()
+    if not (texts or paths):
+        empty = set(index.empty)
+        searches = [(id, None) for id in index if id not in empty]
 
     def rows() -> Iterator[dict[str, Any]]:
-        for name, run in track(searches, "Searching", len(searches), "query"):
-            for rank, (found, score) in enumerate(run(), 1):
-                yield {"query": name, "rank": rank, "id": found, "score": score}
+        for name, bag in track(searches, "Searching", len(searches), "query"):
+            asked = name if bag is None else bag
+            hits = index.ranking(asked, measure, top, is_id=bag is None, **scoring.options)
+            for rank, (id, score, ties) in enumerate(hits, 1):
+                row = {"query": name, "rank": rank, "id": id, "score": score, "ties": ties}
+                row["name"] = index.names.get(id, "")
+                if explain and index[id].counts:
+                    pair = index[name] if bag is None else bag, index[id]
+                    row["explanation"] = index.explain(*pair, measure, **scoring.options)
+                yield row
 
-    print_rows(("query", "rank", "id", "score"), rows(), as_json)
+    shown = ["query", "rank", "id", "score", "ties", *["name"] * bool(index.names)]
+    if explain:
+        _print_explained(shown, list(rows()), hierarchy, as_json)
+    else:
+        print_rows(shown, rows(), as_json)
+
+
+def _print_explained(
+    columns: list[str], rows: list[dict[str, Any]], hierarchy: "NamedDag", as_json: bool
+) -> None:
+    results = [{column: row[column] for column in columns} for row in rows]
+    reasons = [row.get("explanation") for row in rows]
+    if as_json:
+        print_json(
+            [
+                own | {"explanation": why and asdict(why)}
+                for own, why in zip(results, reasons, strict=True)
+            ]
+        )
+        return
+    matches = [
+        {"query": row["query"], "id": row["id"], **match}
+        for row, why in zip(rows, reasons, strict=True)
+        if why
+        for match in match_rows(why, partial(_with_labels, hierarchy))
+        # The way back is a reason only if it has a part in the score.
+        if match["direction"] == "forward" or why.score != why.forward.score
+    ]
+    print_sections(results, matches)
+
+
+@app.command(name="index")
+@with_option_groups
+def save(
+    tree: HierarchySource,
+    source: CollectionSource,
+    out: Annotated[Path, option("DIR", "A new folder, or an earlier index to replace.")],
+    index: Annotated[Path | None, option("DIR", "An index that --collections adds to.")] = None,
+) -> None:
+    """Save collections with their hierarchy, for the other commands' --index."""
+    from ifsm.store.indexes import check_writable
+
+    check_writable(out.expanduser())
+    if index is None:
+        made = _open(tree, source, None)
+    else:
+        unused = CollectionSource(
+            weights=source.weights, depth=source.depth, unknown=source.unknown
+        )
+        made = _open(tree, unused, index)
+        made.add(replace(source, unknown=made.unknown).read(made.hierarchy))
+    made.save(out)
+    notify(f"{out} holds {len(made):,} collections.")
 
 
 @app.command()
@@ -148,12 +224,13 @@ def matrix(
     out: Annotated[
         Path | None, option("FILE.npy", "Write a NumPy array, and print only the ids.")
     ] = None,
+    saved: IndexOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Score all pairs. Rows are written in chunks, so memory stays small."""
     if out and out.suffix != ".npy":
         raise InputError(f"--out writes a NumPy file, not {out.name}. For TSV use > {out.name}.")
-    *_, index = _load(tree, source, scoring, [measure])
+    index = _load(tree, source, saved, scoring, [measure])
     chunks = index.matrix_chunks(measure, distance=distance, **scoring.options)
     if out:
         from numpy.lib.format import write_array_header_1_0
@@ -193,39 +270,70 @@ def agreement(
     top: TopOption = 10,
     start: Annotated[int, option("RANK", "Where the window of --top ranks starts.")] = 1,
     sample: Annotated[int | None, option("N", "Rank for only N evenly spaced collections.")] = None,
+    saved: IndexOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Say how many ranks one measure's results move under another."""
     measures = measure or ["jaccard", "gcsm", "ogm", "bgm", "rgm"]
-    *_, index = _load(tree, source, scoring, [name.partition(":")[0] for name in measures])
+    index = _load(tree, source, saved, scoring, [name.partition(":")[0] for name in measures])
     rows = [asdict(row) for row in index.agreement(measures, top, start, sample, **scoring.options)]
     print_rows(list(rows[0]), rows, as_json)
 
 
 def _load(
-    tree: HierarchySource, source: CollectionSource, scoring: Scoring, measures: list[str]
-) -> tuple["ifsm.Hierarchy", "dict[str, ifsm.Bag]", "ifsm.CollectionIndex"]:
+    tree: HierarchySource,
+    source: CollectionSource,
+    saved: Path | None,
+    scoring: Scoring,
+    measures: list[str],
+) -> "ifsm.CollectionIndex":
     source.check(scoring.for_collections(measures))
-    hierarchy = tree.load()
-    bags = source.read(hierarchy)
-    return hierarchy, bags, ifsm.CollectionIndex(hierarchy, bags, **source.settings(hierarchy))
+    return _open(tree, source, saved)
+
+
+def _open(
+    tree: HierarchySource, source: CollectionSource, saved: Path | None
+) -> "ifsm.CollectionIndex":
+    if saved is None:
+        hierarchy = tree.load()
+        return ifsm.CollectionIndex(hierarchy, source.read(hierarchy), **source.settings(hierarchy))
+    if (tree, source) != (HierarchySource(), CollectionSource(unknown=source.unknown)):
+        raise InputError(
+            "An index has its own hierarchy, collections, weights and depth. Drop the options for "
+            "those, or give them to `ifsm collections index`."
+        )
+    index = ifsm.CollectionIndex.load(saved)
+    index.unknown = index.unknown if source.unknown == "error" else source.unknown
+    return index
+
+
+def _stored_id(text: str, index: "ifsm.CollectionIndex") -> Any:
+    """An index that was saved from Python may have numbers for ids. A name will do too."""
+    ids: list[Any] = [text, int(text)] if re.fullmatch("-?[0-9]{1,18}", text) else [text]
+    if not any(id in index for id in ids) and index.names and text not in index.hierarchy:
+        ids = [id for id, name in index.names.items() if name.casefold() == text.casefold()]
+        if len(ids) > 1:
+            raise InputError(
+                f"{text!r} is the name of {', '.join(map(str, ids[:5]))}. Give one id."
+            )
+    return next((id for id in ids if id in index), None)
 
 
 def _bag(
-    text: str, bags: "dict[str, ifsm.Bag]", hierarchy: "ifsm.Hierarchy"
+    text: str, index: "ifsm.CollectionIndex | None", hierarchy: "NamedDag"
 ) -> "ifsm.Bag | list[str]":
     from ifsm.collections.columns import split_elements
 
-    if text in bags:
-        return bags[text]
+    if index and (id := _stored_id(text, index)) is not None:
+        return index[id]
     elements = split_elements(text.strip(), hierarchy)
-    if bags and not any(element in hierarchy for element in elements):
-        near = did_you_mean(text, bags) or hierarchy.lookup.suggestion(text)
+    if index and not any(element in hierarchy for element in elements):
+        near = did_you_mean(text, map(str, index)) or hierarchy.lookup.suggestion(text)
         raise UnknownTermError(f"{text!r} is neither a collection's id nor an element.{near}")
     return elements
 
 
-def _with_labels(hierarchy: "ifsm.Hierarchy", match: Row) -> Row:
+def _with_labels(hierarchy: "NamedDag", match: Row) -> Row:
     """A node whose name is only an id also shows its label."""
     row = {column: match[column] for column in ("element", "count", "match", "ancestor")}
     for column in ("element", "match", "ancestor"):

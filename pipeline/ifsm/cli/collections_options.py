@@ -12,14 +12,19 @@ from ifsm.base.errors import InputError
 from ifsm.cli.options import flag, option
 
 if TYPE_CHECKING:
+    from ifsm.hierarchy.names import NamedDag
+    from ifsm.hierarchy.readers.options import Layout
     from ifsm.measures.collections import MeasureOptions
 
 MEASURES_HELP = (
-    "bgm, ogm, pgm, rgm, gcsm, jaccard, dice, overlap, inclusion, extended-jaccard, cosine "
-    "or pearson."
+    "bgm, ogm, pgm, rgm, gcsm, likelihood, bma, wang, simgic, jaccard, dice, overlap, inclusion, "
+    "extended-jaccard, cosine or pearson."
 )
 
 
+IndexOption = Annotated[
+    Path | None, option("DIR", "A saved index, in place of the files.", "--index")
+]
 MeasureOption = Annotated[str, option("NAME", MEASURES_HELP)]
 
 
@@ -54,7 +59,8 @@ class Scoring:
     symmetry: Annotated[
         str | None,
         option(
-            "NAME", "none, mean, min or max. [default: none; mean for a matrix and for documents]"
+            "NAME",
+            "none, mean, min or max. [default: none; mean for bma, wang, a matrix and documents]",
         ),
     ] = None
     skew: Annotated[
@@ -62,6 +68,10 @@ class Scoring:
     ] = False
     combine: Annotated[
         str | None, option("NAME", "For rgm: min (the default), harmonic, geometric, mean or max.")
+    ] = None
+    concept_measure: Annotated[
+        str | None,
+        option("NAME", "For bma: lin (the default), resnik, jcn, wup, msca, path or lch."),
     ] = None
 
     @property
@@ -87,16 +97,17 @@ class Scoring:
 
 
 @dataclass(frozen=True)
-class HierarchySource:
-    hierarchy: Annotated[
-        str, option("FILE", "Edges, levels or paths in a table; JSON; OBO; or wordnet.")
-    ]
+class HierarchyLayout:
     hierarchy_format: Annotated[
         str | None,
-        option("NAME", "edges, levels, paths, tree-numbers, skos, json or obo, if not detected."),
+        option(
+            "NAME",
+            "edges, levels, paths, codes, tree-numbers, json, obo, obographs, owl, skos, mesh or "
+            "ncbi, if not detected.",
+        ),
     ] = None
     child_column: Annotated[
-        str | None, option("COLUMN", "An edge's child, or the item under a path.")
+        str | None, option("COLUMN", "An edge's child, a code, or a path's item.")
     ] = None
     parent_column: Annotated[str | None, option("COLUMN", "An edge's parent.")] = None
     edge_weight_column: Annotated[str | None, option("COLUMN", "An edge's length.")] = None
@@ -114,12 +125,15 @@ class HierarchySource:
             "Whether the hierarchy's table has a header, if not detected.",
         ),
     ] = None
+    root: Annotated[str | None, option("NODE", "Keep only this node and those below it.")] = None
+    relation: Annotated[
+        list[str] | None, option("NAME", "Follow this too in an ontology, such as part_of.")
+    ] = None
+    namespace: Annotated[str | None, option("NAME", "Keep only this namespace's terms.")] = None
 
-    def load(self) -> "ifsm.Hierarchy":
-        from ifsm.hierarchy.readers.options import refuse_unused
-
-        layout: dict[str, Any] = {
-            "format": self.hierarchy_format,
+    @property
+    def layout(self) -> "Layout":
+        return {
             "child": self.child_column,
             "parent": self.parent_column,
             "weight": self.edge_weight_column,
@@ -127,17 +141,31 @@ class HierarchySource:
             "path_column": self.path_column,
             "separator": self.path_separator,
             "header": self.hierarchy_header,
+            "relations": self.relation,
+            "namespace": self.namespace,
         }
+
+
+@dataclass(frozen=True)
+class HierarchySource(HierarchyLayout):
+    hierarchy: Annotated[str | None, option("FILE", "A taxonomy or ontology, or wordnet.")] = None
+
+    def load(self) -> "ifsm.Hierarchy":
+        from ifsm.hierarchy.readers.options import refuse_unused
+
+        if self.hierarchy is None:
+            raise InputError("Give --hierarchy FILE, or a saved --index DIR.")
+        given: dict[str, Any] = {"format": self.hierarchy_format, "root": self.root, **self.layout}
         if self.hierarchy.lower() == "wordnet":
-            refuse_unused(self.hierarchy, "WordNet itself", layout)
+            refuse_unused(self.hierarchy, "WordNet itself", given)
             return ifsm.wordnet_hierarchy()
-        return ifsm.Hierarchy.read(self.hierarchy, **layout)
+        return ifsm.Hierarchy.read(self.hierarchy, **given)
 
 
 @dataclass(frozen=True)
 class CollectionSource:
     collections: Annotated[
-        Path | None, option("FILE", "A long table, a row for each collection, or JSON Lines.")
+        Path | None, option("FILE", "A table, JSON, GAF, HPOA, GMT, or phenopackets.")
     ] = None
     id_column: Annotated[str | None, option("COLUMN", "The collections' ids.")] = None
     element_column: Annotated[
@@ -150,6 +178,15 @@ class CollectionSource:
     header: Annotated[
         bool | None,
         flag("--header/--no-header", "Whether the collections have a header, if not detected."),
+    ] = None
+    aspect: Annotated[
+        list[str] | None, option("CODE", "Keep only these annotations, such as P; may be repeated.")
+    ] = None
+    evidence: Annotated[list[str] | None, option("CODE", "The same by evidence, such as IDA.")] = (
+        None
+    )
+    without_evidence: Annotated[
+        list[str] | None, option("CODE", "Leave out those with this evidence, such as IEA.")
     ] = None
     weights: Annotated[
         str | None,
@@ -165,9 +202,10 @@ class CollectionSource:
         from ifsm.measures.collections import refuse_unused
 
         refuse_unused(measures, {"weights": self.weights, "depth": self.depth}, "--")
-        if self.collections is None and self.columns != ifsm.Columns():
+        is_filtered = self.aspect or self.evidence or self.without_evidence
+        if self.collections is None and (is_filtered or self.columns != ifsm.Columns()):
             raise InputError(
-                "The options for columns and the header have no effect without a file. "
+                "The options for columns, rows and the header have no effect without a file. "
                 "Give --collections FILE, or drop them."
             )
 
@@ -178,14 +216,20 @@ class CollectionSource:
             self.id_column, elements, self.count_column, self.amount_column, self.header
         )
 
-    def read(self, hierarchy: "ifsm.Hierarchy") -> "dict[str, ifsm.Bag]":
+    def read(self, hierarchy: "NamedDag") -> "dict[str, ifsm.Bag]":
         if self.collections is None:
             raise InputError("This command needs collections. Give --collections FILE.")
         return ifsm.read_collections(
-            self.collections, hierarchy, unknown=self.unknown, columns=self.columns
+            self.collections,
+            hierarchy,
+            unknown=self.unknown,
+            columns=self.columns,
+            aspect=self.aspect or (),
+            evidence=self.evidence or (),
+            without_evidence=self.without_evidence or (),
         )
 
-    def settings(self, hierarchy: "ifsm.Hierarchy") -> dict[str, Any]:
+    def settings(self, hierarchy: "NamedDag") -> dict[str, Any]:
         """The keyword arguments of a `Comparer` or a `CollectionIndex`."""
         weights: Any = self.weights or "uniform"
         is_scheme = weights.lower() in ("uniform", "idf", "ic")

@@ -7,13 +7,21 @@ import os
 import re
 from contextlib import AbstractContextManager
 from dataclasses import asdict, dataclass
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 import ifsm
 from ifsm.base.errors import InputError
-from ifsm.cli.collections_options import MEASURES_HELP, MeasureOption, Scoring, with_option_groups
+from ifsm.base.notices import notify, track, warn
+from ifsm.cli.collections_options import (
+    MEASURES_HELP,
+    IndexOption,
+    MeasureOption,
+    Scoring,
+    with_option_groups,
+)
 from ifsm.cli.explanations import SCORE_COLUMNS, match_rows, print_matches, score_row
 from ifsm.cli.options import ExplainOption, FormatOption, JsonOption, TopOption, flag, option
 from ifsm.cli.output import Row, print_json, print_rows, print_sections
@@ -25,7 +33,14 @@ _LIKE_A_PATH = re.compile(
     r"(\.{0,2}|~)/\S*|\S+\.(txt|md|html?|csv|tsv|jsonl?|xlsx|parquet|conllu|pdf|docx?|gz)", re.I
 )
 
-ParserOption = Annotated[str, option("NAME", "A spaCy model's name or folder.")]
+ParserOption = Annotated[
+    str | None, option("NAME", "A spaCy model's name or folder. [default: en_core_web_sm]")
+]
+ModelOption = Annotated[
+    Path | None, option("DIR", "A built model, whose phrases, senses and similarities count.")
+]
+PATHS_HELP = "Files, folders, globs, nltk:NAME or -."
+PathsArgument = Annotated[list[str] | None, typer.Argument(metavar="DOCUMENTS...", help=PATHS_HELP)]
 
 app = typer.Typer(
     help="Compare and search texts as bags of WordNet concepts.",
@@ -73,6 +88,44 @@ class TextSource:
         return "\n\n".join(found.values())
 
 
+@dataclass(frozen=True)
+class Indexing:
+    id_column: Annotated[str | None, option("COLUMN", "The ids in a table or JSON.")] = None
+    lines: Annotated[bool, flag("--lines", "Each line of a plain text file is a document.")] = False
+    weights: Annotated[
+        str | None,
+        option("NAME", "rarity in English, or idf (the default): that times the IDF here."),
+    ] = None
+    parser: ParserOption = None
+    model: ModelOption = None
+    saved: IndexOption = None
+
+    def read(self, paths: list[str] | None, source: TextSource) -> dict[str, str]:
+        if not paths and self.saved is None:
+            raise InputError("There are no documents. Give files, or a saved --index DIR.")
+        options = _given(text_column=source.text_column, format=source.file_format)
+        return (
+            ifsm.read_documents(paths, id_column=self.id_column, lines=self.lines, **options)
+            if paths
+            else {}
+        )
+
+    def index(self, documents: dict[str, str]) -> "ifsm.DocumentIndex":
+        if self.saved is None:
+            settings = _given(weights=self.weights, parser=self.parser, model=self.model)
+            return ifsm.DocumentIndex(documents, **settings)
+        if self.weights or self.parser:
+            raise InputError("An index has its own weights and parser. Drop those options.")
+        index = ifsm.DocumentIndex.load(self.saved, model=self.model)
+        if documents:
+            index.add(documents)
+        return index
+
+
+def _given(**settings: Any) -> dict[str, Any]:
+    return {name: value for name, value in settings.items() if value is not None}
+
+
 @app.command()
 @with_option_groups
 def compare(
@@ -84,14 +137,15 @@ def compare(
         list[str] | None, option("NAME", f"{MEASURES_HELP} May be repeated. [default: bgm]")
     ] = None,
     explain: ExplainOption = False,
-    parser: ParserOption = "en_core_web_sm",
+    parser: ParserOption = None,
+    model: ModelOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Score A against B (forward), B against A (backward), and both together."""
     measures = scoring.for_collections(measure or ["bgm"])
     with source.checking():
         texts = source.text(first), source.text(second)
-    comparer = ifsm.DocumentComparer(parser=parser)
+    comparer = ifsm.DocumentComparer(**_given(parser=parser, model=model))
     explanations = [comparer.explain(*texts, name, **own) for name, own in measures.items()]
     if explain:
         print_matches(explanations, as_json, _with_words)
@@ -102,54 +156,121 @@ def compare(
 @app.command()
 @with_option_groups
 def search(
-    query: Annotated[str, typer.Argument(metavar="QUERY", help=TEXT_HELP)],
-    paths: Annotated[
-        list[str],
-        typer.Argument(metavar="DOCUMENTS...", help="Files, folders, globs, nltk:NAME or -."),
-    ],
     source: TextSource,
+    indexing: Indexing,
     scoring: Scoring,
-    id_column: Annotated[str | None, option("COLUMN", "The ids in a table or JSON.")] = None,
-    lines: Annotated[
-        bool, flag("--lines", "Each line of a plain text file is a document.")
-    ] = False,
+    arguments: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="QUERY DOCUMENTS...", help=f"{TEXT_HELP} Then: {PATHS_HELP}"),
+    ] = None,
+    queries: Annotated[
+        Path | None, option("FILE", "In place of QUERY: one in each row, record or line.")
+    ] = None,
     measure: MeasureOption = "bgm",
-    weights: Annotated[
-        str, option("NAME", "rarity in English, or idf: that times the IDF here.")
-    ] = "idf",
     top: TopOption = 10,
     explain: ExplainOption = False,
-    parser: ParserOption = "en_core_web_sm",
     as_json: JsonOption = False,
 ) -> None:
     """List the documents most similar to QUERY. Each file, row or JSON record is one."""
     scoring.for_collections([measure])
-    with source.checking(id_column, lines):
-        text = source.text(query)
-        documents = ifsm.read_documents(
-            paths,
-            text_column=source.text_column,
-            id_column=id_column,
-            format=source.file_format,
-            lines=lines,
-        )
-    ifsm.DocumentComparer(parser=parser).check(text)
-    index = ifsm.DocumentIndex(documents, weights=weights, parser=parser)
-    hits: list[dict[str, Any]] = [
-        {"rank": rank, "id": id, "score": score, "text": _opening(documents[id])}
-        for rank, (id, score) in enumerate(index.search(text, measure, top, **scoring.options), 1)
-    ]
+    if not (arguments or queries):
+        raise InputError("There is no query. Give a text, or --queries FILE.")
+    paths = list(arguments or ())
+    asked = _read_queries(queries) if queries else {}
+    with source.checking(indexing.id_column, indexing.lines):
+        asked = asked or {"": source.text(paths.pop(0))}
+        documents = indexing.read(paths, source)
+    if documents and not queries:
+        ifsm.DocumentComparer(**_given(parser=indexing.parser)).check(asked[""])
+    index = indexing.index(documents)
+    hits: list[dict[str, Any]] = []
+    reasons, empty = [], set(index.empty)
+    for name, text in track(asked.items(), "Searching", len(asked), "query"):
+        if queries and not index.is_usable(text):
+            warn(f"The query {name!r} has no usable word, and so no results.")
+            continue
+        for rank, (id, score) in enumerate(index.search(text, measure, top, **scoring.options), 1):
+            key = {"query": name} if queries else {}
+            hits.append(
+                key | {"rank": rank, "id": id, "score": score, "text": _opening(index.texts[id])}
+            )
+            is_explained = explain and id not in empty
+            reasons.append(
+                index.explain(text, index.texts[id], measure, **scoring.options)
+                if is_explained
+                else None
+            )
+    explained = zip(hits, reasons, strict=True)
     if not explain:
-        print_rows(HIT_COLUMNS, hits, as_json)
-        return
-    usable = (hit["id"] for hit in hits if hit["id"] not in index.empty)
-    reasons = {id: index.explain(text, documents[id], measure, **scoring.options) for id in usable}
-    if as_json:
-        as_dicts = {id: asdict(explanation) for id, explanation in reasons.items()}
-        print_json([hit | {"explanation": as_dicts.get(hit["id"])} for hit in hits])
+        print_rows([*["query"] * bool(queries), *HIT_COLUMNS], hits, as_json)
+    elif as_json:
+        print_json([hit | {"explanation": why and asdict(why)} for hit, why in explained])
     else:
-        rows = [{"id": id, **row} for id in reasons for row in match_rows(reasons[id], _with_words)]
+        rows = [
+            {column: hit[column] for column in ("query", "id") if column in hit} | dict(row)
+            for hit, why in explained
+            if why
+            for row in match_rows(why, _with_words)
+        ]
         print_sections(hits, rows)
+
+
+def _read_queries(path: Path) -> dict[str, str]:
+    from ifsm.corpus.formats import format_of
+    from ifsm.corpus.screening import NoProseFoundError
+
+    try:
+        is_text = format_of(path) == "text"
+    except NoProseFoundError:  # Queries are often keywords.
+        is_text = True
+    return ifsm.read_documents(path, lines=is_text, format="text" if is_text else None)
+
+
+@app.command(name="index")
+@with_option_groups
+def save(
+    source: TextSource,
+    indexing: Indexing,
+    out: Annotated[Path, option("DIR", "A new folder, or an earlier index to replace.")],
+    paths: PathsArgument = None,
+) -> None:
+    """Parse documents once, for the other commands' --index. With --index, add them to that."""
+    from ifsm.store.indexes import check_writable
+
+    check_writable(out.expanduser())
+    index = _index_of(paths, source, indexing)
+    index.save(out)
+    notify(f"{out} holds {len(index):,} documents.")
+
+
+@app.command()
+@with_option_groups
+def duplicates(
+    source: TextSource,
+    indexing: Indexing,
+    scoring: Scoring,
+    paths: PathsArgument = None,
+    least: Annotated[float, option("SCORE", "The lowest score of a pair.")] = 0.9,
+    measure: MeasureOption = "bgm",
+    as_json: JsonOption = False,
+) -> None:
+    """List the pairs of documents that say nearly the same."""
+    scoring.for_collections([measure])
+    index = _index_of(paths, source, indexing)
+    columns = ("first", "second", "score", "first_text", "second_text")
+    pairs = index.duplicates(least, measure, **scoring.options)
+    rows = ((a, b, s, _opening(index.texts[a]), _opening(index.texts[b])) for a, b, s in pairs)
+    print_rows(columns, (dict(zip(columns, row, strict=True)) for row in rows), as_json)
+
+
+def _index_of(
+    paths: list[str] | None, source: TextSource, indexing: Indexing
+) -> "ifsm.DocumentIndex":
+    if source.literal is not None:
+        raise InputError("--text and --file have no effect, as there is no query. Drop them.")
+    with source.checking(indexing.id_column, indexing.lines):
+        documents = indexing.read(paths, source)
+    return indexing.index(documents)
 
 
 def _with_words(row: Row) -> Row:

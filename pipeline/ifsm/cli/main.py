@@ -10,7 +10,16 @@ from typer.core import TyperGroup
 
 from ifsm.base.errors import IfsmError, cause_and_fix
 from ifsm.base.notices import notify, printable, warnings_to
-from ifsm.cli import collections, documents, evaluate, experiment, queries, run, thesaurus
+from ifsm.cli import (
+    collections,
+    documents,
+    evaluate,
+    experiment,
+    hierarchy,
+    queries,
+    run,
+    thesaurus,
+)
 
 
 class _Commands(TyperGroup):
@@ -44,6 +53,7 @@ for command in (
     queries.disambiguate,
     evaluate.evaluate,
     experiment.experiment,
+    hierarchy.hierarchy,
 ):
     app.command()(command)
 app.add_typer(collections.app, name="collections")

@@ -11,6 +11,7 @@ import numpy as np
 from ifsm.base.arrays import Floats, Ints, Ragged
 from ifsm.base.errors import InputError, at, choose
 from ifsm.base.notices import warn
+from ifsm.files.frames import as_collection
 from ifsm.files.rows import as_name
 from ifsm.hierarchy.names import MOST_NAMES_SHOWN, NamedDag
 from ifsm.hierarchy.values import as_count, as_weight
@@ -28,6 +29,14 @@ class Bag:
     amounts: Mapping[Any, float] = field(default_factory=dict)
 
 
+class NamedBags(dict[str, Bag]):
+    """{id: Bag}, with the `names` that a file gives its collections, by id."""
+
+    def __init__(self, bags: Mapping[str, Bag] | None = None) -> None:
+        super().__init__(bags or {})
+        self.names: dict[str, str] = {}
+
+
 BagLike = Bag | Mapping[Any, int] | Iterable[Any] | int
 """Elements with repeats, {element: count}, a `Bag`, or a single element."""
 
@@ -42,6 +51,22 @@ class Entries:
     """The amount of one copy."""
     skipped: Counter[str]
     """The copies of each element that the hierarchy lacks."""
+
+    def __add__(self, other: "Entries") -> "Entries":
+        ours, theirs = self.elements, other.elements
+        offsets = np.append(ours.offsets, ours.offsets[-1] + theirs.offsets[1:])
+        return Entries(
+            Ragged(offsets, np.append(ours.values, theirs.values)),
+            np.append(self.counts, other.counts),
+            np.append(self.amounts, other.amounts),
+            self.skipped + other.skipped,
+        )
+
+    def bag(self, row: int, hierarchy: NamedDag) -> Bag:
+        span = self.elements.span(row)
+        names = [hierarchy.names[node] for node in self.elements.values[span].tolist()]
+        counts, amounts = self.counts[span], self.counts[span] * self.amounts[span]
+        return Bag(*(dict(zip(names, own.tolist(), strict=True)) for own in (counts, amounts)))
 
 
 def skips_unknown(unknown: str) -> bool:
@@ -94,6 +119,8 @@ def is_single(bag: object) -> bool:
 def _items(bag: Any) -> Iterator[tuple[Any, int, float]]:
     """Each element that has copies, with its count and its whole amount."""
     counts, amounts = (bag.counts, bag.amounts) if isinstance(bag, Bag) else (bag, {})
+    counts = as_collection(counts)
+    amounts = dict(amounts.items())
     if is_single(counts):
         counts = {} if counts is None else {counts: 1}
     elif not isinstance(counts, Mapping):

@@ -10,11 +10,11 @@ from typing import Self
 from ifsm.base.errors import InputError
 from ifsm.base.notices import warn
 from ifsm.collections.bag import listed
-from ifsm.collections.hierarchy import Hierarchy
 from ifsm.collections.totals import may_say_total
 from ifsm.files.columns import Choice, column_key, find_column
 from ifsm.files.numbers import is_number, mostly_numbers
-from ifsm.files.tables import Table, read_table
+from ifsm.files.tables import Row, Table, read_table
+from ifsm.hierarchy.names import NamedDag
 
 _OWNERS = ("collection", "basket", "bag", "case", "order", "transaction", "query", "patient")
 _PEOPLE = ("customer", "user", "document")
@@ -25,6 +25,7 @@ ELEMENT_NAMES = (*(name + end for name in _THINGS for end in ("s", "", "_id")), 
 COUNT_NAMES = ("count", "counts", "quantity", "qty", "copies", "n")
 AMOUNT_NAMES = ("amount", "weight", "weights", "spend")
 ROWS_TO_JUDGE_BY = 200
+MOST_PARTS_OF_NAME = 10
 MARKS = {"": 0, "false": 0, "no": 0, "true": 1, "yes": 1, "x": 1}
 
 
@@ -41,8 +42,8 @@ class Columns:
     """Whether a name that the file lacks is passed over."""
 
     def __post_init__(self) -> None:
-        if isinstance(self.element, str | int):
-            object.__setattr__(self, "element", (self.element,))
+        element = [self.element] if isinstance(self.element, str | int) else self.element
+        object.__setattr__(self, "element", tuple(element))
 
     def as_hints(self) -> Self:
         return replace(self, are_hints=True)
@@ -60,11 +61,11 @@ class Layout:
     """Whether the header names the elements, and cells hold their counts."""
 
     @classmethod
-    def of(cls, path: Path, hierarchy: Hierarchy, columns: Columns) -> Self:
+    def of(cls, path: Path, hierarchy: NamedDag, columns: Columns, rows: list[Row] | None) -> Self:
         given = (columns.id, *columns.element, columns.count, columns.amount)
         named = [name for name in given if isinstance(name, str) and not name.isdecimal()]
         names = (*named, *ID_NAMES, *ELEMENT_NAMES, *COUNT_NAMES, *AMOUNT_NAMES)
-        table = table_of_elements(path, hierarchy, names, columns.header)
+        table = table_of_elements(path, hierarchy, names, columns.header, rows)
         sample = _Sample(table, hierarchy)
 
         def pick(choice: Choice, *defaults: str) -> int | None:
@@ -116,7 +117,7 @@ class Layout:
 class _Sample:
     """What the first rows say about each column."""
 
-    def __init__(self, table: Table, hierarchy: Hierarchy) -> None:
+    def __init__(self, table: Table, hierarchy: NamedDag) -> None:
         self._table, self._hierarchy = table, hierarchy
         self._rows = [row.cells for row in table.sample()[:ROWS_TO_JUDGE_BY]]
 
@@ -206,11 +207,15 @@ class _Sample:
 
 
 def table_of_elements(
-    path: Path, hierarchy: Hierarchy, names: Sequence[str], header: bool | None
+    path: Path,
+    hierarchy: NamedDag,
+    names: Sequence[str],
+    header: bool | None,
+    rows: list[Row] | None,
 ) -> Table:
     """A table whose first row is data if it names an element, and otherwise may be a header."""
-    table = read_table(path, names=names, header=header)
-    if header is not None:
+    table = read_table(path, names=names, header=header, rows=rows)
+    if header is not None or rows is not None:
         return table
     expected = set(map(column_key, names))
     if hierarchy.lookup.has_every_word:
@@ -241,7 +246,7 @@ def _announce_header(table: Table, expected: set[str]) -> None:
         warn(f"{table.path}: the first row is read as data. If it is the header, give --header.")
 
 
-def _is_grid(table: Table, hierarchy: Hierarchy) -> bool:
+def _is_grid(table: Table, hierarchy: NamedDag) -> bool:
     if not table.header or table.find(*ELEMENT_NAMES) is not None:
         return False
     rows = [row.cells for row in table.sample()[:20]]
@@ -259,7 +264,7 @@ def _is_grid(table: Table, hierarchy: Hierarchy) -> bool:
     return known > others or (known > unknown and known > 1)
 
 
-def _grid_columns(table: Table, hierarchy: Hierarchy, id: int | None) -> list[int]:
+def _grid_columns(table: Table, hierarchy: NamedDag, id: int | None) -> list[int]:
     """The columns of elements. One with counts under an unknown name stays, to be reported."""
     header = table.header or ()
     columns = [column for column in range(table.width) if column != id]
@@ -280,19 +285,34 @@ def _is_count(cell: str) -> bool:
     return cell.lower() in MARKS or is_number(cell)
 
 
-def _has_element(cell: str, hierarchy: Hierarchy) -> bool:
+def _has_element(cell: str, hierarchy: NamedDag) -> bool:
     return any(element in hierarchy for element in split_elements(cell, hierarchy))
 
 
-def split_elements(cell: str, hierarchy: Hierarchy) -> list[str]:
+def split_elements(cell: str, hierarchy: NamedDag) -> list[str]:
     """The elements in a cell: itself if the hierarchy has it, or else the items of a list."""
     if not cell or cell in hierarchy:
         return [cell] if cell else []
     inner = cell[1:-1] if cell[0] + cell[-1] in ("[]", "{}") else cell
     for separator in "|;\n, ":
         items = list(filter(None, (item.strip().strip("'\"") for item in inner.split(separator))))
+        if separator == ",":
+            items = _with_commas_in_names(items, hierarchy)
         known = sum(item in hierarchy for item in items)
         # Names hold spaces too, so it takes more to believe in those.
         if known > (len(items) / 2 if separator == " " else 0):
             return items
     return [cell] if inner.strip() else []
+
+
+def _with_commas_in_names(items: list[str], hierarchy: NamedDag) -> list[str]:
+    """The longest run of items that is one name, such as "Rash, mild", is read as that name."""
+    joined, start = [], 0
+    while start < len(items):
+        end = start + 1
+        if end < len(items) and hierarchy.lookup.may_precede_comma(items[start]):
+            ends = range(min(len(items), start + MOST_PARTS_OF_NAME), end, -1)
+            end = next((e for e in ends if ", ".join(items[start:e]) in hierarchy), end)
+        joined.append(", ".join(items[start:end]))
+        start = end
+    return joined

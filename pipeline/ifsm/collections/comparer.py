@@ -12,11 +12,9 @@ from ifsm.collections.weights import NodeStatistics, NodeValues, element_weights
 from ifsm.hierarchy.names import NamedDag
 from ifsm.measures.bags import Bags
 from ifsm.measures.collections import COLLECTION_MEASURES, Measure, MeasureOptions, refuse_unused
-from ifsm.measures.concepts import CONCEPT_MEASURES
+from ifsm.measures.concepts import CONCEPT_MEASURES, WITH_DEPTH
 
 DEPTH_TOLERANCE = 1e-6
-# These are Lin's and Resnik's measures with depth for information, so edge weights apply to them.
-_WITH_DEPTH = {"wup": "lin", "msca": "resnik"}
 
 
 def measure_name(spelling: str) -> str:
@@ -35,16 +33,18 @@ class Comparer:
         weights: NodeValues = None,
         depth: NodeValues = None,
         unknown: str = "error",
+        information: NodeValues = None,
         stored: Entries | None = None,
     ) -> None:
         """
         weights: "uniform", "idf", "ic", {element: weight} (others weigh 1), or an array by node id.
         depth: "edges" (with their weights, if any), "levels", "ic", {node: depth}, or an array.
         unknown: "error", or "skip" to leave out, with a warning, elements the hierarchy lacks.
+        information: each node's information content, as a mapping or an array, in place of ours.
         stored: the collections that "idf" and "ic" count. Without them "ic" uses structure alone.
         """
         self.hierarchy, self.unknown = hierarchy, unknown
-        self._statistics = NodeStatistics(hierarchy, stored)
+        self._statistics = NodeStatistics(hierarchy, stored, information, skips_unknown(unknown))
         self._weights_of = element_weights(weights, self._statistics, skips_unknown(unknown))
         self._depths = node_depths(depth, self._statistics, skips_unknown(unknown))
         self._depths_are_given = not (depth is None or isinstance(depth, str))
@@ -80,11 +80,16 @@ class Comparer:
         return explain(self.hierarchy, chosen, *self._pair(first, second, unknown))
 
     def weighted(self, entries: Entries) -> Bags:
-        weights = entries.amounts * self._weights_of(entries.elements.values)
-        bags = Bags.of(self.hierarchy.dag, self._depths, entries.elements, entries.counts, weights)
+        bags = self._unsorted(entries)
+        bags = bags.taken(bags.order(), bags.elements.offsets)
         if self._depths_are_given:
             self._check_depths(bags)
         return bags
+
+    def _unsorted(self, entries: Entries) -> Bags:
+        weights = entries.amounts * self._weights_of(entries.elements.values)
+        dag, elements = self.hierarchy.dag, entries.elements
+        return Bags(dag, self._depths, self._statistics, elements, entries.counts, weights)
 
     def _one(self, bag: BagLike, unknown: str | None, role: str) -> tuple[Bags, Counter[str]]:
         entries = resolve(self.hierarchy, [bag], unknown or self.unknown)
@@ -110,10 +115,10 @@ class Comparer:
                 f"or choose from: {', '.join(COLLECTION_MEASURES)}."
             )
         a, b = (np.array([self.hierarchy.node(node)]) for node in (first, second))
-        if name in _WITH_DEPTH:
+        if name in WITH_DEPTH:
             self.weighted(resolve(self.hierarchy, [[first, second]], "error"))
-        values = self._depths if name in _WITH_DEPTH else self._statistics.information
-        measure = CONCEPT_MEASURES[_WITH_DEPTH.get(name, name)]
+        values = self._depths if name in WITH_DEPTH else self._statistics.information
+        measure = WITH_DEPTH.get(name) or CONCEPT_MEASURES[name]
         return float(measure(self.hierarchy.dag, values, a, b)[0])
 
     def _check_depths(self, bags: Bags) -> None:

@@ -7,13 +7,19 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ifsm.base.arrays import Floats
+from ifsm.hierarchy.dag import ROOT
 from ifsm.hierarchy.names import NamedDag
-from ifsm.measures import gcsm, traditional
+from ifsm.measures import gcsm, simgic, traditional
 from ifsm.measures.alignment import Alignment
 from ifsm.measures.bags import Bags
 from ifsm.measures.bgm import best_matching
-from ifsm.measures.collections import GENEALOGY_MEASURES, Measure
+from ifsm.measures.collections import BEST_MATCH_MEASURES, GENEALOGY_MEASURES, Measure
+from ifsm.measures.concepts import common_ancestors
+from ifsm.measures.elements import Elements
+from ifsm.measures.likelihood import log_ratios
 from ifsm.measures.rgm import importance
+
+TABLE_MEASURES = (*BEST_MATCH_MEASURES, "likelihood")
 
 
 @dataclass(frozen=True)
@@ -76,12 +82,14 @@ def _direction(hierarchy: NamedDag, measure: Measure, source: Bags, target: Bags
     aligned = Alignment(source, target, only, only)
     if measure.needs_matching:
         parts = _assigned(aligned, measure)
+    elif measure.name in TABLE_MEASURES:
+        parts = _by_table(aligned, measure)
     else:
         shares = _shares(aligned, measure, score).tolist()
         parts = (_nearest(aligned, entry, share) for entry, share in enumerate(shares))
 
     names, ours, theirs = hierarchy.names, source.elements.values, target.elements.values
-    uses_hierarchy = measure.name in (*GENEALOGY_MEASURES, "gcsm")
+    uses_hierarchy = measure.name in (*GENEALOGY_MEASURES, *TABLE_MEASURES, "gcsm", "simgic")
     matches = []
     for entry, copies, match, place, share in parts:
         found = match >= 0 and (uses_hierarchy or ours[entry] == theirs[match])
@@ -92,17 +100,25 @@ def _direction(hierarchy: NamedDag, measure: Measure, source: Bags, target: Bags
                 weight=float(source.weights[entry]),
                 match=names[theirs[match]] if found else None,
                 ancestor=names[target.trees.nodes.values[place]] if found else None,
-                leafsim=float(aligned.leafsims[entry]) if found else 0.0,
+                leafsim=_leafsim(aligned, entry, place) if found else 0.0,
                 share=share,
             )
         )
     return Direction(score, tuple(sorted(matches, key=lambda row: (-row.share, row.element))))
 
 
+def _leafsim(aligned: Alignment, entry: int, place: int) -> float:
+    ours, ancestor = aligned.sources.trees, aligned.targets.trees.nodes.values[place]
+    is_there = ours.nodes.values[ours.above[entry]] == ancestor
+    return float(ours.leafsims[ours.above.span(entry)][is_there][0])
+
+
 def _shares(aligned: Alignment, measure: Measure, score: float) -> Floats:
     source, target = aligned.sources, aligned.targets
     if measure.name == "gcsm":
         return gcsm.element_shares(source, target)
+    if measure.name == "simgic":
+        return simgic.element_shares(source, target, score)
     if measure.name == "rgm":
         return importance(aligned, measure.power) * aligned.leafsims
     if measure.name in GENEALOGY_MEASURES:
@@ -119,6 +135,34 @@ def _nearest(aligned: Alignment, entry: int, share: float) -> _Part:
     is_best = (twins >= 0) & (trees.leafsims[trees.above.span(entry)] == aligned.leafsims[entry])
     place = int(twins[is_best][-1])
     return entry, copies, int(aligned.targets.trees.below[place][0]), place, share
+
+
+def _by_table(aligned: Alignment, measure: Measure) -> Iterator[_Part]:
+    """Each entry with the element that the measure itself rates highest."""
+    source, target = aligned.sources, aligned.targets
+    elements = target.derived(Elements)
+    for block in elements.blocks(source):
+        nodes, masses = source.elements.values[block], source.masses[block]
+        table = measure.table(nodes, target)[:, elements.of_entry]
+        matches = table.argmax(axis=1)
+        if measure.name == "likelihood":
+            shares = masses * log_ratios(nodes, target)[0]
+        else:
+            shares = masses * table.max(axis=1) / source.totals[0]
+        ancestors, _ = common_ancestors(
+            source.dag, source.depth, nodes, target.elements.values[matches]
+        )
+        place_of = {node: place for place, node in enumerate(target.trees.nodes.values.tolist())}
+        found = zip(matches.tolist(), ancestors.tolist(), shares.tolist(), strict=True)
+        for entry, (match, ancestor, share) in enumerate(found, block.start):
+            is_related = ancestor != ROOT or nodes[entry - block.start] == ROOT
+            yield (
+                entry,
+                int(source.counts[entry]),
+                match if is_related else -1,
+                place_of[ancestor],
+                share,
+            )
 
 
 def _assigned(aligned: Alignment, measure: Measure) -> Iterator[_Part]:

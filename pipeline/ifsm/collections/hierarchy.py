@@ -1,19 +1,21 @@
 """The public hierarchy: a named DAG, with ways to build one and to compare over it."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from os import PathLike
-from pathlib import Path
+from collections.abc import Iterable, Sequence
 from typing import Any, Self, Unpack
 
-from ifsm.base.errors import InputError
 from ifsm.collections.bag import BagLike
 from ifsm.collections.comparer import Comparer, measure_name
 from ifsm.collections.explanation import Explanation
 from ifsm.collections.weights import NodeValues
-from ifsm.hierarchy.builders import Edges, Paths
+from ifsm.files.frames import is_frame, is_pandas_series, values_of
+from ifsm.hierarchy.branches import branch
+from ifsm.hierarchy.builders import Paths
 from ifsm.hierarchy.names import NamedDag
+from ifsm.hierarchy.objects import edges_of, is_graph
 from ifsm.hierarchy.readers.formats import read_hierarchy
-from ifsm.hierarchy.readers.tables import TableLayout
+from ifsm.hierarchy.readers.options import Layout
+from ifsm.hierarchy.readers.options import refuse_unused as refuse_unused_layout
+from ifsm.hierarchy.readers.tables import paths_of_frame
 from ifsm.measures.collections import MeasureOptions, refuse_unused
 
 
@@ -26,45 +28,39 @@ class Hierarchy(NamedDag):
     """
 
     @classmethod
-    def from_edges(cls, edges: Iterable[Sequence[Any]] | Mapping[Any, Any]) -> Self:
+    def from_edges(cls, edges: Any) -> Self:
         """From (child, parent) or (child, parent, weight) rows, or {child: parent or parents}.
 
-        A single top node is the root; several hang under an unnamed one.
+        A data frame, a series or a directed graph of networkx will do too. A single top node is
+        the root; several hang under an unnamed one.
         """
-        if isinstance(edges, Mapping):
-            edges = [
-                (child, parent)
-                for child, above in edges.items()
-                for parent in (
-                    above or [None] if isinstance(above, list | tuple | set) else [above]
-                )
-            ]
-        builder = Edges()
-        for edge in edges:
-            cells = tuple(edge) if isinstance(edge, Iterable) and not isinstance(edge, str) else ()
-            if len(cells) not in (2, 3):
-                raise InputError(
-                    f"An edge is (child, parent) or (child, parent, weight), not {edge!r}."
-                )
-            builder.add(*cells)
-        return cls(*builder.build())
+        if is_frame(edges):
+            return cls.read(edges, "edges")
+        return cls(*edges_of(edges).build())
 
     @classmethod
     def from_paths(cls, paths: Iterable[str | Sequence[Any]], separator: str | None = None) -> Self:
         """From paths below an unnamed root: "a/b/c", "A > B > C" or ("a", "b", "c")."""
+        if is_frame(paths):
+            return cls(*paths_of_frame(paths, separator).build())
         builder = Paths()
+        paths = values_of(paths) if is_pandas_series(paths) else paths
         builder.add_all([paths] if isinstance(paths, str) else list(paths), separator)
         return cls(*builder.build())
 
     @classmethod
     def read(
-        cls, path: str | PathLike[str], format: str | None = None, **layout: Unpack[TableLayout]
+        cls, path: Any, format: str | None = None, *, root: object = None, **layout: Unpack[Layout]
     ) -> Self:
-        """From a file. Its `format` is detected, unless it is given.
+        """From a file or a data frame. Its `format` is detected, unless it is given.
 
-        The formats are edges, levels, paths, tree-numbers, json, obo and skos.
+        With `root`, only that node and those below it are kept.
         """
-        return cls(*read_hierarchy(Path(path).expanduser(), format, layout))
+        if is_graph(path):
+            refuse_unused_layout("a graph", "edges", {"format": format, **layout}, used=())
+            parts = edges_of(path).build()
+            return cls(*(parts if root is None else branch(parts, root)))
+        return cls(*read_hierarchy(path, format, layout, root)[0])
 
     def similarity(
         self,

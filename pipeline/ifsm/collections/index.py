@@ -1,32 +1,39 @@
 """Many collections, ready to be scored against a query or against each other."""
 
+import os
+from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import permutations
 from numbers import Integral
-from typing import Any, Unpack
+from pathlib import Path
+from typing import Any, Self, Unpack
 
 import numpy as np
 
-from ifsm.base.arrays import Floats
+from ifsm.base.arrays import Floats, Ragged, Strings
 from ifsm.base.errors import InputError, UnknownTermError, did_you_mean
 from ifsm.base.notices import track, warn
 from ifsm.collections.agreement import Agreement, displacements, distances
-from ifsm.collections.bag import Bag, BagLike, listed, resolve
+from ifsm.collections.bag import Bag, BagLike, Entries, listed, resolve
 from ifsm.collections.comparer import Comparer
 from ifsm.collections.ranking import best, top_of
+from ifsm.collections.readers import read_collections
+from ifsm.collections.saved import SavedCollections, SavedHierarchy, decoded, encoded
 from ifsm.collections.weights import NodeValues
+from ifsm.files.frames import is_frame
 from ifsm.hierarchy.names import NamedDag
+from ifsm.measures.bags import Bags
 from ifsm.measures.collections import (
     SYMMETRIES,
     Measure,
     MeasureOptions,
     collection_measure,
     refuse_unused,
-    rounded,
     used_by,
 )
+from ifsm.store.indexes import open_index, save_index
 
 MAX_MATRIX_CELLS = 1_000_000_000
 CELLS_IN_A_CHUNK = 4_000_000
@@ -39,12 +46,12 @@ class CollectionIndex(Comparer):
     """Collections over one hierarchy. Queries may run in several threads at once.
 
     ids: the collections' ids, in the order given.
+    names: the names that their file gave them, by id.
     skipped: the copies of each element that unknown="skip" left out.
     empty: the ids of collections without elements or weight, which score 0.
     """
 
     KIND = "collection"
-    WHEN_EMPTY = "are empty"
 
     def __init__(
         self,
@@ -54,18 +61,126 @@ class CollectionIndex(Comparer):
         weights: NodeValues = None,
         depth: NodeValues = None,
         unknown: str = "error",
+        information: NodeValues = None,
     ) -> None:
         """Index {id: collection}, or a list of collections by position. See `Comparer`."""
+        if is_frame(collections):
+            collections = read_collections(collections, hierarchy, unknown=unknown)
         bags = by_id(collections, "collections", "elements")
-        self.ids: list[Any] = [id for id, _ in bags]
-        entries = resolve(hierarchy, (bag for _, bag in bags), unknown, self.ids)
-        super().__init__(hierarchy, weights=weights, depth=depth, unknown=unknown, stored=entries)
-        self._bags = self.weighted(entries)
-        self.skipped = entries.skipped
-        self.empty = [self.ids[row] for row in np.flatnonzero(self._bags.totals == 0)]
-        if self.empty:
-            counted = f"{len(self.empty):,} {self.KIND}(s)"
-            warn(f"{counted} {self.WHEN_EMPTY} and score 0: {listed(self.empty)}.")
+        ids = [id for id, _ in bags]
+        entries = resolve(hierarchy, (bag for _, bag in bags), unknown, ids)
+        self.names: dict[Any, str] = dict(getattr(collections, "names", {}))
+        self._given = {"weights": weights, "depth": depth, "information": information}
+        self._set_up(hierarchy, ids, entries, unknown)
+        self._note_empty(self.empty)
+
+    def _set_up(
+        self,
+        hierarchy: NamedDag,
+        ids: list[Any],
+        entries: Entries,
+        unknown: str,
+        saved: Floats | None = None,
+    ) -> None:
+        """`saved` is the information content of a saved index, whose entries are in order too."""
+        settings = self._given | ({} if saved is None else {"information": saved})
+        super().__init__(hierarchy, unknown=unknown, stored=entries, **settings)
+        if saved is None:
+            order = self._unsorted(entries).order()
+            elements = Ragged(entries.elements.offsets, entries.elements.values[order])
+            entries = Entries(
+                elements, entries.counts[order], entries.amounts[order], entries.skipped
+            )
+        self.ids, self._entries, self.skipped = ids, entries, entries.skipped
+        self._statistics.weighted = self._bags = self._unsorted(entries)
+        if self._depths_are_given and saved is None:
+            self._check_depths(self._bags)
+        self.empty = [ids[row] for row in np.flatnonzero(self._bags.totals == 0)]
+
+    def _note_empty(self, ids: list[Any]) -> None:
+        if ids:
+            warn(f"{len(ids):,} {self.KIND}(s) are empty and score 0: {listed(ids)}.")
+
+    def add(self, collections: Mapping[Any, BagLike] | Iterable[BagLike]) -> None:
+        """Add {id: collection}, or a list whose positions go on from the last.
+
+        Scores are then those of an index made of all at once. Each call takes time in proportion
+        to the whole index, so add many together, and not while other threads query it.
+        """
+        if is_frame(collections):
+            collections = read_collections(collections, self.hierarchy, unknown=self.unknown)
+        bags = by_id(collections, "collections", "elements", len(self))
+        ids = [id for id, _ in bags]
+        if repeated := [id for id in ids if id in self._row_of]:
+            raise InputError(f"The index has these ids already: {listed(repeated)}. Give new ones.")
+        new = resolve(self.hierarchy, (bag for _, bag in bags), self.unknown, ids)
+        grown = object.__new__(type(self))
+        grown._given, grown.names = (
+            self._given,
+            self.names | dict(getattr(collections, "names", {})),
+        )
+        grown._set_up(self.hierarchy, self.ids + ids, self._entries + new, self.unknown)
+        self._note_empty(grown.empty[len(self.empty) :])
+        self.__dict__ = vars(grown)
+
+    def save(self, folder: str | os.PathLike[str]) -> None:
+        """Write the index, with its hierarchy, to a new folder or over an earlier index."""
+        save_index(Path(folder).expanduser(), "collections", *self.__getstate__())
+
+    @classmethod
+    def load(cls, folder: str | os.PathLike[str]) -> Self:
+        index = object.__new__(cls)
+        index.__setstate__(open_index(Path(folder).expanduser(), "collections", SavedCollections))
+        return index
+
+    def __getstate__(self) -> tuple[SavedCollections, dict[str, Any]]:
+        given, entries = self._given, self._entries
+        schemes = {
+            key: given[key] for key in ("weights", "depth") if isinstance(given[key], str | None)
+        }
+        arrays = SavedCollections(
+            SavedHierarchy.of(self.hierarchy),
+            encoded(self.ids),
+            Strings.of(self.names.get(id, "") for id in (self.ids if self.names else ())),
+            entries.elements,
+            entries.counts,
+            entries.amounts,
+            self._statistics.information,
+            np.zeros(0) if "weights" in schemes else self._all_weights(),
+            np.zeros(0) if "depth" in schemes else self._depths,
+        )
+        return arrays, {
+            "schemes": schemes,
+            "unknown": self.unknown,
+            "skipped": dict(self.skipped),
+            "information_is_given": given["information"] is not None,
+            "is_wordnet": self.hierarchy.lookup.has_every_word,
+        }
+
+    def __setstate__(self, state: tuple[SavedCollections, dict[str, Any]]) -> None:
+        saved, settings = state
+        ids, information = decoded(saved.ids), saved.information
+        self._given = {"weights": saved.weights, "depth": saved.depth, **settings["schemes"]}
+        self._given["information"] = information if settings["information_is_given"] else None
+        self.names = {id: name for id, name in zip(ids, saved.names, strict=False) if name}
+        entries = Entries(saved.elements, saved.counts, saved.amounts, Counter(settings["skipped"]))
+        hierarchy = saved.hierarchy.restored(settings["is_wordnet"])
+        self._set_up(hierarchy, ids, entries, settings["unknown"], information)
+
+    def _all_weights(self) -> Floats:
+        given = self._given["weights"]
+        nodes = np.arange(len(self.hierarchy))
+        return self._weights_of(nodes) if hasattr(given, "items") else np.asarray(given, float)
+
+    def __contains__(self, id: object) -> bool:
+        return isinstance(id, Hashable) and id in self._row_of
+
+    def __getitem__(self, id: Hashable) -> Bag:
+        """A stored collection, with the names of its nodes."""
+        return self._entries.bag(self._row(id), self.hierarchy)
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self.ids)
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -92,10 +207,40 @@ class CollectionIndex(Comparer):
         **options: Unpack[MeasureOptions],
     ) -> Hits:
         """Exactly the `topn` best of `scores`, as (id, score). Ties keep the order of `ids`."""
-        chosen = Measure.of(measure, **options)
         query = self._one(bag, unknown, "query")[0]
-        rows, scores = best(chosen, query, self._bags, _positive(topn, "topn"))
-        return [(self.ids[row], score) for row, score in zip(rows, scores.tolist(), strict=True)]
+        return [hit[:2] for hit in self._ranked(query, None, measure, topn, False, options)]
+
+    def ranking(
+        self,
+        query: BagLike,
+        measure: str = "bgm",
+        topn: int = 10,
+        *,
+        is_id: bool = False,
+        **options: Unpack[MeasureOptions],
+    ) -> list[tuple[Any, float, int]]:
+        """`search`, or with `is_id` `neighbors`, with how many others have each result's score."""
+        own = self._filled_row(query) if is_id else None
+        bag = self._one(query, None, "query")[0] if own is None else self._bags.only(own)
+        return self._ranked(bag, own, measure, topn, True, options)
+
+    def _ranked(
+        self,
+        query: Bags,
+        own: int | None,
+        measure: str,
+        topn: int,
+        count_ties: bool,
+        options: MeasureOptions,
+    ) -> list[tuple[Any, float, int]]:
+        chosen = Measure.of(measure, **options)
+        found = best(chosen, query, self._bags, _positive(topn, "topn"), own, count_ties)
+        return [(self.ids[row], score, ties) for row, score, ties in found]
+
+    def _filled_row(self, id: Any) -> int:
+        if not self._bags.totals[row := self._row(id)]:
+            raise InputError(f"The {self.KIND} {id!r} is empty, so nothing is similar to it.")
+        return row
 
     def usable(self, queries: Mapping[Any, BagLike]) -> tuple[dict[Any, Bag], list[Any]]:
         """Many queries checked at once: those that can be searched, and the ids of empty ones.
@@ -103,28 +248,17 @@ class CollectionIndex(Comparer):
         Unknown elements are then reported once, not for each query.
         """
         entries = resolve(self.hierarchy, queries.values(), self.unknown, list(queries))
-        names = [self.hierarchy.names[node] for node in entries.elements.values.tolist()]
-        counts, amounts = entries.counts.tolist(), (entries.counts * entries.amounts).tolist()
-        usable = {}
-        for row, (id, total) in enumerate(zip(queries, self.weighted(entries).totals, strict=True)):
-            span = entries.elements.span(row)
-            if total:
-                usable[id] = Bag(
-                    dict(zip(names[span], counts[span], strict=True)),
-                    dict(zip(names[span], amounts[span], strict=True)),
-                )
+        totals = enumerate(zip(queries, self._unsorted(entries).totals, strict=True))
+        usable = {id: entries.bag(row, self.hierarchy) for row, (id, total) in totals if total}
         return usable, [id for id in queries if id not in usable]
 
     def neighbors(
         self, id: Hashable, measure: str = "bgm", topn: int = 10, **options: Unpack[MeasureOptions]
     ) -> Hits:
         """`search` for the stored collection `id`, which is itself left out."""
-        chosen, own = Measure.of(measure, **options), self._row(id)
-        if not self._bags.totals[own]:
-            raise InputError(f"The {self.KIND} {id!r} is empty, so nothing is similar to it.")
-        rows, scores = best(chosen, self._bags.only(own), self._bags, _positive(topn, "topn") + 1)
-        hits = zip(rows.tolist(), scores.tolist(), strict=True)
-        return [(self.ids[row], score) for row, score in hits if row != own][:topn]
+        own = self._filled_row(id)
+        found = self._ranked(self._bags.only(own), own, measure, topn, False, options)
+        return [hit[:2] for hit in found]
 
     def matrix(
         self, measure: str = "bgm", *, distance: bool = False, **options: Unpack[MeasureOptions]
@@ -133,7 +267,7 @@ class CollectionIndex(Comparer):
 
         With `distance`, 1 - similarity with a zero diagonal, for metric="precomputed".
         """
-        chosen = Measure.of(measure, **(MATRIX_DEFAULTS | options))
+        chosen = _for_matrix(measure, distance, options)
         if len(self) ** 2 > MAX_MATRIX_CELLS:
             raise InputError(
                 f"A matrix of {len(self):,} collections has more than the limit of "
@@ -145,14 +279,14 @@ class CollectionIndex(Comparer):
         if chosen.symmetry != "none":
             for row in range(len(self)):
                 both = SYMMETRIES[chosen.symmetry](matrix[row, row:], matrix[row:, row])
-                matrix[row, row:] = matrix[row:, row] = rounded(both)
+                matrix[row, row:] = matrix[row:, row] = chosen.rounded(both)
         return _as_distances(matrix, 0) if distance else matrix
 
     def matrix_chunks(
         self, measure: str = "bgm", *, distance: bool = False, **options: Unpack[MeasureOptions]
     ) -> Iterator[Floats]:
         """The rows of `matrix`, some at a time, in bounded memory."""
-        chunks = self._chunks(Measure.of(measure, **(MATRIX_DEFAULTS | options)))
+        chunks = self._chunks(_for_matrix(measure, distance, options))
         return (_as_distances(chunk, start) if distance else chunk for start, chunk in chunks)
 
     def agreement(
@@ -196,6 +330,8 @@ class CollectionIndex(Comparer):
                 chunk = np.zeros((min(size, len(self) - row), len(self)))
             if self._bags.totals[row]:
                 chunk[row % size] = measure.scores(self._bags.only(row), self._bags)
+            elif measure.name == "likelihood":
+                chunk[row % size] = np.nan
             if row % size == len(chunk) - 1:
                 yield row - row % size, chunk
 
@@ -204,17 +340,24 @@ class CollectionIndex(Comparer):
         return {name: row for row, name in enumerate(self.ids)}
 
     def _row(self, id: Hashable) -> int:
-        if not isinstance(id, Hashable) or id not in self._row_of:
+        if id not in self:
             near = did_you_mean(str(id), map(str, self.ids))
             raise UnknownTermError(f"No {self.KIND} has the id {id!r}.{near}")
         return self._row_of[id]
 
 
-def by_id(given: Any, kind: str, content: str) -> list[tuple[Any, Any]]:
+def _for_matrix(measure: str, distance: bool, options: MeasureOptions) -> Measure:
+    chosen = Measure.of(measure, **(MATRIX_DEFAULTS | options))
+    if distance and not chosen.is_bounded:
+        raise InputError(f"This {chosen.name} may exceed 1, so it gives no distance. Drop that.")
+    return chosen
+
+
+def by_id(given: Any, kind: str, content: str, start: int = 0) -> list[tuple[Any, Any]]:
     """The items of a mapping, or of a list with their positions."""
     if isinstance(given, str) or not isinstance(given, Iterable):
         raise InputError(f"Give the {kind} as {{id: {content}}}. ifsm.read_{kind} reads files.")
-    if not (items := list(given.items() if hasattr(given, "items") else enumerate(given))):
+    if not (items := list(given.items() if hasattr(given, "items") else enumerate(given, start))):
         raise InputError(f"There are no {kind}. Give at least one.")
     return items
 

@@ -1,13 +1,13 @@
 """Collections and weights from users' files."""
 
-from collections.abc import Iterator
-from os import PathLike
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 from ifsm.base.errors import InputError, at
 from ifsm.base.notices import warn
-from ifsm.collections.bag import Bag, listed, skips_unknown
+from ifsm.collections.annotations import Selection, annotations_in, as_sets
+from ifsm.collections.bag import Bag, NamedBags, listed, skips_unknown
 from ifsm.collections.columns import (
     AMOUNT_NAMES,
     COUNT_NAMES,
@@ -19,34 +19,53 @@ from ifsm.collections.columns import (
     split_elements,
     table_of_elements,
 )
-from ifsm.collections.hierarchy import Hierarchy
 from ifsm.collections.totals import find_totals, says_total
 from ifsm.files.columns import Choice, pick_key
-from ifsm.files.json_values import LINES_SUFFIXES, json_records, read_json
+from ifsm.files.json_values import json_records, read_json
 from ifsm.files.numbers import readings
 from ifsm.files.rows import as_name
-from ifsm.files.tables import Row, Table
-from ifsm.files.text import format_suffix
+from ifsm.files.tables import Row, Table, source_of
+from ifsm.files.text import LINES_SUFFIXES, format_suffix
+from ifsm.hierarchy.names import NamedDag
 from ifsm.hierarchy.values import as_count, as_weight
 
 JSON_SUFFIXES = (".json", *LINES_SUFFIXES)
 WEIGHT_NAMES = ("weight", "value", "idf", "ic", "importance", "price")
+ANNOTATIONS_COLUMNS = [
+    Columns(id, element) for id in (None, "database_id") for element in ((), "hpo_id")
+]
 
 
 def read_collections(
-    path: str | PathLike[str],
-    hierarchy: Hierarchy,
+    path: Any,
+    hierarchy: NamedDag,
     *,
     unknown: str = "error",
     columns: Columns | None = None,
-) -> dict[str, Bag]:
-    """{id: Bag} from a long table, a row for each collection, JSON Lines or JSON.
+    aspect: Sequence[str] = (),
+    evidence: Sequence[str] = (),
+    without_evidence: Sequence[str] = (),
+) -> NamedBags:
+    """{id: Bag} from a table, a data frame, JSON, GAF, HPOA, GMT or phenopackets.
 
     The hierarchy helps to find the elements' column, and lets errors name their line. With
-    unknown="skip", elements that it lacks stay in the bags for an index to count.
+    unknown="skip", elements that it lacks stay in the bags for an index to count. `aspect` and
+    `evidence` keep only the annotations with those codes.
     """
-    path, columns = Path(path).expanduser(), columns or Columns()
+    (path, rows), columns = source_of(path), columns or Columns()
     found = _Collections(hierarchy, skips_unknown(unknown))
+    selection = Selection(aspect, evidence, without_evidence)
+    if (annotations := annotations_in(path, rows, hierarchy)) is not None:
+        if not (columns.are_hints or columns in ANNOTATIONS_COLUMNS):
+            raise InputError(
+                f"The options for columns have no effect on {path}, whose format fixes them. "
+                "Drop them."
+            )
+        return as_sets(annotations, hierarchy, selection, path)
+    if selection:
+        raise InputError(
+            f"--aspect and --evidence have no effect on {path}, as it is no GAF or HPOA."
+        )
     if format_suffix(path) in JSON_SUFFIXES:
         if not columns.are_hints and (columns.header is not None or len(columns.element) > 1):
             raise InputError(
@@ -59,25 +78,23 @@ def read_collections(
                 record = value if key is None else {ELEMENT_NAMES[0]: value}
                 _add_record(found, key or str(number), record, columns)
     else:
-        layout = Layout.of(path, hierarchy, columns)
+        layout = Layout.of(path, hierarchy, columns, rows)
         for number, row in enumerate(layout.table, 1):
             with at(layout.table.where(row)):
                 _add_row(found, layout, row, number)
         _leave_out_totals(found, layout)
     if not found.counts:
         raise InputError(f"{path} holds no collections: no row names an element. Check the path.")
-    if rows := found.without_element:
-        warn(f"{path}: left out rows with a number but no element, like totals: {listed(rows)}.")
-    return {name: Bag(counts, found.amounts.get(name, {})) for name, counts in found.counts.items()}
+    if places := found.without_element:
+        warn(f"{path}: left out rows with a number but no element, like totals: {listed(places)}.")
+    return NamedBags({id: Bag(own, found.amounts.get(id, {})) for id, own in found.counts.items()})
 
 
-def read_weights(
-    path: str | PathLike[str], hierarchy: Hierarchy, *, unknown: str = "error"
-) -> dict[str, float]:
+def read_weights(path: Any, hierarchy: NamedDag, *, unknown: str = "error") -> dict[str, float]:
     """{element: weight} from a table of the two, or from a JSON object."""
-    path, weights = Path(path).expanduser(), dict[str, float]()
+    (path, rows), weights = source_of(path), dict[str, float]()
     skip = skips_unknown(unknown)
-    for place, element, given in _weight_rows(path, hierarchy):
+    for place, element, given in _weight_rows(path, rows, hierarchy):
         with at(place):
             if not skip or element in hierarchy:
                 hierarchy.node(element)
@@ -89,13 +106,15 @@ def read_weights(
     return weights
 
 
-def _weight_rows(path: Path, hierarchy: Hierarchy) -> Iterator[tuple[object, str, Any]]:
+def _weight_rows(
+    path: Path, rows: list[Row] | None, hierarchy: NamedDag
+) -> Iterator[tuple[object, str, Any]]:
     if format_suffix(path) in JSON_SUFFIXES:
         if not isinstance(value := read_json(path), dict):
             raise InputError(f'{path}: weights in JSON are one object, as in {{"milk": 2}}.')
         yield from ((path, element, _unquoted(weight)) for element, weight in value.items())
         return
-    table = table_of_elements(path, hierarchy, (*ELEMENT_NAMES, *WEIGHT_NAMES), None)
+    table = table_of_elements(path, hierarchy, (*ELEMENT_NAMES, *WEIGHT_NAMES), None, rows)
     named = table.find(*WEIGHT_NAMES)
     if table.width > 2 and named is None:
         raise InputError(f"{path} needs two columns, or a header that names element and weight.")
@@ -107,7 +126,7 @@ def _weight_rows(path: Path, hierarchy: Hierarchy) -> Iterator[tuple[object, str
 class _Collections:
     """Counts and amounts by collection. Rows that repeat an element add up."""
 
-    def __init__(self, hierarchy: Hierarchy, skip: bool) -> None:
+    def __init__(self, hierarchy: NamedDag, skip: bool) -> None:
         self.hierarchy, self._skip = hierarchy, skip
         self.counts: dict[str, dict[Any, int]] = {}
         self.amounts: dict[str, dict[Any, float]] = {}

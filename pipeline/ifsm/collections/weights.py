@@ -10,9 +10,11 @@ from ifsm.base.arrays import Floats, Ints, ratio
 from ifsm.base.errors import InputError, choose
 from ifsm.base.notices import warn
 from ifsm.collections.bag import Entries, listed
+from ifsm.hierarchy.dag import ROOT
 from ifsm.hierarchy.names import NamedDag
 from ifsm.hierarchy.values import MAX_WEIGHT, as_weight
-from ifsm.measures.bags import InducedTrees
+from ifsm.measures.bags import Bags, InducedTrees
+from ifsm.measures.likelihood import Expectation
 
 NodeValues = str | Mapping[Any, float] | Floats | None
 """The name of a scheme, {node: value}, or an array with a value for each node id."""
@@ -24,8 +26,19 @@ LEAST_INFORMATION_WEIGHT = 1e-9
 class NodeStatistics:
     """The nodes' information content and IDF, from the stored collections if there are any."""
 
-    def __init__(self, hierarchy: NamedDag, stored: Entries | None) -> None:
+    def __init__(
+        self, hierarchy: NamedDag, stored: Entries | None, information: NodeValues, skip: bool
+    ) -> None:
         self.hierarchy, self._stored = hierarchy, stored
+        self.has_named_root = bool(hierarchy.names[ROOT])
+        self.weighted: Bags | None = None
+        """The stored collections, once their weights are known."""
+        if information is not None:
+            self.information = _information(information, hierarchy, skip)
+
+    @cached_property
+    def expectation(self) -> Expectation:
+        return Expectation.of(self.hierarchy.dag, self.weighted)
 
     @cached_property
     def information(self) -> Floats:
@@ -94,6 +107,17 @@ def node_depths(depth: NodeValues, statistics: NodeStatistics, skip: bool) -> Fl
     depths = np.full(len(hierarchy), np.nan)
     depths[list(given)] = list(given.values())
     return depths
+
+
+def _information(given: NodeValues, hierarchy: NamedDag, skip: bool) -> Floats:
+    if hasattr(given, "items"):
+        by_node = _by_node(given, hierarchy, skip, "information content")
+        given = np.zeros(len(hierarchy))
+        given[list(by_node)] = list(by_node.values())
+    values = _array(given, hierarchy, "information").astype(float, copy=False)
+    if not (np.isfinite(values) & (values >= 0)).all():
+        raise InputError("Information content must be finite, and 0 or more.")
+    return values
 
 
 def _by_node(values: Any, hierarchy: NamedDag, skip: bool, kind: str) -> dict[int, float]:

@@ -46,7 +46,7 @@ class Lemmatizer:
         self._known = lexicon.word_ids
         phrases = [re.split("[_-]", key[:-2]) for key in self._known if "_" in key or "-" in key]
         self._adjacent = {pair for words in phrases for pair in pairwise(words)}
-        self._single = lru_cache(maxsize=1 << 18)(self._single_word)
+        self.single = lru_cache(maxsize=1 << 18)(self._single_word)
 
     def lemmas(self, tree: Tree) -> list[Lemma | None]:
         """The lemma that each token heads, if any. The other tokens of a compound head none."""
@@ -56,7 +56,7 @@ class Lemmatizer:
         """`lemmas`, and the tokens of each compound and phrasal verb, by its head."""
         tokens: dict[int, Sequence[int]] = {}
         lemmas = [
-            self._single(word, tag) if dep not in FUNCTION_LABELS or "_" in word else None
+            self.single(word, tag) if dep not in FUNCTION_LABELS or "_" in word else None
             for word, tag, dep in zip(tree.words, tree.tags, tree.deps, strict=True)
         ]
         for token in reversed(range(len(lemmas))):

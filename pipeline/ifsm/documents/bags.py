@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cache, cached_property, lru_cache
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -14,28 +14,44 @@ from ifsm.collections.bag import Bag
 from ifsm.collections.hierarchy import Hierarchy
 from ifsm.corpus.extraction import sentences_of
 from ifsm.corpus.lemmas import Lemmatizer
+from ifsm.documents.likeness import Likeness, Link, with_links
 from ifsm.documents.senses import Senses
 from ifsm.documents.taxonomy import load_taxonomy
-from ifsm.documents.words import NUMBER, words_of
+from ifsm.documents.words import NUMBER, Word, words_of
 from ifsm.hierarchy.leaves import with_leaves
-from ifsm.lexicon.lexicon import word_key
+from ifsm.lexicon import wordnet
+from ifsm.lexicon.lexicon import POS_CODES, word_key
+from ifsm.lexicon.priors import prior_shares
 from ifsm.lexicon.resolver import Resolver, normalized
-from ifsm.lexicon.wordnet import load_wordnet
+from ifsm.model.model import Model
 
 DEFAULT_PARSER = "en_core_web_sm"
 NUMBER_WEIGHT = 1.5
+LABEL_WEIGHT = 0.5
+NEGATION_WEIGHT = 0.7
 TEXTS_IN_A_BATCH = 50
 
 Words = dict[str, list[str]]
-"""A text's words as written, by their node: "dog n", "John n", or if WordNet lacks it, "42"."""
+"""A text's words as written, by their node: "dog n", "John n", or if WordNet lacks it, "42".
+
+A negation is "not" and "not+arrive", and the numeral of "type II" is "#2".
+"""
 
 
 class Vocabulary:
     """Finds the words of texts, and their nodes in the hierarchy of WordNet's words."""
 
-    def __init__(self) -> None:
-        self.lexicon, self._taxonomy = load_wordnet(), load_taxonomy()
-        self.senses = Senses(self.lexicon)
+    def __init__(self, model: Model | None = None) -> None:
+        """With a model, its terms and its shares of senses take the place of WordNet's."""
+        if model is None:
+            self.lexicon, fingerprint = wordnet.load_wordnet(), wordnet.fingerprint()
+            shares = prior_shares(self.lexicon)
+        else:
+            self.lexicon, shares = model.parts.vocabulary.lexicon, model.parts.vocabulary.shares
+            fingerprint = " ".join(stage.folder for stage in model.manifest.stages.values())
+        self.likeness = None if model is None else Likeness(model)
+        self.senses = Senses(self.lexicon, shares)
+        self._taxonomy = load_taxonomy(self.lexicon, self.senses, fingerprint)
         self._lemmatizer, self._resolver = Lemmatizer(self.lexicon), Resolver(self.lexicon)
         self.node_of = {name: node for node, name in enumerate(self._taxonomy.names)}
         self._key = lru_cache(maxsize=1 << 18)(self._find_key)
@@ -50,13 +66,16 @@ class Vocabulary:
             for trees in sentences_of(batch, self._resolver, parser):
                 words: Words = defaultdict(list)
                 for word in (word for tree in trees for word in words_of(tree, self._lemmatizer)):
-                    words[self._key(word.form, word.pos)].append(word.written)
+                    words[self._key(word)].append(word.written)
                 yield dict(words)
 
-    def _find_key(self, form: str, pos: str) -> str:
+    def _find_key(self, found: Word) -> str:
+        written, form, pos = found
         lower = normalized(form)
         if pos == NUMBER:
             lower, pos = self._numeral(lower), "n"
+        elif pos not in POS_CODES:
+            return form
         key = word_key(lower, pos)
         if form[0].isupper() and key.capitalize() in self.node_of:
             return key.capitalize()
@@ -66,7 +85,9 @@ class Vocabulary:
         if word is not None:
             return self.lexicon.words[self._resolver.usual_spelling[word]]
         # The tagger may have slipped, or WordNet spells the word another way.
-        word = self._resolver.word(lower, pos)
+        guesses = ((text, p) for p in (pos, *POS_CODES) for text in (lower, normalized(written)))
+        known = (word for guess in guesses if (word := self._resolver.word(*guess)) is not None)
+        word = next(known, None)
         return lower if word is None else self.lexicon.words[word]
 
     def _numeral(self, number: str) -> str:
@@ -93,25 +114,31 @@ class Vocabulary:
     def _weight(self, key: str) -> float:
         if key in self.node_of:
             return float(self._taxonomy.rarity[self.node_of[key]])
-        return NUMBER_WEIGHT if key[0].isdecimal() else 1.0
+        if key.partition("+")[0] == "not":
+            return NEGATION_WEIGHT
+        return NUMBER_WEIGHT if key[0].isdecimal() else LABEL_WEIGHT if key[0] == "#" else 1.0
 
-    def hierarchy(self, keys: Iterable[str]) -> Hierarchy:
+    def hierarchy(self, keys: Iterable[str], links: Sequence[Link] = ()) -> Hierarchy:
         """WordNet with its words, and under the root each of `keys` that it lacks."""
         new = sorted({key for key in keys if key not in self.node_of})
         under_root = Ragged(np.arange(len(new) + 1), np.zeros(len(new), np.int32))
         dag = with_leaves(self._taxonomy.dag, under_root) if new else self._taxonomy.dag
         depths = np.append(self._taxonomy.depths, np.ones(len(new)))
-        return Hierarchy(dag, [*self.node_of, *new], depths=depths)
+        dag, names, depths = with_links(dag, [*self.node_of, *new], depths, links)
+        return Hierarchy(dag, names, depths=depths)
+
+    def links(self, texts: Iterable[Words]) -> list[Link]:
+        return self.likeness.links(key for words in texts for key in words) if self.likeness else []
 
 
-load_vocabulary = cache(Vocabulary)
+load_vocabulary = lru_cache(maxsize=2)(Vocabulary)
 
 
 def document_bags(
     texts: Mapping[Any, str], parser: str = DEFAULT_PARSER
 ) -> tuple[Hierarchy, dict[Any, Bag]]:
     """A hierarchy and {id: bag}, for all that a `CollectionIndex` does."""
-    vocabulary = load_vocabulary()
+    vocabulary = load_vocabulary(None)
     read = vocabulary.read(list(texts.values()), parser)
     hierarchy = vocabulary.hierarchy(key for words in read for key in words)
     return hierarchy, dict(zip(texts, map(vocabulary.bag, read), strict=True))
@@ -120,7 +147,12 @@ def document_bags(
 def as_text(text: object) -> str:
     if isinstance(text, str):
         return text
-    if text is None or (isinstance(text, float) and text != text):  # A data frame's missing value.
+    # A data frame's missing value.
+    if (
+        text is None
+        or (isinstance(text, float) and text != text)
+        or type(text).__name__ == "NAType"
+    ):
         return ""
     raise InputError(
         f"A document is a string, not {type(text).__name__}. ifsm.read_documents reads files."

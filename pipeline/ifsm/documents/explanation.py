@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from ifsm.collections.explanation import Direction, Explanation, Match
 from ifsm.documents.bags import Vocabulary, Words
+from ifsm.documents.likeness import LINK_PREFIX
 from ifsm.documents.taxonomy import HOME_SUFFIX, lemma_of
 from ifsm.lexicon.titles import concept_name
 
@@ -37,6 +38,9 @@ def in_words(
         if lemma_of(key) == lemma_of(other):
             element, match = _sense(vocabulary, key), _sense(vocabulary, other)
             ancestor = element if element == match else lemma_of(key)
+        elif row.ancestor.startswith(LINK_PREFIX):
+            element, match = _sense(vocabulary, key), _sense(vocabulary, other)
+            ancestor = LINK_PREFIX.removesuffix(": ")
         elif synonym := vocabulary.senses.shared(key, other):
             element = match = ancestor = concept_name(vocabulary.lexicon, synonym)
         else:

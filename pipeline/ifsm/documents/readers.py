@@ -1,10 +1,12 @@
 """Documents from users' files: a file, a row of a table or a JSON record each."""
 
+import csv
 from collections.abc import Sequence
 from functools import partial
 from os import PathLike, fspath
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 from ifsm.base.errors import InputError, NotProseError
 from ifsm.base.notices import warn
@@ -15,6 +17,7 @@ from ifsm.corpus.idle_options import check_options
 from ifsm.corpus.inputs import Source, open_corpus
 from ifsm.corpus.trees import tree_of
 from ifsm.files.faults import broken_records_to
+from ifsm.files.frames import frame_rows, is_frame
 from ifsm.lexicon.lexicon import Lexicon
 from ifsm.lexicon.wordnet import load_wordnet
 from ifsm.store.manifest import is_run_folder
@@ -27,20 +30,22 @@ Texts = dict[tuple[str, str], list[str]]
 
 
 def read_documents(
-    paths: Paths,
+    paths: Paths | Any,
     *,
     text_column: str | None = None,
     id_column: str | None = None,
     format: str | None = None,
     lines: bool = False,
 ) -> dict[str, str]:
-    """{id: text} from files, folders, globs, `nltk:NAME`, or `-` for standard input.
+    """{id: text} from files, folders, globs, a data frame, `nltk:NAME`, or `-` for standard input.
 
     A table has a document in each row, and JSON in each record. Any other file is one document,
     or with `lines`, if it is plain text, one on each line. A file that a folder or glob brings and
     that cannot be read, or is no English prose, is left out with a warning. So is a record or a
     paragraph in another language, unless `format` is given.
     """
+    if is_frame(paths):
+        return _of_frame(paths, text_column, id_column)
     specs = [fspath(path) for path in ([paths] if isinstance(paths, str | PathLike) else paths)]
     options = ReadOptions(text_column, format, "separate" if lines else "auto", id_column or None)
     documents: dict[str, str] = {}
@@ -65,6 +70,18 @@ def read_documents(
     for fault in faults:
         warn(f"Left out: {fault}")
     return documents
+
+
+def _of_frame(frame: Any, text_column: str | None, id_column: str | None) -> dict[str, str]:
+    """As the file that it would be saved as."""
+    with (
+        TemporaryDirectory() as scratch,
+        (path := Path(scratch, "data frame.csv")).open("w", encoding="utf-8", newline="") as file,
+    ):
+        csv.writer(file).writerows(row.cells for row in frame_rows(frame))
+        file.close()
+        found = read_documents(path, text_column=text_column, id_column=id_column)
+    return {id.removeprefix(f"{path}, "): text for id, text in found.items()}
 
 
 def _pass_over(notes: list[str], error: InputError) -> None:

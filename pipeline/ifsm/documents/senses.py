@@ -4,9 +4,8 @@ from itertools import chain
 
 import numpy as np
 
-from ifsm.base.arrays import Ints, Ragged, offsets_of, sums_by
+from ifsm.base.arrays import Floats, Ints, Ragged, offsets_of, sums_by
 from ifsm.lexicon.lexicon import Lexicon, is_name
-from ifsm.lexicon.priors import prior_shares
 
 MOST_SENSES = 6
 # Without this, "dog" and "hound" would meet as two words for a scoundrel.
@@ -19,9 +18,9 @@ class Senses:
     A word is given by its key, such as "dog n". A proper name's starts with a capital.
     """
 
-    def __init__(self, lexicon: Lexicon) -> None:
+    def __init__(self, lexicon: Lexicon, shares: Floats) -> None:
         self._lexicon = lexicon
-        self._likely = _likely(lexicon)
+        self._likely = _likely(lexicon, shares)
         self._places = _places(lexicon)
 
     def _row(self, key: str) -> int | None:
@@ -55,13 +54,13 @@ class Senses:
         return next(chain(under if ancestor else (), concepts), None)
 
 
-def _likely(lexicon: Lexicon) -> Ragged:
+def _likely(lexicon: Lexicon, shares: Floats) -> Ragged:
     """The likely concepts of each word, and then those of each word as a name."""
     senses, size = lexicon.senses, 2 * len(lexicon.words)
     capitalised = np.flatnonzero(lexicon.capitalised)
     sense = np.append(np.arange(len(senses.values)), capitalised)
     rows = np.append(senses.rows, senses.rows[capitalised] + len(senses))
-    likelihood = prior_shares(lexicon)[sense]
+    likelihood = shares[sense]
     order = np.lexsort((-likelihood, rows))
     order = order[likelihood[order] > 0]
     sense, rows, likelihood = sense[order], rows[order], likelihood[order]

@@ -13,7 +13,6 @@ from ifsm.data.cache import cached
 from ifsm.documents.senses import Senses
 from ifsm.hierarchy.dag import ROOT, Dag
 from ifsm.hierarchy.leaves import with_leaves
-from ifsm.lexicon import wordnet
 from ifsm.lexicon.lexicon import Lexicon
 
 # Words lie at depth 1, so the depth of a concept is the leafsim of two words that meet in it.
@@ -35,17 +34,17 @@ class Taxonomy:
     rarity: Floats
 
 
-def load_taxonomy() -> Taxonomy:
-    key = digests.of_value([wordnet.fingerprint(), code.digest(__name__)])
+def load_taxonomy(lexicon: Lexicon, senses: Senses, fingerprint: str) -> Taxonomy:
+    key = digests.of_value([fingerprint, code.digest(__name__)])
     folder = cached(
-        f"documents-{key}", lambda to: save_arrays(_build(wordnet.load_wordnet()), to), __name__
+        f"documents-{key}", lambda to: save_arrays(_build(lexicon, senses), to), __name__
     )
     return load_arrays(Taxonomy, folder)
 
 
-def _build(lexicon: Lexicon) -> Taxonomy:
+def _build(lexicon: Lexicon, senses: Senses) -> Taxonomy:
     notify("Placing WordNet's words under its concepts. This happens once.")
-    senses, concepts = Senses(lexicon), len(lexicon.dag)
+    concepts = len(lexicon.dag)
 
     # A concept with many kinds lies high. Its words get a node of their own below it, so that
     # "doctor" is as close to "physician" as any other synonyms are.

@@ -72,7 +72,7 @@ def _own_collections(data: CollectionData) -> Collections:
     count, amount = data.count_column or None, data.amount_column or None
     columns = Columns(data.id_column or None, data.element_column, count, amount)
     read = partial(read_collections, hierarchy=hierarchy, unknown=data.unknown)
-    stored = read(data.file, columns=columns)
+    stored: dict[str, Bag] = read(data.file, columns=columns)
     all_queries = read(data.queries, columns=columns.as_hints()) if data.queries else stored
     queries = {id: all_queries[id] for id in _sample(all_queries, data.sample)}
     stored = stored if data.queries else queries

@@ -49,6 +49,7 @@ class Scoring(Section):
     beta: Fraction = 0.5
     symmetry: str = "none"
     skew: bool = False
+    concept_measure: str = "lin"
     combine: str = "min"
     weights: Literal["uniform", "idf", "ic"] = "uniform"
     depth: Literal["edges", "levels", "ic"] = "edges"

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterable, Sequence
 from functools import lru_cache
+from typing import Any
 
 from ifsm.base.errors import InputError, did_you_mean
 
@@ -48,3 +49,9 @@ def pick_key(record: Collection[str], names: Iterable[str], choice: Choice = Non
     keys = list(record)
     column = pick_column(keys, names, choice, "the record")
     return None if column is None else keys[column]
+
+
+def field_of(record: Any, *names: str) -> Any:
+    """The value under the earliest of these keys. None if there is none, or it is no object."""
+    key = pick_key(record, names) if isinstance(record, dict) else None
+    return None if key is None else record[key]

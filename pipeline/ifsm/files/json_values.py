@@ -14,6 +14,7 @@ from ifsm.base.errors import InputError
 from ifsm.files.columns import pick_key
 from ifsm.files.faults import own_fault
 from ifsm.files.text import (
+    LINES_SUFFIXES,
     LONGEST_RECORD,
     format_suffix,
     read_blocks,
@@ -25,7 +26,6 @@ from ifsm.files.text import (
 
 DEEPEST_RECORD = 100
 LINES_TO_JUDGE_BY = 10
-LINES_SUFFIXES = (".jsonl", ".ndjson")
 _AROUND_A_LINE = " \t\n,\ufeff\x1a"
 _NESTING = {"start_map": 1, "start_array": 1, "end_map": -1, "end_array": -1}
 # Python writes NaN, huge integers and halves of characters, all of which ijson refuses.

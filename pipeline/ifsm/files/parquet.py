@@ -78,9 +78,12 @@ def _texts(value: pa.Scalar, steps: tuple[str, ...]) -> Iterator[str]:
 def _text(scalar: pa.Scalar) -> str:
     if isinstance(scalar, pa.FloatScalar):  # In 64 bits, its 0.1 would be 0.10000000149.
         return as_name(float(scalar.cast(pa.string()).as_py()))
+    # Python's times have no nanoseconds. Arrow would drop them, or borrow the times of pandas.
+    if getattr(scalar.type, "unit", None) == "ns" and scalar.value % 1000:
+        return str(scalar.cast(pa.string()).as_py())
     try:
         value = scalar.as_py()
-    except (ValueError, OverflowError):  # Python's times have no nanoseconds, and end in 9999.
+    except (ValueError, OverflowError):  # Python's times end in 9999.
         value = scalar.cast(pa.string()).as_py()
     if isinstance(value, bytes):
         return "" if b"\0" in value else value.decode(errors="replace")

@@ -4,13 +4,15 @@ import math
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import dropwhile
+from os import PathLike
 from pathlib import Path
-from typing import cast
+from typing import Any, cast
 
 from ifsm.base.errors import InputError
 from ifsm.files.columns import Choice, column_key, find_column, pick_column
 from ifsm.files.delimited import delimited_rows, find_separator
 from ifsm.files.faults import broken_record
+from ifsm.files.frames import frame_rows, is_frame
 from ifsm.files.layout import find_start
 from ifsm.files.numbers import readings
 from ifsm.files.rows import Row as Row
@@ -27,9 +29,15 @@ class Table:
         is_expected: Callable[[str], bool],
         header: bool | None,
         list_separator: str,
+        rows: list[Row] | None = None,
     ) -> None:
+        """With `rows`, the path only names the table in messages."""
         self.path = path
-        self._rows, self._unit = _reader(path, is_expected, list_separator, self._broken)
+        self._rows, self._unit = (
+            _reader(path, is_expected, list_separator, self._broken)
+            if rows is None
+            else (rows.__iter__, "row")
+        )
         self._broken_lines: set[int] = set()
         self._decimal_marks: dict[int, set[str]] = {}
 
@@ -135,6 +143,12 @@ class Table:
             }
         return self._decimal_marks[column]
 
+    def roles(self, **columns: int | None) -> dict[str, str]:
+        """Each role that has a column, by that column's name or number."""
+        names = self.header or ("",) * self.width
+        used = ((role, column) for role, column in columns.items() if column is not None)
+        return {names[i] or f"column {i + 1}": role.replace("_", " ") for role, i in used}
+
     def place(self, row: Row) -> str:
         """Where a row is: "line 3" in a text file, "row 3" in a workbook or Parquet."""
         return f"{self._unit} {row.line}"
@@ -152,11 +166,13 @@ def read_table(
     names: Iterable[Choice] = (),
     header: bool | None = None,
     list_separator: str = ",",
+    rows: list[Row] | None = None,
 ) -> Table:
     """The table in a file, below any comments and titles, without empty rows and columns.
 
     `names` are the usual names of the columns, and the user's choices. The first row is a header if
-    it holds one of them, or has text above a column of numbers; `header` overrides that.
+    it holds one of them, or has text above a column of numbers; `header` overrides that. A
+    table that is in memory has its `rows`.
     """
     keys = {column_key(name) for name in names if isinstance(name, str) and not name.isdecimal()}
     keys.discard("")
@@ -164,7 +180,16 @@ def read_table(
     def is_expected(cell: str) -> bool:
         return len(cell) < 200 and column_key(cell) in keys
 
-    return Table(path, is_expected, header, list_separator)
+    return Table(path, is_expected, header, list_separator, rows)
+
+
+def source_of(given: Any) -> tuple[Path, list[Row] | None]:
+    """The path of a file, or a name and the rows of a data frame or series."""
+    if is_frame(given) or hasattr(given, "to_frame"):
+        return Path("the data frame"), frame_rows(given if is_frame(given) else given.to_frame())
+    if not isinstance(given, str | PathLike):
+        raise InputError(f"Give a file's path or a data frame, not {type(given).__name__}.")
+    return Path(given).expanduser(), None
 
 
 def is_workbook(start: bytes) -> bool:

@@ -23,6 +23,12 @@ ENCODINGS = (
 PRIORS: dict[str | None, float] = {"mac-roman": 0.98, "iso8859-2": 0.9}
 _DECLARATION = re.compile(rb"<\?xml[^>]{1,99}encoding|<meta[^>]{1,200}charset", re.IGNORECASE)
 _ZSTD_SKIPPABLE_FRAME = re.compile(rb"[\x50-\x5f]\x2a\x4d\x18")
+# In JSON Lines no line ends in a letter, and none runs on into the next record.
+_HALF_CHARACTER = re.compile(
+    rb'(?:[\xc2-\xf4]|[\xe0-\xf4][\x80-\xbf]|[\xf0-\xf4][\x80-\xbf]{2})(?=[\r\n]|\{")'
+)
+_OPEN_ENDED = bytes(range(0x80, 0x100)) + b"{"
+LINES_SUFFIXES = (".jsonl", ".ndjson")
 PDF_SIGNATURE = b"%PDF-"
 ZIP_SIGNATURE = b"PK\x03\x04"
 WORD_SIGNATURE = ZIP_SIGNATURE + rb".*word/(_rels/)?document"
@@ -122,6 +128,8 @@ def read_blocks(path: Path) -> Iterator[str]:
 
 def _decoded_blocks(path: Path) -> Iterator[str]:
     blocks = _byte_blocks(path)
+    if format_suffix(path) in LINES_SUFFIXES:
+        blocks = _without_half_characters(blocks)
     start = next(blocks, b"")
     for signature, cause in NOT_TEXT.items():
         if re.match(signature, start, re.DOTALL):
@@ -134,6 +142,22 @@ def _decoded_blocks(path: Path) -> Iterator[str]:
     if block := block + next(blocks, b""):
         encoding = _encoding(path, b"" if block.startswith(start) else start, block)
         yield from codecs.iterdecode(chain([block], blocks), encoding)
+
+
+def _without_half_characters(blocks: Iterator[bytes]) -> Iterator[bytes]:
+    """A record that was cut off inside a character must not spoil the encoding of the others."""
+    rest = b""
+    for block in blocks:
+        joined = rest + block
+        if b"\0" in joined:  # UTF-16, in which such bytes are whole.
+            block, rest = joined, b""
+        else:
+            end = len(joined.rstrip(_OPEN_ENDED)) or len(joined)
+            block, rest = joined[:end], joined[end:]
+            block = block if block.isascii() else _HALF_CHARACTER.sub(b"", block)
+        yield block
+    if last := _HALF_CHARACTER.sub(b"", rest + b"\n")[:-1]:
+        yield last
 
 
 def _encoding(path: Path, start: bytes, block: bytes) -> str:

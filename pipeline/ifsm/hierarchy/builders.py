@@ -1,6 +1,7 @@
 """A hierarchy's parts, gathered from edges or from paths in any order."""
 
-from collections import defaultdict
+import re
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
@@ -33,14 +34,16 @@ class Edges(Descriptions[str]):
         self.parents: dict[str, dict[str, float]] = {}
         self.labels: dict[str, str] = {}
         self.aliases: dict[str, str] = {}
+        self.undefined: list[tuple[str, str]] = []
+        """Edges that are left out, since the file says nothing of their parents."""
 
     def add(self, child: Any, parent: Any = None, weight: Any = None) -> None:
-        """Add an edge, or without a parent only a node."""
+        """Add an edge, or only a node if it has no parent or is its own, as roots often are."""
         child, parent = as_name(child), as_name(parent)
         if not child:
             raise InputError("An edge's child has no name. Name it, or remove the edge.")
         parents = self.parents.setdefault(child, {})
-        if parent:
+        if parent and parent != child:
             self.parents.setdefault(parent, {})
             edge = f"{parent} > {child}"
             length = 1.0 if weight is None else as_weight(weight, edge)
@@ -49,6 +52,13 @@ class Edges(Descriptions[str]):
                     f"The edge {edge!r} has two weights, {parents[parent]:g} and {length:g}. "
                     "Keep one."
                 )
+
+    def shorten_addresses(self) -> None:
+        """The end of an address names its node too, unless it is another's label or ending."""
+        short = {name: local_name(name) for name in self.parents if "://" in name}
+        uses = Counter([*short.values(), *(self.parents.keys() - short.keys())])
+        uses.update(label for name, label in self.labels.items() if label != short.get(name))
+        self.aliases |= {ending: name for name, ending in short.items() if uses[ending] == 1}
 
     def build(self) -> Parts:
         _require_nodes(len(self.parents))
@@ -94,6 +104,11 @@ class Paths(Descriptions[int]):
         super().__init__()
         self._root = root
         self._children: list[dict[str, int]] = [{}]
+        self._ids: dict[str, int] = {}
+
+    def identify(self, handle: int, id: str) -> None:
+        if id and self._ids.setdefault(id, handle) != handle:
+            raise InputError(f"{id!r} is the id of two paths. Give each its own.")
 
     def add(self, steps: Iterable[Any], under: int = ROOT) -> int:
         """Add a path, and return a handle to its end for adding more under it."""
@@ -127,7 +142,14 @@ class Paths(Descriptions[int]):
         dag = Dag.from_parents([[], *([parent] for parent in parents[1:])], labels)
         names = _shortest_names(dag, labels)
         labels[ROOT], names[ROOT] = self._root, "" if self._root in names else self._root
-        return Parts(dag, names, labels, {}, None, self.wording(handles, labels))
+        node_of = {handle: node for node, handle in enumerate(handles)}
+        aliases = {id: node_of[handle] for id, handle in self._ids.items()}
+        aliases = {local_name(id): node for id, node in aliases.items() if "://" in id} | aliases
+        return Parts(dag, names, labels, aliases, None, self.wording(handles, labels))
+
+
+def local_name(address: str) -> str:
+    return re.split("[#/]", address.rstrip("#/"))[-1] or address
 
 
 def path_separator(paths: Iterable[str]) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
+from itertools import chain
 
 from ifsm.base.arrays import Floats, Strings
 from ifsm.base.errors import InputError, UnknownTermError, did_you_mean
@@ -36,8 +37,8 @@ class NamedDag:
         self.dag, self.names = dag, names
         self.labels = names if labels is None else labels
         self.depths: Floats = dag.depth.astype(float) if depths is None else depths
-        self._wording = wording or Wording()
-        self.lookup = Names(dag, names, self.labels, aliases or {}, self._wording.synonyms)
+        self.aliases, self.wording = aliases or {}, wording or Wording()
+        self.lookup = Names(dag, names, self.labels, self.aliases, self.wording.synonyms)
 
     def __len__(self) -> int:
         """The number of nodes, the root included."""
@@ -51,11 +52,11 @@ class NamedDag:
 
     def synonyms(self, element: object) -> list[str]:
         """What else the file calls a node, beside its label."""
-        return list(self._wording.synonyms.get(self.node(element), ()))
+        return list(self.wording.synonyms.get(self.node(element), ()))
 
     def definition(self, element: object) -> str:
         """A node's definition, or "" if the file gives none."""
-        return self._wording.definitions.get(self.node(element), "")
+        return self.wording.definitions.get(self.node(element), "")
 
     def node(self, element: object) -> int:
         """The id of the node with this name, alias, label, synonym or path."""
@@ -118,6 +119,14 @@ class Names:
             if separator in text and (found := self._find_path(text.split(separator))):
                 return found
         return ()
+
+    def may_precede_comma(self, text: str) -> bool:
+        return not self.has_every_word and folded(text) in self._before_commas
+
+    @cached_property
+    def _before_commas(self) -> set[str]:
+        texts = chain(self._names, self._labels, *self._synonyms.values())
+        return {folded(text.partition(",")[0]) for text in texts if "," in text}
 
     def suggestion(self, element: object) -> str:
         text = as_name(element)

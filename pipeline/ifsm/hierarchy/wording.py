@@ -24,6 +24,9 @@ class Descriptions(Generic[K]):
         self._synonyms: dict[K, dict[str, None]] = {}
         self._definitions: dict[K, str] = {}
         self.unlabelled: set[K] = set()
+        self.format = ""
+        self.columns: dict[str, str] = {}
+        """The role of each column that was read, by its name."""
 
     def describe(self, key: K, synonyms: Iterable[str] = (), definition: str = "") -> None:
         """Synonyms add up. The first definition stays."""

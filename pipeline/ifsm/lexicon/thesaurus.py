@@ -6,16 +6,18 @@ from ifsm.base.errors import InputError, at
 from ifsm.base.notices import warnings_to
 from ifsm.files.tables import Table
 from ifsm.files.text import format_suffix
+from ifsm.hierarchy.builders import Edges
 from ifsm.hierarchy.dag import ROOT
-from ifsm.hierarchy.readers import tables
+from ifsm.hierarchy.readers.columns import LEVEL_NAMES, PATH_NAMES
 from ifsm.hierarchy.readers.formats import FORMAT_OF_SUFFIX, UNREAD_SUFFIXES, read_nodes
 from ifsm.hierarchy.readers.outline import read_outline
+from ifsm.hierarchy.readers.paths import path_lines
 from ifsm.hierarchy.readers.tree_numbers import NUMBER_NAMES
 from ifsm.lexicon.entries import Entry
 from ifsm.lexicon.references import CONCEPT_NAME
 from ifsm.lexicon.resolver import Resolver, normalized
 
-COLUMN_NAMES = (*NUMBER_NAMES, *tables.PATH_NAMES, *tables.LEVEL_NAMES)
+COLUMN_NAMES = (*NUMBER_NAMES, *PATH_NAMES, *LEVEL_NAMES)
 WORDS_IN_SENTENCE = 6
 
 
@@ -23,7 +25,7 @@ def is_hierarchy_file(path: Path) -> bool:
     """Whether it is a hierarchy, and no table at all."""
     if format_suffix(path) in (*FORMAT_OF_SUFFIX, *UNREAD_SUFFIXES) or read_outline(path):
         return True
-    lines = tables.path_lines(path, {})
+    lines = path_lines(path, {})
     # "TCP/IP,protocol" is a row of a table.
     return any(">" in line or not {*line} & {*",;|"} for line in lines)
 
@@ -45,6 +47,10 @@ def is_hierarchy_table(table: Table, term: int | None, parent: int | None) -> bo
 def read_thesaurus(path: Path, resolver: Resolver) -> list[Entry]:
     """A top that is named like `bicycle.n.01` stands for that concept."""
     builder = read_nodes(path, None, {})
+    if isinstance(builder, Edges):
+        for child, parent in builder.undefined:
+            if CONCEPT_NAME.fullmatch(normalized(parent)):
+                builder.add(child, parent)
     # The builder warns of stray tops, which are no fault here.
     with at(path), warnings_to(lambda _: None):
         dag, _, labels, _, _, wording = builder.build()

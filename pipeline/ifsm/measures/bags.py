@@ -3,15 +3,18 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Self, TypeVar, cast
+from typing import Any, Protocol, Self, TypeVar, cast
 
 import numpy as np
 
-from ifsm.base.arrays import Floats, Ints, Ragged, offsets_of, ratio, run_starts, sums_by
+from ifsm.base.arrays import Floats, Ints, Ragged, offsets_of, ranges, ratio, run_starts, sums_by
 from ifsm.base.errors import InputError
 from ifsm.hierarchy.dag import MAX_ANCESTOR_LINKS, MAX_DEPTH, Dag
 
 T = TypeVar("T")
+
+ENTRIES_WORTH_TREES = 20_000
+PASSES_WITHOUT_TREES = 30
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +45,19 @@ class Postings:
         return found[which], self.indexes.values[at]
 
 
+class Background(Protocol):
+    """What measures may ask about the nodes. Each answer is worked out when it is first needed."""
+
+    @property
+    def information(self) -> Floats: ...
+
+    @property
+    def expectation(self) -> Any: ...
+
+    @property
+    def has_named_root(self) -> bool: ...
+
+
 @dataclass(frozen=True, eq=False)
 class Bags:
     """Any number of collections. An *entry* is one distinct element of one of them."""
@@ -49,6 +65,7 @@ class Bags:
     dag: Dag
     depth: Floats
     """Each node's distance from the root, which never falls on the way down."""
+    background: Background
     elements: Ragged
     """Each bag's nodes, by weight and then depth, so that no result depends on input order."""
     counts: Ints
@@ -56,23 +73,34 @@ class Bags:
     """The weight of one copy of each entry."""
     _derived: dict[Any, Any] = field(default_factory=dict, init=False, repr=False)
 
-    @classmethod
-    def of(cls, dag: Dag, depth: Floats, elements: Ragged, counts: Ints, weights: Floats) -> Self:
-        """Build from entries in any order within each bag."""
-        nodes = elements.values.astype(np.int64)
-        order = np.lexsort((nodes, depth[nodes], weights, elements.rows))
-        return cls(
-            dag, depth, Ragged(elements.offsets, nodes[order]), counts[order], weights[order]
-        )
-
     def __len__(self) -> int:
         return len(self.elements)
 
+    def order(self) -> Ints:
+        """The entries as they must be sorted."""
+        nodes = self.elements.values
+        return np.lexsort((nodes, self.depth[nodes], self.weights, self.rows))
+
+    def taken(self, entries: Ints | slice, offsets: Ints) -> "Bags":
+        elements = Ragged(offsets, self.elements.values[entries])
+        counts, weights = self.counts[entries], self.weights[entries]
+        return Bags(self.dag, self.depth, self.background, elements, counts, weights)
+
     def only(self, bag: int) -> "Bags":
         span = self.elements.span(bag)
-        nodes = self.elements.values[span]
-        elements = Ragged(offsets_of([len(nodes)]), nodes)
-        return Bags(self.dag, self.depth, elements, self.counts[span], self.weights[span])
+        return self.taken(span, offsets_of([span.stop - span.start]))
+
+    def some(self, bags: Ints) -> "Bags":
+        offsets = self.elements.offsets
+        lengths = offsets[bags + 1] - offsets[bags]
+        return self.taken(ranges(offsets[bags], lengths), offsets_of(lengths))
+
+    def is_worth_trees(self) -> bool:
+        """Many bags get their trees once a few queries have shown that more are coming."""
+        if "trees" in vars(self) or len(self.counts) <= ENTRIES_WORTH_TREES:
+            return True
+        self._derived["asked"] = self._derived.get("asked", 0) + 1
+        return bool(self._derived["asked"] > PASSES_WITHOUT_TREES)
 
     def derived(self, derive: Callable[["Bags"], T]) -> T:
         """What one measure needs of these bags, worked out once for all queries."""

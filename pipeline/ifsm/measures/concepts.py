@@ -1,7 +1,7 @@
 """Measures between two nodes that use only the hierarchy and its information content.
 
 Each takes the hierarchy, the information content of its nodes, and two equally long arrays of
-nodes. Each is symmetric and finite.
+nodes. Each is symmetric and finite. With another `meet`, the arrays may be a column and a row.
 """
 
 from collections.abc import Callable
@@ -12,42 +12,50 @@ from ifsm.base.arrays import Floats, Ints
 from ifsm.base.compiled import fastest
 from ifsm.hierarchy.dag import Dag
 
-ConceptMeasure = Callable[[Dag, Floats, Ints, Ints], Floats]
+Meet = Callable[[Dag, Floats, Ints, Ints, float], Floats]
+"""For each pair, the highest value of a common ancestor, less a cost for each hop up to it."""
+ConceptMeasure = Callable[..., Floats]
 
 
-def path(dag: Dag, information: Floats, a: Ints, b: Ints) -> Floats:
+def _in_pairs(dag: Dag, value: Floats, a: Ints, b: Ints, cost_of_hop: float) -> Floats:
+    return common_ancestors(dag, value, a, b, cost_of_hop)[1]
+
+
+def path(dag: Dag, information: Floats, a: Ints, b: Ints, meet: Meet = _in_pairs) -> Floats:
     """1 / (1 + edges on the shortest path through a common ancestor), in (0, 1] (Rada)."""
-    return 1 / (1 + path_length(dag, a, b))
+    return 1 / (1 - meet(dag, np.zeros(len(dag)), a, b, 1.0))
 
 
-def lch(dag: Dag, information: Floats, a: Ints, b: Ints) -> Floats:
+def lch(dag: Dag, information: Floats, a: Ints, b: Ints, meet: Meet = _in_pairs) -> Floats:
     """-log(nodes on that path / twice the levels of the hierarchy), above 0 (Leacock-Chodorow)."""
-    return np.log(2 * (int(dag.depth.max()) + 1) / (1 + path_length(dag, a, b)))
+    return np.log(2 * (int(dag.depth.max()) + 1) / (1 - meet(dag, np.zeros(len(dag)), a, b, 1.0)))
 
 
-def wup(dag: Dag, information: Floats, a: Ints, b: Ints) -> Floats:
+def wup(dag: Dag, information: Floats, a: Ints, b: Ints, meet: Meet = _in_pairs) -> Floats:
     """2 * depth of the deepest common ancestor / the sum of both depths, in [0, 1] (Wu-Palmer)."""
-    return _shared_fraction(dag, dag.depth.astype(float), a, b)
+    return lin(dag, dag.depth.astype(float), a, b, meet)
 
 
-def msca(dag: Dag, information: Floats, a: Ints, b: Ints) -> Floats:
+def msca(dag: Dag, information: Floats, a: Ints, b: Ints, meet: Meet = _in_pairs) -> Floats:
     """The depth of the most specific common abstraction, 0 or more."""
-    return common_ancestors(dag, dag.depth.astype(float), a, b)[1]
+    return resnik(dag, dag.depth.astype(float), a, b, meet)
 
 
-def resnik(dag: Dag, information: Floats, a: Ints, b: Ints) -> Floats:
+def resnik(dag: Dag, information: Floats, a: Ints, b: Ints, meet: Meet = _in_pairs) -> Floats:
     """The information content of the most informative common ancestor, 0 or more."""
-    return common_ancestors(dag, information, a, b)[1]
+    return meet(dag, information, a, b, 0.0)
 
 
-def lin(dag: Dag, information: Floats, a: Ints, b: Ints) -> Floats:
+def lin(dag: Dag, information: Floats, a: Ints, b: Ints, meet: Meet = _in_pairs) -> Floats:
     """2 * resnik / the sum of both information contents, in [0, 1]."""
-    return _shared_fraction(dag, information, a, b)
+    shared, both = resnik(dag, information, a, b, meet), information[a] + information[b]
+    fraction: Floats = np.divide(2 * shared, both, out=(a == b).astype(float), where=both > 0)
+    return fraction
 
 
-def jcn(dag: Dag, information: Floats, a: Ints, b: Ints) -> Floats:
+def jcn(dag: Dag, information: Floats, a: Ints, b: Ints, meet: Meet = _in_pairs) -> Floats:
     """1 / (1 + both information contents - 2 * resnik), in (0, 1] (Jiang-Conrath)."""
-    distance = information[a] + information[b] - 2 * resnik(dag, information, a, b)
+    distance = information[a] + information[b] - 2 * resnik(dag, information, a, b, meet)
     score: Floats = 1 / (1 + distance.clip(min=0))
     return score
 
@@ -55,10 +63,9 @@ def jcn(dag: Dag, information: Floats, a: Ints, b: Ints) -> Floats:
 CONCEPT_MEASURES: dict[str, ConceptMeasure] = {
     measure.__name__: measure for measure in (path, lch, wup, msca, resnik, lin, jcn)
 }
-
-
-def path_length(dag: Dag, a: Ints, b: Ints) -> Floats:
-    return -common_ancestors(dag, np.zeros(len(dag)), a, b, cost_of_hop=1.0)[1]
+UNBOUNDED = ("lch", "msca", "resnik")
+# These are Lin's and Resnik's measures with depth for information, so any depths apply to them.
+WITH_DEPTH = {"wup": lin, "msca": resnik}
 
 
 def common_ancestors(
@@ -72,12 +79,6 @@ def common_ancestors(
     return fastest(_best_common, steps=20 * len(a))(
         dag.ancestors.offsets, dag.ancestors.values, dag.hops, value, cost_of_hop, a, b
     )
-
-
-def _shared_fraction(dag: Dag, value: Floats, a: Ints, b: Ints) -> Floats:
-    shared, both = common_ancestors(dag, value, a, b)[1], value[a] + value[b]
-    fraction: Floats = np.divide(2 * shared, both, out=(a == b).astype(float), where=both > 0)
-    return fraction
 
 
 def _best_common(

@@ -12,6 +12,7 @@ import numpy as np
 from ifsm.base.arrays import Floats
 from ifsm.base.errors import InputError, RunError, UnknownTermError, choose
 from ifsm.base.notices import track
+from ifsm.files.frames import is_frame, tuples_of
 from ifsm.lexicon.resolver import pos_letter
 from ifsm.model.explanations import Explainer
 from ifsm.model.forms import UNKNOWN, Meaning, PartsOfSpeech
@@ -107,7 +108,8 @@ class Model:
         self, pairs: Iterable[Sequence[str]], pos: PartsOfSpeech = None, measure: str = "ifsm"
     ) -> Floats:
         """The score of each pair, or NaN. `pos` is one for all pairs, or one for each."""
-        return score_texts(self.parts.vocabulary, self.parts.measure(measure), list(pairs), pos)
+        rows = list(tuples_of(pairs) if is_frame(pairs) else pairs)
+        return score_texts(self.parts.vocabulary, self.parts.measure(measure), rows, pos)
 
     def similarity_matrix(
         self,

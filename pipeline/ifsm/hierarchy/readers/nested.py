@@ -3,13 +3,20 @@
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ifsm.base.errors import InputError, at
-from ifsm.files.columns import pick_key
-from ifsm.files.json_values import read_json
+from ifsm.base.errors import InputError
+from ifsm.files.columns import field_of, pick_key
+from ifsm.files.frames import rows_of
 from ifsm.files.rows import as_name
 from ifsm.hierarchy.builders import Edges, Paths
 from ifsm.hierarchy.dag import ROOT
-from ifsm.hierarchy.readers.tables import CHILD_NAMES, LABEL_NAMES, PARENT_NAMES, WEIGHT_NAMES
+from ifsm.hierarchy.readers.columns import (
+    CHILD_NAMES,
+    LABEL_NAMES,
+    PARENT_NAMES,
+    PATH_NAMES,
+    WEIGHT_NAMES,
+)
+from ifsm.hierarchy.readers.tables import read_tabular
 from ifsm.hierarchy.readers.wording import DEFINITION_NAMES, SYNONYM_NAMES, split_synonyms
 
 CHILDREN_KEYS = ("children", "subcategories", "items", "nodes")
@@ -22,30 +29,58 @@ class Node(NamedTuple):
     record: Any = None
 
 
-def read_nested(path: Path) -> Edges | Paths:
-    value = read_json(path)
-    with at(path):
-        if not isinstance(value, dict | list):
-            raise InputError("a hierarchy in JSON is an object or a list, not a single value.")
-        if isinstance(value, list) and all(isinstance(item, str) for item in value):
-            paths = Paths()
-            paths.add_all(value)
-            return paths
-        return _from_records(value) or _from_map(value) or _from_nesting(value)
+def read_nested(path: Path, value: Any) -> Edges | Paths:
+    if not isinstance(value, dict | list):
+        raise InputError("a hierarchy in JSON is an object or a list, not a single value.")
+    if isinstance(value, list) and all(isinstance(item, str) for item in value):
+        paths = Paths()
+        paths.add_all(value)
+        return paths
+    if categories := _shopify_categories(value):
+        return _from_records(categories, Edges(unnamed_root=True)) or Edges()
+    found = _from_records(_unwrapped(value), Edges()) or _from_map(value)
+    return found or _from_rows(path, value) or _from_nesting(value)
 
 
-def _from_records(value: Any) -> Edges | None:
+def _shopify_categories(value: Any) -> list[Any]:
+    verticals = field_of(value, "verticals")
+    lists = (
+        [field_of(own, "categories") for own in verticals] if isinstance(verticals, list) else []
+    )
+    return [category for own in lists if isinstance(own, list) for category in own]
+
+
+def _unwrapped(value: Any) -> Any:
+    """The list in {"version": 2, "categories": [...]}."""
+    members = value.values() if isinstance(value, dict) else ()
+    lists = [member for member in members if isinstance(member, list)]
+    is_wrapped = len(lists) == 1 and not pick_key(value, CHILDREN_KEYS[:1])
+    return lists[0] if is_wrapped else value
+
+
+def _from_rows(path: Path, value: Any) -> Edges | Paths | None:
+    """Flat records without an id or name, such as [{"code": "01.1", "text": ...}], are a table."""
+    is_list = isinstance(value, list) and all(isinstance(record, dict) for record in value)
+    if not is_list or not all(_is_plain(field) for record in value for field in record.values()):
+        return None
+    keys = list(dict.fromkeys(key for record in value for key in record))
+    is_named = pick_key(keys, ("id", *_label_names(value[0] if value else {})))
+    if len(keys) < 2 or (is_named and not pick_key(keys, ("code", *PATH_NAMES))):
+        return None
+    return read_tabular(path, None, {}, rows_of(keys, (map(r.get, keys) for r in value)))
+
+
+def _from_records(value: Any, edges: Edges) -> Edges | None:
     """[{"id": "beatles", "parent": "rock"}, ...]"""
     records = value if isinstance(value, list) else []
     if not any(isinstance(record, dict) and pick_key(record, PARENT_NAMES) for record in records):
         return None
-    edges = Edges()
     for record in records:
-        child = _field(record, *CHILD_NAMES, *_label_names(record))
-        parents = _field(record, *PARENT_NAMES)
+        child = field_of(record, *CHILD_NAMES, *_label_names(record))
+        parents = field_of(record, *PARENT_NAMES)
         for parent in parents or [None] if isinstance(parents, list) else [parents]:
-            edges.add(child, parent, _field(record, *WEIGHT_NAMES))
-        edges.labels[as_name(child)] = as_name(_field(record, *_label_names(record)))
+            edges.add(child, parent, field_of(record, *WEIGHT_NAMES))
+        edges.labels[as_name(child)] = as_name(field_of(record, *_label_names(record)))
         edges.describe(as_name(child), *_wording(record))
     return edges
 
@@ -111,7 +146,7 @@ def _nodes(value: Any) -> list[Node]:
 
 def _record(item: dict[str, Any]) -> Node | None:
     """{"name": "rock", "children": [...]}, with an "id" beside or instead of the name."""
-    name, label = _field(item, "id"), _field(item, *_label_names(item))
+    name, label = field_of(item, "id"), field_of(item, *_label_names(item))
     label = name if label is None else label
     if not _is_plain(label) or pick_key(item, ("id", *_label_names(item))) is None:
         return None
@@ -128,23 +163,18 @@ def _record(item: dict[str, Any]) -> Node | None:
 def _label_names(record: Any) -> tuple[str, ...]:
     """A "term" is a label only beside a glossary's other fields. Alone it may be a node."""
     others = (*DEFINITION_NAMES, *SYNONYM_NAMES, *PARENT_NAMES, "children")
-    is_entry = _field(record, "term") is not None and pick_key(record, others)
+    is_entry = field_of(record, "term") is not None and pick_key(record, others)
     return (*LABEL_NAMES, "term") if is_entry else LABEL_NAMES
 
 
 def _wording(record: Any) -> tuple[list[str], str]:
     """A record's synonyms, as a list or in one text, and its definition."""
-    given, definition = _field(record, *SYNONYM_NAMES), _field(record, *DEFINITION_NAMES)
+    given, definition = field_of(record, *SYNONYM_NAMES), field_of(record, *DEFINITION_NAMES)
     synonyms = split_synonyms(given) if isinstance(given, str) else given
     return (
         [as_name(s) for s in synonyms if _is_plain(s)] if isinstance(synonyms, list) else [],
         as_name(definition) if isinstance(definition, str) else "",
     )
-
-
-def _field(record: Any, *names: str) -> Any:
-    key = pick_key(record, names) if isinstance(record, dict) else None
-    return None if key is None else record[key]
 
 
 def _is_plain(value: Any) -> bool:

@@ -10,48 +10,31 @@ import fastobo
 from ifsm.base.errors import InputError
 from ifsm.files.text import read_lines
 from ifsm.hierarchy.builders import Edges
+from ifsm.hierarchy.readers.ontology import IS_A, Term, ontology_edges
+from ifsm.hierarchy.readers.options import Layout
 
-USED_LINES = ("[", "id:", "name:", "is_a:", "alt_id:", "is_obsolete:", "replaced_by:")
+USED_LINES = (
+    "[",
+    "id:",
+    "alt_id:",
+    "is_obsolete:",
+    "replaced_by:",
+    "namespace:",
+    "default-namespace:",
+)
 QUOTED = r'\s*("(?:[^"\\]|\\.)*")'
 DEFINITION = re.compile(f"def:{QUOTED}")
 # The second form is that of OBO 1.0.
 EXACT_SYNONYM = re.compile(rf"synonym:{QUOTED}\s*EXACT\b|exact_synonym:{QUOTED}")
+LINK = re.compile(r"(is_a:\s*[^\s{!]*|relationship:\s*\S+\s+[^\s{!]*)(.*)")
+# Such an edge holds only in some species, say.
+CONDITION = re.compile(r"\s*\{[^}]*\bgci_(relation|filler)")
+AFTER_NAME = re.compile(r"\s\{[\w:-]+=[^{}]*\}\s*(!.*)?$|\s!\s.*")
+BARE_MARK = re.compile(r"(?<!\\)([{!])")
+ESCAPED_MARK = re.compile(r"\\([{}!])")
 
 
-def read_obo(path: Path) -> Edges:
-    """The terms, their exact synonyms and `is_a` edges. An alt_id or replaced term is an alias."""
-    edges = Edges()
-    successors: dict[str, str] = {}
-    obsolete: set[str] = set()
-    parents: dict[str, list[str]] = {}
-    for term, clauses in _terms(path):
-        successors |= dict.fromkeys(clauses.get("alt_id", ()), term)
-        if clauses.get("is_obsolete") == ["true"]:
-            obsolete.add(term)
-            if "replaced_by" in clauses:
-                successors[term] = clauses["replaced_by"][0]
-        else:
-            parents.setdefault(term, []).extend(clauses.get("is_a", ()))
-            if "name" in clauses:
-                edges.labels[term] = clauses["name"][0]
-            edges.describe(term, clauses.get("synonym", ()), clauses.get("def", [""])[0])
-
-    for old in successors.keys() - parents.keys():
-        current, seen = old, set()
-        while current not in parents and current in successors and current not in seen:
-            seen.add(current)
-            current = successors[current]
-        if current in parents:
-            edges.aliases[old] = current
-    for term, above in parents.items():
-        edges.add(term)
-        for parent in {edges.aliases.get(parent, parent) for parent in above} - obsolete:
-            edges.add(term, parent)
-    edges.unlabelled |= edges.parents.keys() - edges.labels.keys()
-    return edges
-
-
-def _terms(path: Path) -> list[tuple[str, dict[str, list[str]]]]:
+def read_obo(path: Path, layout: Layout) -> Edges:
     lines = [_used_part(line.strip()) for line in read_lines(path)]
     try:
         document = fastobo.load(io.BytesIO("\n".join([*lines, ""]).encode()), threads=1)
@@ -59,20 +42,25 @@ def _terms(path: Path) -> list[tuple[str, dict[str, list[str]]]]:
         raise InputError(
             f"{path}, line {error.lineno}: this is not valid OBO ({error.msg})."
         ) from None
-    terms = []
+    namespace = next((clause.raw_value() for clause in document.header), "")
+    terms, relation_names = [], {}
     for frame in document:
+        term = _term(frame, namespace)
         if isinstance(frame, fastobo.term.TermFrame):
-            clauses: dict[str, list[str]] = {}
-            for clause in frame:
-                clauses.setdefault(clause.raw_tag(), []).append(_value(clause))
-            terms.append((str(frame.id), clauses))
-    return terms
+            terms.append(term)
+        elif term.name:
+            relation_names[term.id] = term.name
+    return ontology_edges(terms, relation_names, layout)
 
 
 def _used_part(line: str) -> str:
-    """The rest is blanked: that is faster, and a loose xref then cannot fail the strict parser."""
+    """The rest is blanked: that is faster, and publishers' slips then cannot fail the parser."""
     if line.startswith(USED_LINES):
         return line
+    if line.startswith("name:"):
+        return BARE_MARK.sub(r"\\\1", AFTER_NAME.sub("", line))
+    if found := LINK.match(line):
+        return "" if CONDITION.match(found[2]) else found[1]
     if found := DEFINITION.match(line):
         return f"def: {found[1]} []"
     if found := EXACT_SYNONYM.match(line):
@@ -80,13 +68,28 @@ def _used_part(line: str) -> str:
     return ""
 
 
-def _value(clause: Any) -> str:
-    """`raw_value` would put the quotes and escapes back into a text."""
-    match clause.raw_tag():
-        case "name":
-            return str(clause.name).strip()
-        case "def":
-            return str(clause.definition).strip()
-        case "synonym":
-            return str(clause.synonym.desc).strip()
-    return str(clause.raw_value())
+def _term(frame: Any, namespace: str) -> Term:
+    term = Term(str(frame.id), namespace=namespace)
+    for clause in frame:
+        # `raw_value` would put the quotes and escapes back into a text.
+        match clause.raw_tag():
+            case "name":
+                term.name = ESCAPED_MARK.sub(r"\1", str(clause.name)).strip()
+            case "def":
+                term.definition = term.definition or str(clause.definition).strip()
+            case "synonym":
+                term.synonyms.append(str(clause.synonym.desc).strip())
+            case "is_a":
+                term.links.append((IS_A, clause.raw_value()))
+            case "relationship":
+                relation, _, target = clause.raw_value().partition(" ")
+                term.links.append((relation, target))
+            case "alt_id":
+                term.other_ids.append(clause.raw_value())
+            case "namespace":
+                term.namespace = clause.raw_value()
+            case "is_obsolete":
+                term.is_obsolete = clause.raw_value() == "true"
+            case "replaced_by":
+                term.replaced_by = term.replaced_by or clause.raw_value()
+    return term

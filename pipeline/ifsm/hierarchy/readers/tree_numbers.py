@@ -1,9 +1,13 @@
 """Tables that place each node by numbers such as C01.100.200, as MeSH does."""
 
 import re
+from collections.abc import Iterable, Sequence
 from graphlib import CycleError, TopologicalSorter
 from itertools import pairwise
+from pathlib import Path
+from typing import NamedTuple
 
+from ifsm.base.errors import InputError
 from ifsm.base.notices import warn
 from ifsm.files.tables import Table
 from ifsm.hierarchy.builders import Edges
@@ -13,6 +17,25 @@ NUMBER_NAMES = ("tree_number", "tree_numbers", "tree_number_list", "tree_code")
 ID_NAMES = ("id", "ui", "descriptor_ui", "descriptor_id", "mesh_id", "unique_id", "code")
 HEADING_NAMES = ("name", "label", "title", "heading", "descriptor_name", "preferred_term", "term")
 NUMBER = re.compile(r"[^\s;|,]+")
+MESH_NUMBER = re.compile(r"[A-Z]\d\d(\.\d{3})*")
+
+
+class Heading(NamedTuple):
+    place: str
+    """Where in the file it is."""
+    id: str
+    label: str
+    numbers: Sequence[str]
+    synonyms: Sequence[str] = ()
+    definition: str = ""
+
+
+def number_column(table: Table) -> int | None:
+    """By its name, or in MeSH's `mtrees` files as the second of two."""
+    if table.header or table.width != 2:
+        return table.find(*NUMBER_NAMES)
+    cells = [row.cells[1] for row in table.sample()]
+    return 1 if all(map(MESH_NUMBER.fullmatch, cells)) and "." in "".join(cells) else None
 
 
 def read_tree_numbers(table: Table) -> Edges:
@@ -20,34 +43,46 @@ def read_tree_numbers(table: Table) -> Edges:
     label, node = table.find(*HEADING_NAMES), table.find(*ID_NAMES)
     term = table.find("term")
     number, node = table.require(
-        tree_number=table.find(*NUMBER_NAMES), id=label if node is None else node
+        tree_number=number_column(table), id=label if node is None else node
     )
+    label = node if table.header is None else label
     wording = WordingColumns(table, node, taken=[number, label])
+    headings = (
+        Heading(
+            table.where(row),
+            row.cells[node],
+            "" if label is None else row.cells[label],
+            NUMBER.findall(row.cells[number]),
+            wording.synonyms(row) + ([] if term is None else [row.cells[term]]),
+            wording.definition(row),
+        )
+        for row in table
+    )
+    edges = placed(headings, table.path)
+    edges.columns = table.roles(tree_number=number, name=label, id=node)
+    return edges
+
+
+def placed(headings: Iterable[Heading], path: Path) -> Edges:
     edges = Edges(unnamed_root=True)
     owners: dict[str, str] = {}
-    seen: set[tuple[str, str]] = set()
-    for row in table:
-        name, numbers = row.cells[node], row.cells[number]
-        if (name, numbers) not in seen:
-            seen.add((name, numbers))
-            if not name:
-                raise table.error(row, "the row has no id. Give it one, or remove the row.")
-            edges.add(name)
-            if label is not None and row.cells[label]:
-                edges.labels.setdefault(name, row.cells[label])
-            for place in (place.rstrip(".") for place in NUMBER.findall(numbers)):
-                if owners.setdefault(place, name) != name:
-                    raise table.error(
-                        row,
-                        f"{place} is the tree number of both {owners[place]} and {name}. "
-                        "Give each its own.",
-                    )
-        synonyms = wording.synonyms(row) + ([] if term is None else [row.cells[term]])
-        edges.describe(name, synonyms, wording.definition(row))
+    for where, name, label, numbers, synonyms, definition in headings:
+        if not name:
+            raise InputError(f"{where}: the row has no id. Give it one, or remove the row.")
+        edges.add(name)
+        if label:
+            edges.labels.setdefault(name, label)
+        for place in (place.rstrip(".") for place in numbers):
+            if owners.setdefault(place, name) != name:
+                raise InputError(
+                    f"{where}: {place} is the tree number of both {owners[place]} and {name}. "
+                    "Give each its own."
+                )
+        edges.describe(name, synonyms, definition)
     _add_missing_places(owners, edges)
-    _add_edges(owners, edges, table)
+    _add_edges(owners, edges, path)
     edges.aliases |= {place: name for place, name in owners.items() if place not in edges.parents}
-    if label is not None:
+    if edges.labels:
         edges.unlabelled |= edges.parents.keys() - edges.labels.keys()
     return edges
 
@@ -61,7 +96,7 @@ def _add_missing_places(owners: dict[str, str], edges: Edges) -> None:
             edges.unlabelled.add(place)
 
 
-def _add_edges(owners: dict[str, str], edges: Edges, table: Table) -> None:
+def _add_edges(owners: dict[str, str], edges: Edges, path: Path) -> None:
     """Two nodes may lie under each other in different branches. The edge nearer a top stays."""
     depths: dict[str, dict[str, int]] = {}
     for place in sorted(owners, key=lambda place: (place.count("."), place)):
@@ -71,7 +106,7 @@ def _add_edges(owners: dict[str, str], edges: Edges, table: Table) -> None:
     while cycle := _cycle(depths):
         _, child, parent = max((depths[child][parent], child, parent) for parent, child in cycle)
         del depths[child][parent]
-        warn(f"{table.path}: {child} is both above and below {parent}. It is kept above.")
+        warn(f"{path}: {child} is both above and below {parent}. It is kept above.")
     for child, parents in depths.items():
         for parent in parents:
             edges.add(child, parent)

@@ -1,0 +1,88 @@
+"""Ontologies in OBO Graphs JSON, such as `hp.json`."""
+
+from typing import Any
+
+from pydantic import BaseModel, Field, ValidationError
+
+from ifsm.base.errors import InputError
+from ifsm.hierarchy.builders import Edges, local_name
+from ifsm.hierarchy.readers.ontology import IS_A, Term, ontology_edges, short_id
+from ifsm.hierarchy.readers.options import Layout
+
+REPLACED_BY = "IAO_0100001"
+
+
+class _Value(BaseModel):
+    pred: str = ""
+    val: str = ""
+
+
+class _Meta(BaseModel):
+    definition: _Value = _Value()
+    synonyms: list[_Value] = Field(default_factory=list)
+    properties: list[_Value] = Field(default_factory=list, alias="basicPropertyValues")
+    deprecated: bool = False
+
+
+class _Node(BaseModel):
+    id: str
+    lbl: str | None = None
+    type: str | None = None
+    meta: _Meta | None = None
+
+
+class _Edge(BaseModel):
+    sub: str
+    pred: str
+    obj: str
+
+
+class _Graph(BaseModel):
+    nodes: list[_Node] = Field(default_factory=list)
+    edges: list[_Edge] = Field(default_factory=list)
+
+
+class _Document(BaseModel):
+    graphs: list[_Graph]
+
+
+def is_obographs(value: Any) -> bool:
+    return isinstance(value, dict) and isinstance(value.get("graphs"), list)
+
+
+def read_obographs(value: Any, layout: Layout) -> Edges:
+    try:
+        graphs = _Document.model_validate(value).graphs
+    except ValidationError as error:
+        fault = error.errors()[0]
+        place = ".".join(map(str, fault["loc"]))
+        raise InputError(f"this is not valid OBO Graphs JSON ({place}: {fault['msg']}).") from None
+    nodes = [node for graph in graphs for node in graph.nodes]
+    # Properties and imported ids may have no type, but then they have no label either.
+    is_typed = any(node.type for node in nodes)
+    classes = (n for n in nodes if n.type == "CLASS" or not (n.type or (is_typed and not n.lbl)))
+    terms = {term.id: term for term in map(_term, classes)}
+    for edge in (edge for graph in graphs for edge in graph.edges):
+        if term := terms.get(short_id(edge.sub)):
+            relation = IS_A if edge.pred.endswith("subClassOf") else short_id(edge.pred)
+            term.links.append((relation, short_id(edge.obj)))
+    names = {short_id(n.id): n.lbl for n in nodes if n.type == "PROPERTY" and n.lbl}
+    return ontology_edges(list(terms.values()), names, layout)
+
+
+def _term(node: _Node) -> Term:
+    meta = node.meta or _Meta()
+
+    def values(name: str, among: list[_Value] = meta.properties) -> list[str]:
+        return [value.val for value in among if local_name(value.pred) == name]
+
+    return Term(
+        short_id(node.id),
+        node.lbl or "",
+        meta.definition.val,
+        next(iter(values("hasOBONamespace")), ""),
+        values("hasExactSynonym", meta.synonyms),
+        values("hasAlternativeId"),
+        is_obsolete=meta.deprecated,
+        replaced_by=short_id(next(iter(values(REPLACED_BY)), "")),
+    )
