@@ -108,6 +108,23 @@ def run_search(items: Path, baskets: Path, measure: str, ids: Sequence[str] = ()
     return f"{time.perf_counter() - start:.1f}\t{megabytes:.0f}"
 
 
+def time_saved_index(items: Path, baskets: Path) -> None:
+    """One query in a new process, from a saved index and from the files."""
+
+    def seconds(*arguments: object) -> float:
+        command = [sys.executable, "-m", "ifsm", "collections", *map(str, arguments)]
+        run = partial(subprocess.run, check=True, capture_output=True)
+        return seconds_each(run, [command])[0]
+
+    files, index = ["--hierarchy", items, "--collections", baskets], baskets.with_name("index")
+    seconds("index", *files, "--out", index)
+    print("\none query from a cold start\tsaved index, seconds\tfiles over saved index")
+    for measure in ("bgm", "likelihood"):
+        search = ["search", "whole milk, butter, yogurt", "--measure", measure]
+        saved = median(seconds(*search, "--index", index) for _ in range(3))
+        print(f"{measure}\t{saved:.2f}\t{seconds(*search, *files) / saved:.1f}")
+
+
 def benchmark_groceries(folder: Path, every_query: bool) -> None:
     items, baskets = folder / "groceries_items.tsv", folder / "groceries_baskets.tsv"
     header, *rows = baskets.read_text().splitlines(keepends=True)
@@ -121,6 +138,8 @@ def benchmark_groceries(folder: Path, every_query: bool) -> None:
         queries = [] if every_query else [f"0-{name}" for name in ids[::5]]
         cells = run_search(items, larger, "ogm", queries)
         print(f"ogm, {len(queries) or 10 * len(ids):,} of {10 * len(ids):,} baskets\t{cells}")
+
+        time_saved_index(items, larger)
 
     tree = Hierarchy.read(items)
     print("\none pair under bgm\tpeak kB")

@@ -136,3 +136,11 @@ def test_many_perfect_ties_are_counted_exactly(tree):
     index = ifsm.CollectionIndex(tree, bags)
     assert (index.scores(["T:2", "T:3"]) == 1).sum() == 300
     assert index.ranking(["T:2", "T:3"], topn=2) == [(0, 1, 299), (1, 1, 299)]
+
+
+def test_each_of_several_roots_means_that_nothing_is_known(tmp_path):
+    tree = ifsm.Hierarchy.from_edges([("P:2", "P:1"), ("F:2", "F:1")])
+    rows = (f"DB\tg\tG\t\t{term}\tREF:1\tND\t\tP\n" for term in ("P:1", "F:1", "F:2"))
+    (tmp_path / "a.gaf").write_text("".join(rows))
+    with pytest.warns(ifsm.InputWarning, match="2 for a root"):
+        assert ifsm.read_collections(tmp_path / "a.gaf", tree)["g"].counts == {"F:2": 1}

@@ -124,6 +124,13 @@ def read(folder, name, text, **options):
 
 # Each has the file's name and text, two nodes, and the depth of their meeting over the first's.
 LAYOUTS = {
+    "an outline of many sections": (
+        "a.csv",
+        "number,title\n" + lines("{0},Part\n{0}.1,Start\n{0}.2,End", zip(range(1, 12))),
+        "10.1",
+        "10.2",
+        1 / 2,
+    ),
     "unspsc": (
         "a.csv",
         "Code,Title\n10000000,Life\n10100000,Beasts\n10101500,Pets\n10101501,Cats\n10110000,Feed\n11000000,Ores\n",

@@ -31,6 +31,9 @@ class Codes:
         self._step = _step_of(plain) if self._is_padded else 1
         self._listed = {self._key(code): code for code in plain}
         self._are_counted = _are_counted(self._listed)
+        # In an outline, section 10 is no part of section 1.
+        tops = {key.partition(".")[0] for key in self._listed}
+        self._are_tops_counted = len(tops) < len(self._listed) and _are_serial(tops)
 
     def _key(self, code: str) -> str:
         if self._is_padded:
@@ -86,7 +89,8 @@ class Codes:
     def _prefixes(self, key: str) -> Iterator[str]:
         """The longest first."""
         for end in range(len(key) - 1, 0, -1):
-            if key[end] == "." or not (self._are_counted and "." in key[:end]):
+            is_counted = self._are_counted if "." in key[:end] else self._are_tops_counted
+            if key[end] == "." or not is_counted:
                 yield key[:end]
 
     def _implied(self, key: str, has_only_leaves: bool) -> list[str]:
