@@ -73,7 +73,12 @@ GRAPH = {
     "graphs": [
         {
             "nodes": [
-                {"id": f"{PURL}T_1", "lbl": "finding", "type": "CLASS"},
+                {
+                    "id": f"{PURL}T_1",
+                    "lbl": "finding",
+                    "type": "CLASS",
+                    "meta": {"definition": None},
+                },
                 {"id": f"{PURL}T_2", "lbl": "Rash", "type": "CLASS"},
                 {
                     "id": f"{PURL}T_3",
@@ -168,7 +173,7 @@ LAYOUTS = {
     ),
     "an unusual parent": (
         "a.csv",
-        "No;Category;Belongs to\n1;Fresh;\n2;Fruit;1\n3;Veg;1\n4;Home;\n",
+        "No;Category;Belongs to\n1;Fresh;\n2;Fruit;1\n3;Veg;1\n4;Home;\n5;Soap;4\n",
         "Fruit",
         "Veg",
         1 / 2,

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
 from typing import Self
@@ -159,16 +160,16 @@ class _Sample:
             return id
         if any(len(split_elements(cell, self._hierarchy)) > 1 for cell in self._cells(element)):
             return id
-        if self._repeats(id):
+        if id in self._repeating:
             return id
         named = self._table.find(*owners)
-        if named is not None and named in others and self._repeats(named):
+        if named is not None and named in others and named in self._repeating:
             warn(
                 f"{self._table.path}: column {header[id]!r} differs on every row, so the "
                 f"collections are those of {header[named]!r}. To choose, give --id-column."
             )
             return named
-        if self.is_numeric(id) and (groups := [header[i] for i in others if self._repeats(i)]):
+        if self.is_numeric(id) and (groups := [header[i] for i in others if i in self._repeating]):
             raise InputError(
                 f"{self._table.path}: column {header[id]!r} seems to number the rows, so each "
                 "collection would have one element. Choose the ids with --id-column, from: "
@@ -176,13 +177,19 @@ class _Sample:
             )
         return id
 
-    def _repeats(self, column: int) -> bool:
-        seen = set()
-        for cell in filter(None, (row.cells[column] for row in self._table)):
-            if cell in seen:
-                return True
-            seen.add(cell)
-        return False
+    @cached_property
+    def _repeating(self) -> set[int]:
+        """The columns in which a value recurs."""
+        unique: dict[int, set[str]] = {column: set() for column in range(self._table.width)}
+        for row in self._table:
+            for column, cell in enumerate(row.cells):
+                if cell and (seen := unique.get(column)) is not None:
+                    if cell in seen:
+                        del unique[column]
+                    seen.add(cell)
+            if not unique:
+                break
+        return set(range(self._table.width)) - unique.keys()
 
     def element_columns(self, header: tuple[str, ...], spare: list[int]) -> list[int]:
         shares = {column: self.known_share(column) for column in spare}

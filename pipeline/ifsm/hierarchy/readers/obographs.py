@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, Field, ValidationError, model_validator
 
 from ifsm.base.errors import InputError
 from ifsm.hierarchy.builders import Edges, local_name
@@ -12,37 +12,50 @@ from ifsm.hierarchy.readers.options import Layout
 REPLACED_BY = "IAO_0100001"
 
 
-class _Value(BaseModel):
+class _Part(BaseModel):
+    @model_validator(mode="before")
+    @classmethod
+    def _without_nulls(cls, given: Any) -> Any:
+        """Some writers give a null for each field that others leave out."""
+        is_object = isinstance(given, dict)
+        return (
+            {key: value for key, value in given.items() if value is not None}
+            if is_object
+            else given
+        )
+
+
+class _Value(_Part):
     pred: str = ""
     val: str = ""
 
 
-class _Meta(BaseModel):
+class _Meta(_Part):
     definition: _Value = _Value()
     synonyms: list[_Value] = Field(default_factory=list)
     properties: list[_Value] = Field(default_factory=list, alias="basicPropertyValues")
     deprecated: bool = False
 
 
-class _Node(BaseModel):
+class _Node(_Part):
     id: str
     lbl: str | None = None
     type: str | None = None
     meta: _Meta | None = None
 
 
-class _Edge(BaseModel):
+class _Edge(_Part):
     sub: str
     pred: str
     obj: str
 
 
-class _Graph(BaseModel):
+class _Graph(_Part):
     nodes: list[_Node] = Field(default_factory=list)
     edges: list[_Edge] = Field(default_factory=list)
 
 
-class _Document(BaseModel):
+class _Document(_Part):
     graphs: list[_Graph]
 
 
@@ -83,6 +96,6 @@ def _term(node: _Node) -> Term:
         next(iter(values("hasOBONamespace")), ""),
         values("hasExactSynonym", meta.synonyms),
         values("hasAlternativeId"),
-        is_obsolete=meta.deprecated,
-        replaced_by=short_id(next(iter(values(REPLACED_BY)), "")),
+        is_obsolete=meta.deprecated or (node.lbl or "").startswith("obsolete "),
+        replaced_by=short_id(next(iter(values(REPLACED_BY) + values("replacedBy")), "")),
     )
