@@ -17,7 +17,7 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^```(sh|console|python)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 PLACEHOLDER = re.compile(r"\b(DATA|HOST)\b")
 # These pages need no large model, so they use the real WordNet and must print what they show.
-EXACT = ("method.md", "collections.md", "documents.md")
+EXACT = ("method.md", "collections.md", "hierarchies.md", "documents.md")
 # These build models. They run in the tiny world, whose figures are other than those shown.
 IN_TINY_WORLD = ("README.md", "words.md", "config.md", "runs.md", "thesaurus.md")
 
