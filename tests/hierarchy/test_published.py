@@ -432,3 +432,9 @@ def test_an_unfamiliar_header_is_not_read_as_a_path(tmp_path):
         assert len(read(tmp_path, "a.csv", "Area,Topic,Detail,Notes\n" + rows)) == 11
     with pytest.raises(InputError, match="could be a header"):
         read(tmp_path, "a.csv", "Area,Topic,Detail,More\n" + rows)
+
+
+def test_stray_spaces_in_mesh_numbers_make_no_crash(tmp_path):
+    name, text, *_ = LAYOUTS["mesh's xml"]
+    tree = read(tmp_path, name, text.replace("C01.100.300", "\n C01.100.300 C02\n.5"))
+    assert tree.similarity(["D4"], ["D3"]) == pytest.approx(2 / 3)

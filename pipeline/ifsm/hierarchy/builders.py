@@ -71,7 +71,7 @@ class Edges(Descriptions[str]):
         rows = [[node_of[parent] for parent in self.parents.get(name, ())] for name in names]
         dag = Dag.from_parents(rows, names)
         labels = [self.labels.get(name) or name for name in names]
-        aliases = {alias: node_of[name] for alias, name in self.aliases.items()}
+        aliases = {alias: node_of[as_name(name)] for alias, name in self.aliases.items()}
         depths = self._depths(dag, names, node_of)
         return Parts(dag, names, labels, aliases, depths, self.wording(names, labels))
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ifsm.base.errors import InputError
+from ifsm.files.rows import as_name
 from ifsm.files.text import read_blocks, read_lines, read_start
 from ifsm.hierarchy.builders import Edges
 from ifsm.hierarchy.readers.tree_numbers import Heading, placed
@@ -49,7 +50,7 @@ def _from_xml(path: Path) -> Iterator[Heading]:
 
 def _heading(record: Any, path: Path) -> Heading:
     def texts(place: str) -> list[str]:
-        return [element.text.strip() for element in record.iterfind(place) if element.text]
+        return list(filter(None, (as_name(element.text) for element in record.iterfind(place))))
 
     return Heading(
         f"{path}, line {record.sourceline}",

@@ -52,7 +52,7 @@ def read_tree_numbers(table: Table) -> Edges:
             table.where(row),
             row.cells[node],
             "" if label is None else row.cells[label],
-            NUMBER.findall(row.cells[number]),
+            [row.cells[number]],
             wording.synonyms(row) + ([] if term is None else [row.cells[term]]),
             wording.definition(row),
         )
@@ -72,7 +72,7 @@ def placed(headings: Iterable[Heading], path: Path) -> Edges:
         edges.add(name)
         if label:
             edges.labels.setdefault(name, label)
-        for place in (place.rstrip(".") for place in numbers):
+        for place in (place.rstrip(".") for place in NUMBER.findall(" ".join(numbers))):
             if owners.setdefault(place, name) != name:
                 raise InputError(
                     f"{where}: {place} is the tree number of both {owners[place]} and {name}. "
