@@ -11,8 +11,8 @@ from ifsm.base.errors import InputError, UnknownTermError
 from ifsm.base.notices import warn
 from ifsm.collections.bag import Bag, NamedBags, listed
 from ifsm.collections.phenopackets import is_phenopacket, read_phenopackets
-from ifsm.files.tables import Row, Table, is_workbook, read_table
-from ifsm.files.text import PARQUET_SIGNATURE, first_bytes, format_suffix, read_lines, read_start
+from ifsm.files.tables import Row, Table, is_binary_table, read_table
+from ifsm.files.text import format_suffix, read_lines, read_start
 from ifsm.hierarchy.names import NamedDag
 
 GAF_COLUMNS = 9
@@ -58,7 +58,7 @@ def annotations_in(
     path: Path, rows: list[Row] | None, hierarchy: NamedDag
 ) -> Iterable[Annotation] | None:
     """None if it is another kind of file. A table that is in memory has its `rows`."""
-    is_text = rows is None and not path.is_dir() and not _is_binary_table(path)
+    is_text = rows is None and not path.is_dir() and not is_binary_table(path)
     start, suffix = read_start(path) if is_text else "", format_suffix(path)
     if suffix == ".gaf" or start.startswith("!gaf-version"):
         return _gaf(path)
@@ -72,10 +72,6 @@ def annotations_in(
     table = read_table(path, names=(*HPOA_OWNERS, "hpo_id"), rows=rows)
     is_hpoa = None not in (table.find(*HPOA_OWNERS), table.find("hpo_id"))
     return _hpoa(table) if is_hpoa else None
-
-
-def _is_binary_table(path: Path) -> bool:
-    return is_workbook(start := first_bytes(path)) or start.startswith(PARQUET_SIGNATURE)
 
 
 def as_sets(

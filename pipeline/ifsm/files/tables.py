@@ -192,6 +192,10 @@ def source_of(given: Any) -> tuple[Path, list[Row] | None]:
     return Path(given).expanduser(), None
 
 
+def is_binary_table(path: Path) -> bool:
+    return is_workbook(start := first_bytes(path)) or start.startswith(PARQUET_SIGNATURE)
+
+
 def is_workbook(start: bytes) -> bool:
     return start.startswith(ZIP_SIGNATURE) and b"xl/" in start
 

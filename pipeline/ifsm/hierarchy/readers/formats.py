@@ -8,8 +8,8 @@ from typing import Any
 
 from ifsm.base.errors import InputError, at, choose
 from ifsm.files.json_values import read_json
-from ifsm.files.tables import is_workbook, source_of
-from ifsm.files.text import PARQUET_SIGNATURE, first_bytes, format_suffix, read_start
+from ifsm.files.tables import is_binary_table, source_of
+from ifsm.files.text import format_suffix, read_start
 from ifsm.hierarchy.branches import branch
 from ifsm.hierarchy.builders import Edges, Parts, Paths
 from ifsm.hierarchy.readers.mesh import read_mesh
@@ -97,7 +97,7 @@ def _format_of(path: Path) -> str | None:
             f"{path}: {suffix} files are not read. Give OBO, OBO Graphs, OWL or SKOS in RDF/XML or "
             "Turtle, nested JSON, or a table."
         )
-    if is_workbook(start := first_bytes(path)) or start.startswith(PARQUET_SIGNATURE):
+    if is_binary_table(path):
         return None
     if suffix != ".xml" and suffix in FORMAT_OF_SUFFIX:
         return FORMAT_OF_SUFFIX[suffix]
