@@ -2,11 +2,15 @@
 
 import random
 import sys
+import time
 from collections.abc import Iterator
 from pathlib import Path
 from statistics import median
 
+from threadpoolctl import threadpool_limits
+
 import ifsm
+from ifsm.corpus.extraction import sentences_of
 from scripts.benchmarks.timing import IFSM, Result, medians_in_turn, quietly, seconds
 from scripts.support.nltk_peer import best_sense_score, data_folders, open_wordnet
 
@@ -15,6 +19,9 @@ WORD_PAIRS, WORD_PAIRS_FOR_NLTK = 50_000, 500
 NEIGHBOR_QUERIES = 200
 COMMON_WORDS = 5_000
 ROUNDS = 5
+TEXTS_TAGGED = 100
+SENTENCES_IN_TEXT = 30
+COMBINATIONS = 1_000
 NLTK_FIRST_SCORE = """
 import sys, nltk
 nltk.data.path[:] = sys.argv[1:]
@@ -25,7 +32,13 @@ print(wordnet.synset("dog.n.01").path_similarity(wordnet.synset("cat.n.01")))
 
 def queries(folder: Path) -> list[Result]:
     model = ifsm.run(out=folder)
-    return [*batches(model), *neighbors(model), *commands(folder), query_files(model)]
+    return [
+        *batches(model),
+        *neighbors(model),
+        *in_context(model),
+        *commands(folder),
+        query_files(model),
+    ]
 
 
 def batches(model: ifsm.Model) -> Iterator[Result]:
@@ -79,6 +92,40 @@ def neighbors(model: ifsm.Model) -> Iterator[Result]:
     yield Result("Ten neighbours among all words, median", detail, median(times), "ms")
 
 
+def in_context(model: ifsm.Model) -> Iterator[Result]:
+    """Tagging starts from trees, and includes base forms, relations and cues."""
+    sentences = model.table("sentences")["text"].to_pylist()
+    starts = random.Random(0).sample(range(len(sentences)), TEXTS_TAGGED)
+    texts = [" ".join(sentences[start : start + SENTENCES_IN_TEXT]) for start in starts]
+    resolver, disambiguator = model.parts.vocabulary.resolver, model.in_context.disambiguator
+    parser = model.manifest.config["extract"]["model"]
+    model.tag_senses("This loads the parser.")
+    parsing = tagging = tokens = 0
+    with threadpool_limits(1):
+        for text in texts:
+            started = time.perf_counter()
+            [trees] = sentences_of([text], resolver, parser)
+            halfway = time.perf_counter()
+            disambiguator.of_parsed(list(map(disambiguator.reader.parsed, trees)))
+            parsing, tagging = parsing + halfway - started, tagging + time.perf_counter() - halfway
+            tokens += sum(len(tree.words) for tree in trees)
+    detail = f"{tokens / tagging:,.0f} against {tokens / parsing:,.0f} tokens/s"
+    yield Result("Tagging senses, against ifsm's parsing", detail, parsing / tagging, "times")
+
+    chance, (verbs, nouns) = (
+        random.Random(0),
+        ([w for w, _ in common_words(model, p)] for p in "vn"),
+    )
+    verbs, nouns = (chance.choices(words[:1000], k=COMBINATIONS) for words in (verbs, nouns))
+    batch, singly = medians_in_turn(
+        lambda: model.plausibility(verb=verbs, object=nouns),
+        lambda: [model.plausibility(verb=v, object=n) for v, n in zip(verbs, nouns, strict=True)],
+        rounds=ROUNDS,
+    )
+    detail = f"{COMBINATIONS / batch:,.0f} against {COMBINATIONS / singly:,.0f} pairs/s"
+    yield Result("Plausibility in a batch, against one by one", detail, singly / batch, "times")
+
+
 def commands(folder: Path) -> Iterator[Result]:
     roots = data_folders()
     ours, theirs, rerun = medians_in_turn(
@@ -96,7 +143,7 @@ def query_files(model: ifsm.Model) -> Result:
     size = sum(
         length
         for stage, record in model.manifest.stages.items()
-        if stage.startswith(("features", "senses"))
+        if stage.startswith(("features", "senses", "usage", "dictionary", "combinations"))
         for length, _ in record.files.values()
     )
     return Result("The default model's query files", "memory-mapped", size / 1e9, "GB")

@@ -199,6 +199,10 @@ def assert_short_error(result, message):
         ("neighbors piano --pos v", "Use n"),
         ("features gizmo", "Unknown word 'gizmo'"),
         ("disambiguate dog chsae cat", "Did you mean 'chase'"),
+        ("disambiguate dog chase", "Give three words"),
+        ("disambiguate dog chase cat --text dogs", "Give three words"),
+        ("disambiguate --text the", "no noun"),
+        ("plausibility --verb eat --object bread --top 2", "--top is for an open slot"),
         ("evaluate missing.csv", "missing.csv does not exist"),
         ("evaluate empty.csv", "empty.csv"),
         ("show tables", "Choose from: passages"),
@@ -262,3 +266,28 @@ def test_an_inferred_word_is_marked_wherever_it_is_used(command, tmp_path):
     neighbors = command("neighbors", "truck", "--top", 999, "--json").json
     assert [row["word"] for row in neighbors if row["inferred"]] == ["zorbo"]
     assert command("features", "zorbo").tables[0][0]["definition"].startswith("(inferred)")
+
+
+def test_plausibility(query, tiny_model):
+    words = "--subject", "bread", "--verb", "eat", "--object", "wolf"
+    scores, *_ = query("plausibility", *words).tables
+    assert [row["words"] for row in scores[:4]] == [
+        "bread eat wolf",
+        "bread eat",
+        "eat wolf",
+        "bread with wolf",
+    ]
+    expected = tiny_model.plausibility(subject="bread", verb="eat", object="wolf")
+    assert query("plausibility", *words, "--json").json["score"] == expected
+    _, evidence, [example] = query("plausibility", "--verb", "eat", "--object", "cheese").tables
+    assert evidence[0]["evidence"] == "seen in the corpus" and "cheese" in example["example"]
+    [fillers] = query("plausibility", "--verb", "drive", "--object", "?", "--top", 2).tables
+    assert [row["kind"] for row in fillers] == ["vehicle"] * 2
+
+
+def test_disambiguate_a_text_or_a_file(query, tmp_path):
+    text = "Zorblax found the bank of the river."
+    [rows] = query("disambiguate", "--text", text).tables
+    assert [row["sense"] for row in rows] == ["(unknown)", "find.v.01", "bank.n.01", "river.n.01"]
+    (tmp_path / "text.txt").write_text(text, encoding="utf-16")
+    assert query("disambiguate", "--file", tmp_path / "text.txt").tables == [rows]

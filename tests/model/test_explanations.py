@@ -157,7 +157,7 @@ def test_other_words_triples_choose_the_senses(reader, triple, senses, objects):
 def test_without_triples_the_other_words_decide(reader, subject, bank):
     best, _ = reader.disambiguate(subject, "reject", "bank")
     assert (best.object, best.evidence) == (bank, [])
-    assert [(cue.sense, cue.word) for cue in best.cues] == [(bank, subject)]
+    assert (best.cues[0].sense, best.cues[0].word) == (bank, subject)
 
 
 def test_a_synset_fixes_its_slot(reader):

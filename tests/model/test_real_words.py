@@ -250,3 +250,31 @@ def test_a_reason_is_no_term_of_art_word_of_the_same_root_or_slur(real, pair, un
     labels = [feature.label for feature in real.explain(*pair, top=5).shared]
     assert labels
     assert not [label for label in labels if unwanted in label]
+
+
+@pytest.mark.parametrize(
+    ("triple", "slot", "definition"),
+    [
+        ("user click mouse", "object", "electronic device"),
+        ("virus infect computer", "subject", "software program"),
+        ("programmer fix bug", "object", "fault or defect"),
+        ("chef cook bass", "object", "fish"),
+        ("cat chase mouse", "object", "rodents"),
+        ("virus infect cell", "subject", "infectious agent"),
+    ],
+)
+def test_the_other_words_of_a_triple_choose_a_sense(real, triple, slot, definition):
+    [best] = real.disambiguate(*triple.split(), topn=1)
+    assert definition in real.senses(getattr(best, slot))[0].definition
+
+
+def test_a_passive_in_a_definition_makes_no_subject(real):
+    """WordNet speaks of "a meal eaten at noon"."""
+    eaten, eating = (
+        real.explain_plausibility(verb="eat", **{slot: "meal"}) for slot in ("object", "subject")
+    )
+    counts = [
+        [s.count for s in own.parts[0].evidence if s.reason == "in WordNet's entries"]
+        for own in (eaten, eating)
+    ]
+    assert sum(counts[0]) > 5 * sum(counts[1]) and eaten.score > eating.score

@@ -11,7 +11,7 @@ from ifsm.base import code
 from ifsm.build.config import SHIPPED
 from support.tiny import COMMAND
 
-LATER = ["senses", "expand", "group", "abstract", "filter"]
+LATER = ["senses", "dictionary", "expand", "group", "abstract", "filter"]
 
 
 @pytest.fixture

@@ -3,9 +3,12 @@
 from collections import Counter
 from itertools import product
 
+import numpy as np
 import pytest
 
 import ifsm
+from ifsm.lexicon.keyness import specialisation
+from ifsm.lexicon.priors import prior_shares, with_translations
 from support.tiny import write_triples
 
 PEOPLE = ("farmer", "teacher", "chef")
@@ -63,11 +66,28 @@ def test_shares_sum_to_one(model):
     assert totals == pytest.approx(dict.fromkeys(totals, 1))
 
 
-def test_deep_triples_follow_the_shares(model):
-    share = senses(model)["mouse", "mouse.n.02"]["share"]
+def credit_of(model, concept, verb=""):
     deep = model.table("deep").to_pylist()
-    credit = sum(row["frequency"] for row in deep if row["noun2"] == "mouse.n.02")
-    assert credit == pytest.approx(share * sum(row[3] for row in ROWS if row[2] == "mouse"))
+    return sum(r["frequency"] for r in deep if r["noun2"] == concept and r["verb"].startswith(verb))
+
+
+def test_without_context_deep_triples_follow_the_shares(tiny, tmp_path):
+    table = write_triples(tmp_path / "triples.csv", ROWS)
+    model = tiny.run(
+        "default", tmp_path / "run", corpus=table, overrides={"expand.context": 0}, until="expand"
+    )
+    share = senses(model)["mouse", "mouse.n.02"]["share"]
+    uses = sum(row[3] for row in ROWS if row[2] == "mouse")
+    assert credit_of(model, "mouse.n.02") == pytest.approx(share * uses)
+
+
+def test_a_triples_other_words_move_its_credit_and_lose_none(tiny, tmp_path):
+    rows = [("river", "follow", "bank", 10), ("company", "buy", "bank", 10)]
+    model = tiny.run(
+        "default", tmp_path / "run", corpus=write_triples(tmp_path / "t.csv", rows), until="expand"
+    )
+    assert credit_of(model, "bank.n.01", "follow") > 9 and credit_of(model, "bank.n.02", "buy") > 9
+    assert sum(model.table("deep")["frequency"].to_pylist()) == pytest.approx(20)
 
 
 @pytest.mark.parametrize("changes", [{"adapt": 0}, {"min_count": 10**6}])
@@ -109,3 +129,24 @@ def test_a_new_word_is_placed_near_the_words_used_like_it(model, word, like, unl
 def test_a_new_word_takes_part_in_deep_triples(model):
     assert "zorbo.n.01" in model.table("deep")["noun2"].to_pylist()
     assert not model.senses("truck")[0].inferred
+
+
+def test_text_like_the_tagged_corpus_is_not_specialised(wordnet):
+    general = wordnet.word_tag_counts * 5.0
+    assert specialisation(wordnet, general) == 0
+    general[[wordnet.word(term, "n") for term in ("database", "query", "server")]] = (
+        general.sum() / 4
+    )
+    assert specialisation(wordnet, general) == 1
+
+
+def test_translations_favour_the_concept_that_more_languages_name(wordnet):
+    prior, languages = prior_shares(wordnet), np.ones(len(wordnet.dag), int)
+    spans = [
+        wordnet.senses.span(wordnet.word("bass", "n")),
+        wordnet.senses.span(wordnet.word("run", "v")),
+    ]
+    plain = with_translations(wordnet, prior, languages)
+    languages[[wordnet.senses.values[span][-1] for span in spans]] = 20
+    noun, verb = (with_translations(wordnet, prior, languages)[s] / plain[s] for s in spans)
+    assert noun[-1] > 10 and verb[-1] == pytest.approx(1)

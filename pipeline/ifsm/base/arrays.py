@@ -68,6 +68,21 @@ def largest(values: NDArray[Any], count: int | None) -> Ints:
     return leading[np.argsort(-values[leading], kind="stable")[:count]]
 
 
+def found_at(ordered: Ints, wanted: Ints) -> Ints:
+    """The index of each wanted value in a sorted array, or the array's length if it is absent."""
+    places = np.searchsorted(ordered, wanted)
+    if len(ordered):
+        places[ordered[places.clip(max=len(ordered) - 1)] != wanted] = len(ordered)
+    return places
+
+
+def unit_vectors(vectors: Floats) -> Floats:
+    """Rows of length 1. Rows of zeros stay."""
+    lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
+    scaled: Floats = vectors / np.where(lengths > 0, lengths, 1)[:, None]
+    return scaled
+
+
 def sums_by(keys: Ints, amounts: NDArray[Any], size: int) -> Floats:
     """For each key below `size`, the sum of its amounts."""
     return np.bincount(keys, amounts, size).astype(float, copy=False)

@@ -4,7 +4,7 @@ import numpy as np
 import polars as pl
 from scipy.sparse import eye_array
 
-from ifsm.build.graphs import linked, parents
+from ifsm.lexicon.graphs import linked, parents
 from ifsm.lexicon.lexicon import Inventory
 from ifsm.store.arrays import Opposites
 

@@ -25,16 +25,22 @@ def with_examples(uses: pl.DataFrame) -> pl.DataFrame:
 
 
 def in_grammar(uses: pl.DataFrame, links: pl.DataFrame) -> pl.DataFrame:
-    """By `relation` and `side`. A phrase's own modifiers are no context of it."""
-    links, words = links.filter(pl.col("relation") != "conjunct"), _words(uses)
-    sides = [
+    """By `relation` and `side`."""
+    return _counted(
+        related(uses, links.filter(pl.col("relation") != "conjunct")), "relation", "side"
+    )
+
+
+def related(uses: pl.DataFrame, links: pl.DataFrame) -> pl.DataFrame:
+    """Each use with each `other` word that it is linked to, but for a phrase's own modifiers."""
+    words = _words(uses).select("sentence", at="token", other="term")
+    return pl.concat(
         uses.join(links.select("sentence", "relation", token=own, at=other), on=PLACE)
         .filter(~pl.col("at").is_between("start", "end", closed="left"))
-        .join(words.select("sentence", at="token", other="term"), on=["sentence", "at"])
+        .join(words, on=["sentence", "at"])
         .with_columns(side=pl.lit(side, pl.Int8))
         for side, (own, other) in enumerate((("head", "dependent"), ("dependent", "head")))
-    ]
-    return _counted(pl.concat(sides), "relation", "side")
+    )
 
 
 def in_lists(uses: pl.DataFrame, links: pl.DataFrame) -> pl.DataFrame:

@@ -2,10 +2,17 @@
 
 from dataclasses import dataclass
 
+import numpy as np
 import polars as pl
 
-from ifsm.base.arrays import Floats, Ragged, sums_by
+from ifsm.base.arrays import Flags, Floats, Ints, Ragged, offsets_of, run_starts, sums_by
+from ifsm.base.sparse import from_ragged
+from ifsm.lexicon.dictionary import Dictionary
 from ifsm.lexicon.lexicon import Inventory
+
+# A concept with less than this of the likeliest one's credit gets none.
+LEAST_CREDIT = 0.03
+SENSES_AT_ONCE = 4_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +30,34 @@ def split_credit(inventory: Inventory, words: pl.DataFrame) -> Credit:
     senses = senses.only(inventory.shares[senses.values] > 0)
     concepts = Ragged(senses.offsets, lexicon.senses.values[senses.values])
     return Credit(concepts, senses.normalised(inventory.shares[senses.values]))
+
+
+def credit_in_triples(
+    credit: Credit, words: Ints, expanded: Flags, dictionary: Dictionary, context: float
+) -> Credit:
+    """The credit of each slot of each triple, slot by slot. `words` has a row for each slot.
+
+    With `context`, it moves to the concepts that suit the triple's other two words.
+    """
+    senses, slots = credit.concepts, np.flatnonzero(np.tile(expanded, len(words)))
+    slot, entry = senses.entries(words.ravel()[slots])
+    concepts, shares = senses.values[entry], credit.shares[entry]
+    if context and len(slots):
+        used, place = np.unique(senses.values, return_inverse=True)
+        mixtures = from_ragged(Ragged(senses.offsets, place), credit.shares, len(used))
+        of_words, triple = mixtures @ dictionary.vectors_of(used), slots[slot] % words.shape[1]
+        fit = np.zeros(len(slot))
+        for block in np.array_split(np.arange(len(slot)), len(slot) // SENSES_AT_ONCE + 1):
+            own = slots[slot[block]] // words.shape[1]
+            first, second = (of_words[words[(own + n) % len(words), triple[block]]] for n in (1, 2))
+            fit[block] = np.einsum(
+                "ij,ij->i", dictionary.vectors_of(concepts[block]), first + second
+            )
+        shares = shares * np.exp(context * (fit - fit.max()))
+        kept = shares >= LEAST_CREDIT * np.maximum.reduceat(shares, run_starts(slot))[slot]
+        slot, concepts, shares = slot[kept], concepts[kept], shares[kept]
+    rows = Ragged(offsets_of(np.bincount(slots[slot], minlength=words.size)), concepts)
+    return Credit(rows, rows.normalised(shares))
 
 
 def concept_frequencies(inventory: Inventory, words: pl.DataFrame) -> Floats:

@@ -13,10 +13,9 @@ from ifsm.base.arrays import Floats, Ints, sums_by
 from ifsm.build.fit import Fit, fit_senses
 from ifsm.build.lexical_terms import Terms, words_of
 from ifsm.build.placement import PREFIXES, place_terms
-from ifsm.build.usage import NO_WORD
 from ifsm.lexicon.builder import NewConcept, NewSense, extend, with_senses
 from ifsm.lexicon.function_words import FUNCTION_WORDS
-from ifsm.lexicon.lexicon import Inventory, Lexicon, Origin, word_key
+from ifsm.lexicon.lexicon import NO_WORD, Inventory, Lexicon, Origin, word_key
 
 # A phrase has the features of its head and its modifiers in these parts. The rest are its own.
 HEAD_WEIGHT = 0.3

@@ -10,12 +10,12 @@ import numpy as np
 
 from ifsm.base.arrays import Floats, Ints, run_starts, sums_by
 from ifsm.base.sparse import matrix_of, row_of_entries, scale_columns, strongest, unit_rows
-from ifsm.build.definitions import Wording
-from ifsm.build.graphs import ancestors
 from ifsm.build.lexical_terms import Terms, word_frequencies
-from ifsm.build.usage import NO_WORD, closeness
-from ifsm.lexicon.keyness import ownness
-from ifsm.lexicon.lexicon import Inventory, Lexicon
+from ifsm.build.usage import closeness
+from ifsm.lexicon.graphs import ancestors
+from ifsm.lexicon.keyness import ownness, specialisation
+from ifsm.lexicon.lexicon import NO_WORD, Inventory, Lexicon
+from ifsm.lexicon.wording import Wording
 
 # Words that are less the corpus's own than this keep their senses.
 LEAST_OWNNESS = 0.3
@@ -46,10 +46,12 @@ def fit_senses(inventory: Inventory, terms: Terms, words: Ints, min_count: int) 
     """`words` has the lexicon's word for each term."""
     lexicon, senses = inventory.lexicon, inventory.lexicon.senses
     known = np.flatnonzero((words != NO_WORD) & (terms.frequency >= min_count))
-    own = ownness(lexicon, word_frequencies(terms.table, lexicon))[words]
+    frequency = word_frequencies(terms.table, lexicon)
     # "GIN" is not gin, however well the drink may seem to fit, and however few its contexts are.
     has_capital = sums_by(senses.rows, lexicon.capitalised, len(senses)) > 0
     is_name = (terms.table["named"] & (terms.table["pos"] == "n")).to_numpy() & ~has_capital[words]
+    own = ownness(lexicon, frequency)[words]
+    own *= np.where(is_name, 1, specialisation(lexicon, frequency))
     is_varied = terms.profiles.of_term.lengths >= FEWEST_FEATURES
     is_key = (own >= LEAST_OWNNESS) & (is_varied | is_name) & ~lexicon.word_is_defined[words]
     is_common = sums_by(senses.rows, ~lexicon.capitalised, len(senses)) > 0

@@ -20,8 +20,8 @@ from ifsm.base.sparse import (
     strongest,
     unit_rows,
 )
-from ifsm.build.graphs import NEAR_LINKS, ancestors, children, linked
 from ifsm.build.synonyms import homes
+from ifsm.lexicon.graphs import NEAR_LINKS, ancestors, children, linked
 from ifsm.lexicon.lexicon import Inventory, Lexicon, Origin
 from ifsm.settings import Amount, Count, Fraction, Section
 from ifsm.store.arrays import Evidence, Space

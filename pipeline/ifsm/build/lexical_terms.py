@@ -8,8 +8,8 @@ import polars as pl
 
 from ifsm.base.arrays import Floats, Ints, Ragged, Strings, sums_by
 from ifsm.base.sparse import Matrix, from_ragged
-from ifsm.build.usage import NO_WORD, Usage
-from ifsm.lexicon.lexicon import Lexicon
+from ifsm.build.usage import Usage
+from ifsm.lexicon.lexicon import NO_WORD, Lexicon
 
 NO_TERM = -1
 

@@ -13,9 +13,8 @@ import polars as pl
 
 from ifsm.base.arrays import Floats, Ints, sums_by
 from ifsm.build.lexical_terms import Terms, word_frequencies
-from ifsm.build.usage import NO_WORD
 from ifsm.hierarchy.dag import ROOT
-from ifsm.lexicon.lexicon import POS_CODES, Inventory, Lexicon
+from ifsm.lexicon.lexicon import NO_WORD, POS_CODES, Inventory, Lexicon
 
 COSINE_POWER = 2
 # Neighbours whose votes sum to less than this cast only part of a ballot.

@@ -9,10 +9,13 @@ from typing import Any, TypeVar
 from ifsm.base import code, digests
 from ifsm.base.errors import InputError, choose
 from ifsm.build.schema import Config
+from ifsm.build.sources import translations
 from ifsm.build.step import Step
 from ifsm.build.steps import (
     abstract,
+    combinations,
     contexts,
+    dictionary,
     expand,
     extract,
     filter,
@@ -131,7 +134,12 @@ def make_plan(config: Config, scratch: Path, parses: Sequence[str] = ()) -> Plan
     plan.add(terms.STEP, config.senses.min_count)
     plan.add(profiles.STEP, None)
     plan.add(contexts.STEP, None)
-    plan.add(senses.STEP, config.senses)
+    is_translated = translations.SOURCE in config.features.sources()
+    plan.add(
+        senses.STEP,
+        senses.Estimate(config.senses, translations.SOURCE.data() if is_translated else ""),
+    )
+    plan.add(dictionary.STEP, config.lexicon.wordnet)
     plan.add(expand.STEP, config.expand)
     of_main_corpus = dict(plan.providers)
     if counted:
@@ -147,5 +155,6 @@ def make_plan(config: Config, scratch: Path, parses: Sequence[str] = ()) -> Plan
         plan.versions |= {source.name: data} if (data := source.data()) else {}
     if config.usage.weight and config.features.words == "mixture":
         plan.add(usage.STEP, None)
+    plan.add(combinations.STEP, None)
     plan.add(statistics.STEP, not all(map(corpus_name, config.corpus)))
     return plan

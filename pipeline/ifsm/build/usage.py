@@ -8,23 +8,12 @@ import polars as pl
 
 from ifsm.base.arrays import Floats, Ints, Ragged, Strings, run_starts, sums_by
 from ifsm.base.sparse import Matrix, from_ragged, matrix_of, row_of_entries, unit_rows, with_data
-from ifsm.lexicon.lexicon import Lexicon
+from ifsm.lexicon.lexicon import NO_WORD, Lexicon
+from ifsm.lexicon.relations import READINGS
 from ifsm.measures.concepts import lin
 
-# How a relation reads from its head, and from its dependent.
-READINGS = {
-    "subject": ("done by", "subject of"),
-    "object": ("done to", "object of"),
-    "adjective": ("described as", "describes"),
-    "adverb": ("modified by", "modifies"),
-    "compound": ("comes after", "comes before"),
-    "owner": ("belongs to", "has"),
-    "conjunct": ("listed with", "listed with"),
-    "complement": ("leads to", "follows"),
-}
 NEIGHBORS = 30
 CELLS_AT_ONCE = 10_000_000
-NO_WORD = -1
 # Neighbours' senses with a smaller share than this do not vote.
 LEAST_SHARE = 0.05
 # Only close senses should count, and two nouns picked at random have a Lin similarity near 0.2.
@@ -117,7 +106,4 @@ def closeness(lexicon: Lexicon, shares: Floats, sense: Ints, voter: Ints) -> Flo
 
 def lexicon_words(lexicon: Lexicon, words: pl.DataFrame) -> Ints:
     """The lexicon's word for each row of the `words` table, or `NO_WORD`."""
-    senses = lexicon.senses_of(words.select("form", "pos").iter_rows())
-    found = np.full(len(words), NO_WORD)
-    found[senses.rows] = lexicon.senses.rows[senses.values]
-    return found
+    return lexicon.words_meant(words.select("form", "pos").iter_rows())

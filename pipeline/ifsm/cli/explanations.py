@@ -12,7 +12,6 @@ from ifsm.cli.output import Row, print_json, print_lines, print_rows, print_sect
 
 if TYPE_CHECKING:
     from ifsm.collections.explanation import Explanation as CollectionExplanation
-    from ifsm.model.model import Model
     from ifsm.model.results import Explanation, Feature, Sense, SensePair
 
 # The default view has this many reasons for each example, and for each feature of one term alone.
@@ -88,46 +87,11 @@ def print_features(senses: list["Sense"], features: list["Feature"], as_json: bo
         print_json({"senses": list(map(asdict, senses)), "features": list(map(asdict, features))})
         return
     print_sections(
-        [{"sense": s.name, "share": s.share, "definition": _definition(s)} for s in senses],
+        [{"sense": s.name, "share": s.share, "definition": definition(s)} for s in senses],
         [{"of": feature.holder, **_feature_row("feature", feature)} for feature in features],
         _examples(features, 1),
         decimals=DECIMALS,
     )
-
-
-def print_readings(
-    model: "Model", subject: str, verb: str, direct_object: str, top: int, as_json: bool
-) -> None:
-    readings = model.disambiguate(subject, verb, direct_object, top)
-    if as_json:
-        print_json(list(map(asdict, readings)))
-        return
-    ranked = [
-        {column: getattr(r, column) for column in ("subject", "verb", "object", "probability")}
-        for r in readings
-    ]
-    best = readings[0]
-    chosen = [
-        (subject, "n", best.subject),
-        (verb, "v", best.verb),
-        (direct_object, "n", best.object),
-    ]
-    senses = [
-        {"best sense": name, "share": sense.share, "definition": _definition(sense)}
-        for word, pos, name in chosen
-        for sense in model.senses(word, pos)
-        if sense.name == name
-    ]
-    evidence = [
-        {"reading": number, **asdict(match)}
-        for number, reading in enumerate(readings, start=1)
-        for match in reading.evidence
-    ]
-    cues = [
-        {"sense": cue.sense, "is like": cue.word, "score": cue.score, "feature": cue.feature}
-        for cue in best.cues
-    ]
-    print_sections(ranked, senses, cues, evidence)
 
 
 def _feature_row(heading: str, feature: "Feature") -> Row:
@@ -160,10 +124,10 @@ def _sense_lines(a: str, b: str, pair: "SensePair") -> list[Row]:
 
 
 def _sense(sense: "Sense") -> str:
-    return f"{sense.name}: {shorten(_definition(sense), LONGEST_DEFINITION, placeholder='...')}"
+    return f"{sense.name}: {shorten(definition(sense), LONGEST_DEFINITION, placeholder='...')}"
 
 
-def _definition(sense: "Sense") -> str:
+def definition(sense: "Sense") -> str:
     place = f"a kind of {' and '.join(sense.parents)}" if sense.parents else ""
     if sense.inferred:
         return "(inferred) " + "; ".join(filter(None, [sense.definition, place]))

@@ -12,6 +12,7 @@ from ifsm.base.errors import IfsmError, cause_and_fix
 from ifsm.base.notices import notify, printable, warnings_to
 from ifsm.cli import (
     collections,
+    context,
     documents,
     evaluate,
     experiment,
@@ -50,7 +51,8 @@ for command in (
     thesaurus.terms,
     thesaurus.thesaurus,
     queries.features,
-    queries.disambiguate,
+    context.plausibility,
+    context.disambiguate,
     evaluate.evaluate,
     experiment.experiment,
     hierarchy.hierarchy,
@@ -70,7 +72,7 @@ def _print_version(is_asked: bool) -> None:
 
 @app.callback()
 def _before_any_command(
-    context: typer.Context,
+    invocation: typer.Context,
     version: Annotated[
         bool,
         typer.Option(
@@ -78,7 +80,7 @@ def _before_any_command(
         ),
     ] = False,
 ) -> None:
-    context.with_resource(warnings_to(lambda message: notify(f"Note: {message}")))
+    invocation.with_resource(warnings_to(lambda message: notify(f"Note: {message}")))
 
 
 def main() -> None:

@@ -9,14 +9,13 @@ import typer
 import ifsm
 from ifsm.base.errors import InputError
 from ifsm.base.notices import notify
-from ifsm.cli.explanations import print_explanation, print_features, print_readings
+from ifsm.cli.explanations import print_explanation, print_features
 from ifsm.cli.options import (
     ExplainOption,
     JsonOption,
     ModelOption,
     OffensiveOption,
     PosOption,
-    TopOption,
     WordArgument,
     option,
 )
@@ -84,18 +83,6 @@ def features(
     note_readings(loaded, [word], pos)
     note_inferred(loaded, [word], pos)
     print_features(senses, loaded.features(word, pos, top, offensive=offensive), as_json)
-
-
-def disambiguate(
-    subject: str,
-    verb: str,
-    direct_object: Annotated[str, typer.Argument(metavar="OBJECT")],
-    top: TopOption = 5,
-    model: ModelOption = DEFAULT_FOLDER,
-    as_json: JsonOption = False,
-) -> None:
-    """The most plausible senses of a subject, verb and object, with the evidence."""
-    print_readings(ifsm.load(model), subject, verb, direct_object, top, as_json)
 
 
 def _score_file(

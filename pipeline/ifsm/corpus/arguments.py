@@ -3,19 +3,13 @@
 from typing import NamedTuple
 
 from ifsm.corpus.trees import Tree
+from ifsm.lexicon.function_words import PREPOSITIONS
 
 RELATIVE_PRONOUNS = {"who", "whom", "which", "that"}
 # "The board promised the staff to hire a lawyer": the object does not do the hiring.
 SUBJECT_CONTROL_VERBS = ("promis", "vow", "spen", "use", "using")
 # "The day the farmer left" does not mean that the farmer left the day.
 ADVERBIAL_ANTECEDENTS = {"day", "moment", "night", "place", "reason", "time", "way", "week", "year"}
-# A closed list, because a parser hangs anything under `prep` now and then.
-PREPOSITIONS = frozenset(
-    "about above across after against along among around as at before behind below beneath "  # noqa: SIM905
-    "beside between beyond by despite down during for from in inside into like near of off on "
-    "onto outside over past since through throughout to toward towards under until up upon via "
-    "with within without".split()
-)
 # Bounds the work on a list of hundreds of nouns, whose products would be noise.
 MOST_CONJUNCTS = 12
 MOST_CLAUSES_UP = 12

@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from ifsm.corpus.trees import Tree
-from ifsm.lexicon.lexicon import Lexicon, word_key
+from ifsm.lexicon.lexicon import Lexicon, Origin, word_key
 from ifsm.lexicon.morphology import base_form
 from ifsm.lexicon.resolver import unaccented
 
@@ -41,9 +41,12 @@ class Lemma(NamedTuple):
 
 
 class Lemmatizer:
-    def __init__(self, lexicon: Lexicon) -> None:
+    def __init__(self, lexicon: Lexicon, joins_corpus_phrases: bool = True) -> None:
         self._lexicon = lexicon
         self._known = lexicon.word_ids
+        if not joins_corpus_phrases:
+            origins = lexicon.origin[lexicon.senses.values[lexicon.senses.offsets[:-1]]].tolist()
+            self._known = {k: w for k, w in self._known.items() if origins[w] != Origin.PHRASE}
         phrases = [re.split("[_-]", key[:-2]) for key in self._known if "_" in key or "-" in key]
         self._adjacent = {pair for words in phrases for pair in pairwise(words)}
         self.single = lru_cache(maxsize=1 << 18)(self._single_word)

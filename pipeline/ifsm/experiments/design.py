@@ -22,7 +22,7 @@ FILE_KEYS = ("documents", "hierarchy", "file", "queries", "labels")
 PATH_KEYS = (
     *config.PATH_KEYS,
     "parses",
-    "evaluate.gold",
+    *(f"evaluate.{key}" for key in ("gold", "plausibility", "senses")),
     *(f"collections.{key}" for key in FILE_KEYS),
 )
 

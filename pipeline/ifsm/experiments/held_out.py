@@ -18,11 +18,12 @@ from ifsm.base.arrays import Floats, Ints, Strings, ratio
 from ifsm.base.errors import InputError
 from ifsm.build.plan import Plan
 from ifsm.build.step import Job, Step, arrays_in
-from ifsm.build.steps import expand, extract, group, profiles, senses, terms
+from ifsm.build.steps import dictionary, expand, extract, group, profiles, senses, terms
 from ifsm.build.steps import filter as filter_step
 from ifsm.build.steps import lexicon as lexicon_step
 from ifsm.experiments.comparison import Trial
 from ifsm.experiments.metrics import mean_of
+from ifsm.lexicon.dictionary import Dictionary
 from ifsm.lexicon.lexicon import Inventory, Lexicon
 from ifsm.store import schemas
 from ifsm.store.manifest import Report
@@ -44,10 +45,11 @@ def held_out_plan(plan: Plan, share: float) -> Plan:
             held.steps.append(planned)
             continue
         # Terms are found in whole sentences, which hold the held-out triples too.
-        is_senses = planned.step is senses.STEP
-        settings = (
-            planned.settings.model_copy(update={"infer": False}) if is_senses else planned.settings
-        )
+        settings = planned.settings
+        if planned.step is senses.STEP:
+            settings = settings._replace(
+                settings=settings.settings.model_copy(update={"infer": False})
+            )
         held.providers |= {need: replaced.get(p, p) for need, p in planned.inputs.items()}
         prefix = "heldout." * bool(replaced.keys() & planned.inputs.values())
         anew = held.add(planned.step, settings, prefix + planned.name)
@@ -127,7 +129,9 @@ def tested_triples(plan: Plan, folder: Path) -> tuple[pl.DataFrame, pl.DataFrame
 def held_out_trials(plan: Plan, folder: Path) -> list[Trial]:
     stages = {step: folder / planned.folder for step, planned in plan.providers.items()}
     held, corrupted = tested_triples(plan, folder)
-    true, false = (plausibility(triples, stages) for triples in (held, corrupted))
+    true, false = (
+        plausibility(triples, stages, plan.config.expand) for triples in (held, corrupted)
+    )
     found, mistaken = true > 0, false > 0
 
     def precision(items: Ints) -> Floats:
@@ -151,7 +155,9 @@ def held_out_trials(plan: Plan, folder: Path) -> list[Trial]:
     ]
 
 
-def plausibility(triples: pl.DataFrame, stages: dict[Step[Any], Path]) -> Floats:
+def plausibility(
+    triples: pl.DataFrame, stages: dict[Step[Any], Path], settings: expand.Settings
+) -> Floats:
     """For each surface triple, the best score of a filtered triple above it, or 0."""
     inventory = arrays_in(stages[senses.STEP], Inventory)
     groups = pl.read_parquet(stages[group.STEP] / "groups.parquet", glob=False).to_arrow()
@@ -161,7 +167,8 @@ def plausibility(triples: pl.DataFrame, stages: dict[Step[Any], Path]) -> Floats
         stages[filter_step.STEP] / "filtered.parquet", columns=[*keys, "score"], glob=False
     )
     surface = triples.with_columns(type=pl.lit("SO"), frequency=1)
-    candidates, _ = expand.find_candidates(surface, inventory, expand.Settings(types=["SO"]))
+    vectors = arrays_in(stages[dictionary.STEP], Dictionary)
+    candidates, _ = expand.find_candidates(surface, inventory, vectors, settings)
     deep = pl.DataFrame(expand.expand(candidates, np.arange(len(group_of))))
     abstract = deep.with_columns(pl.Series(s, group_of[deep[s].to_numpy()]) for s in SLOTS)
     matched = abstract.join(filtered, keys).select("surface", "score").explode("surface")

@@ -12,6 +12,8 @@ from ifsm.build.workers import Workers
 from ifsm.data import nltk_data
 from ifsm.experiments import model_chapters
 from ifsm.experiments.comparison import Trial
+from ifsm.experiments.context_gold import read_rated, read_tagged
+from ifsm.experiments.context_trials import plausibility_trials, sense_trials
 from ifsm.experiments.design import Design, Variant
 from ifsm.experiments.evaluation import gold_trials
 from ifsm.experiments.gold import load_gold
@@ -38,8 +40,15 @@ class ModelStudy:
         self._golds = [load_gold(source) for source in dict.fromkeys(self._asked.gold)]
         if len({gold.name for gold in self._golds}) < len(self._golds):
             raise InputError("Two files in evaluate.gold have the same name. Rename one.")
+        self._rated = [read_rated(Path(file).expanduser()) for file in self._asked.plausibility]
+        if len({rated.name for rated in self._rated}) < len(self._rated):
+            raise InputError("Two files in evaluate.plausibility have the same name. Rename one.")
+        self._tagged = [
+            d for file in self._asked.senses for d in read_tagged(Path(file).expanduser())
+        ]
         # Features take the longest, and only queries need them.
-        self._until = None if self._golds or self._asked.semcor else filter_step.STEP
+        has_queries = self._golds or self._rated or self._tagged or self._asked.semcor
+        self._until = None if has_queries else filter_step.STEP
         self._plans = {variant.name: self._planned(variant, scratch) for variant in design.variants}
         self._semcor = cache(semcor_triples)
         if self._asked.semcor:
@@ -79,6 +88,9 @@ class ModelStudy:
             for measure in self._measures
             for trial in gold_trials(model, gold, measure, self._pos)
         ]
+        trials += [trial for rated in self._rated for trial in plausibility_trials(model, rated)]
+        if self._tagged:
+            trials += sense_trials(model, self._tagged)
         if self._asked.held_out:
             trials += held_out_trials(self._plans[variant.name][1], folder)
         if self._asked.semcor:

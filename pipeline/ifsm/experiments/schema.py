@@ -14,6 +14,8 @@ class Evaluate(Section):
     measures: list[str] = Field(default=["ifsm"], min_length=1)
     pos: str = ""
     held_out: Annotated[float, Field(ge=0, le=0.9)] = 0
+    plausibility: list[str] = Field(default=[])
+    senses: list[str] = Field(default=[])
     semcor: bool = False
     paper_tables: bool = False
 

@@ -15,8 +15,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ifsm.base import code, digests
-from ifsm.base.arrays import Floats, Ints, ratio
+from ifsm.base.arrays import Floats, Ints, Ragged, offsets_of, ratio, run_starts, sums_by
 from ifsm.base.notices import notify, track
+from ifsm.build.credit import Credit, credit_in_triples
 from ifsm.corpus.casing import recased
 from ifsm.corpus.lemmas import Lemma, Lemmatizer
 from ifsm.corpus.nltk_corpora import untagged
@@ -28,6 +29,7 @@ from ifsm.data.cache import cached
 from ifsm.lexicon import wordnet
 from ifsm.lexicon.lexicon import Lexicon, word_key
 from ifsm.lexicon.resolver import Resolver
+from ifsm.model.context.disambiguation import text_of_triples
 from ifsm.model.model import Model
 from ifsm.store.schemas import SLOTS
 
@@ -64,34 +66,56 @@ class SenseResults:
 
 
 def sense_accuracy(model: Model, triples: Sequence[TaggedTriple]) -> SenseResults:
-    """The best reading of each triple against its tags, beside three baselines.
+    """The best reading of each triple against its tags, beside baselines and split credit.
 
     Equally good readings share the credit. Taking the first would use WordNet's order of senses.
     """
-    vocabulary = model.parts.vocabulary
-    words = vocabulary.lexicon.word_ids
-    rows = []
-    for triple in triples:
-        terms = [vocabulary.concepts + words[word_key(word.lemma, word.pos)] for word in triple]
-        readings, probability = model.disambiguator.probabilities(terms)
-        best = _best(probability)
-        row = np.zeros(5)
-        for slot, term, word in zip(SLOTS, terms, triple, strict=True):
-            senses = vocabulary.senses[term]
-            if len(senses) > 1:
-                right = np.array([vocabulary.name(sense) in word.synsets for sense in senses])
-                in_reading = np.isin(readings[slot][best], senses[right]).mean()
-                by_share = right[_best(vocabulary.sense_shares(term))].mean()
-                row += [1, in_reading, by_share, right.mean(), right[0]]
-        rows.append(row)
-    places = [place for place, row in enumerate(rows) if row[0]]
-    ambiguous, *counts = np.array(rows).reshape(-1, 5)[places].T
-    methods = ("disambiguate", "sense shares", "random sense", "first sense")
-    return SenseResults(places, ambiguous, dict(zip(methods, counts, strict=True)))
+    vocabulary, space = model.parts.vocabulary, model.in_context.space
+    ids, in_order = vocabulary.lexicon.word_ids, [(s, v, o) for v, s, o in triples]
+    tagged = list(chain.from_iterable(in_order))
+    words = np.array([ids[word_key(word.lemma, word.pos)] for word in tagged], int)
+    terms = (vocabulary.concepts + words).reshape(-1, len(SLOTS))
+    is_open = vocabulary.senses.lengths[terms.ravel()] > 1
+
+    def sums(word: Ints, concepts: Ints, credit: Floats) -> Floats:
+        """For each triple, the credit that its words with several senses give the right ones."""
+        names = zip(word.tolist(), map(vocabulary.name, concepts.tolist()), strict=True)
+        is_right = np.array([name in tagged[w].synsets for w, name in names], bool)
+        return sums_by(word // len(SLOTS), credit * (is_right & is_open[word]), len(terms))
+
+    word, sense = vocabulary.senses.entries(terms.ravel())
+    concepts, shares = vocabulary.senses.values[sense], vocabulary.term_shares[sense]
+    blocks = model.in_context.disambiguator.tagger.blocks(text_of_triples(terms.tolist()))
+    read = (
+        sums(b.words[b.of], b.concepts, _shared_by_best(b.probabilities(), b.of)) for b in blocks
+    )
+    # A row for each slot, as the expansion has them.
+    rows, context = (
+        np.arange(terms.size).reshape(terms.shape).T,
+        model.manifest.config["expand"]["context"],
+    )
+    own = Credit(Ragged(offsets_of(np.bincount(word)), concepts), shares)
+    split = credit_in_triples(own, rows, np.ones(len(terms), bool), space.dictionary, context)
+    right = {
+        "disambiguate": sum(read, np.zeros(len(terms))),
+        "sense shares": sums(word, concepts, _shared_by_best(shares, word)),
+        "split credit": sums(
+            rows.ravel()[split.concepts.rows], split.concepts.values, split.shares
+        ),
+        "random sense": sums(word, concepts, 1 / np.bincount(word)[word]),
+        "first sense": sums(word, concepts, 1.0 * (np.diff(word, prepend=-1) > 0)),
+    }
+    ambiguous = is_open.reshape(terms.shape).sum(axis=1) * 1.0
+    places = np.flatnonzero(ambiguous)
+    return SenseResults(
+        places.tolist(), ambiguous[places], {m: r[places] for m, r in right.items()}
+    )
 
 
-def _best(values: Floats) -> Ints:
-    return np.flatnonzero(values >= values.max() * (1 - 1e-9))
+def _shared_by_best(values: Floats, word: Ints) -> Floats:
+    is_best = values >= np.maximum.reduceat(values, run_starts(word))[word] * (1 - 1e-6)
+    shared: Floats = is_best / np.bincount(word, is_best)[word]
+    return shared
 
 
 def semcor_triples() -> list[TaggedTriple]:

@@ -33,3 +33,16 @@ LIGHT_WORDS = FUNCTION_WORDS | frozenset(
 )
 # These are what "United States" and "born in" leave behind.
 LIGHT_WORDS |= {"unite", "bear"}
+
+# A closed list, because a parser hangs anything under `prep` now and then.
+PREPOSITIONS = frozenset(
+    """
+    about above across after against along among around as at before behind below beneath beside
+    between beyond by despite down during for from in inside into like near of off on onto outside
+    over past since through throughout to toward towards under until up upon via with within without
+    """.split()  # noqa: SIM905
+)
+DETERMINERS = frozenset(
+    "a an the this these those each every another any some no my our your his her its their".split()  # noqa: SIM905
+)
+OBJECT_PRONOUNS = frozenset({"me", "us", "him", "it", "them"})

@@ -9,6 +9,8 @@ from ifsm.lexicon.lexicon import Lexicon
 HALF_KEY = 2.0
 HALF_TRUSTED_USES = 20
 STEEPNESS = 1.5
+# The mean ownness of the running words of an encyclopedia, and of a field's papers.
+GENERAL, SPECIALISED = 0.17, 0.33
 
 
 def general_shares(lexicon: Lexicon) -> Floats:
@@ -23,3 +25,9 @@ def ownness(lexicon: Lexicon, frequency: Floats | Ints) -> Floats:
     ) ** STEEPNESS
     own: Floats = odds / (1 + odds) * frequency / (frequency + HALF_TRUSTED_USES)
     return own
+
+
+def specialisation(lexicon: Lexicon, frequency: Floats | Ints) -> float:
+    """From 0 for general English, whose key words are chance, to 1 for the text of one field."""
+    mean = ratio(ownness(lexicon, frequency) @ frequency, frequency.sum())
+    return float(np.interp(mean, (GENERAL, SPECIALISED), (0, 1)))

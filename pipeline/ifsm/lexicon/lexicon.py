@@ -16,6 +16,7 @@ PARTS_OF_SPEECH = {"n": "noun", "v": "verb", "a": "adjective", "r": "adverb"}
 POS_CODES = {letter: code for code, letter in enumerate(PARTS_OF_SPEECH)}
 POS_LETTERS = tuple(PARTS_OF_SPEECH)
 NO_POS = -1
+NO_WORD = -1
 MOST_CHOSEN_TERMS = 1_000
 LIFE_DATES = re.compile(r"\([^()]*\d{3}[^()]*\)\s*$")
 
@@ -212,6 +213,13 @@ class Lexicon:
             senses = range(0) if word is None else range(offsets[word], offsets[word + 1])
             rows.append([sense for sense in senses if fits_name[sense] or not is_name(form)])
         return Ragged.from_rows(rows)
+
+    def words_meant(self, words: Iterable[tuple[str, str]]) -> Ints:
+        """The word that has the senses of `senses_of`, or `NO_WORD`."""
+        senses = self.senses_of(words)
+        found = np.full(len(senses), NO_WORD)
+        found[senses.rows] = self.senses.rows[senses.values]
+        return found
 
 
 @dataclass(frozen=True, eq=False)

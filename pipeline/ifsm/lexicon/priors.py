@@ -2,13 +2,16 @@
 
 import numpy as np
 
-from ifsm.base.arrays import Floats, sums_by
-from ifsm.lexicon.lexicon import Lexicon, Origin
+from ifsm.base.arrays import Floats, Ints, sums_by
+from ifsm.lexicon.lexicon import POS_CODES, Lexicon, Origin
 from ifsm.lexicon.offensive import offensive_in
 
 # "Cat" seldom means the make of tractor.
 NAME_WEIGHT = 0.1
 PLAIN_WEIGHT = 200
+TRANSLATION_POWER = 2
+# A word is likelier to mean a concept that is named after it.
+OWN_NAME_WEIGHT = 2
 
 
 def prior_shares(lexicon: Lexicon) -> Floats:
@@ -31,3 +34,23 @@ def prior_shares(lexicon: Lexicon) -> Floats:
     is_plain |= has_synonyms & (not lexicon.has_thesaurus)
     weights = np.where(defined, others * np.where(is_plain, PLAIN_WEIGHT, 1), weights)
     return lexicon.senses.normalised(weights)
+
+
+def with_translations(lexicon: Lexicon, shares: Floats, languages: Ints) -> Floats:
+    """The shares, moved towards the concepts that many `languages` have a word for.
+
+    Tag counts are few and come from one corpus. Those who translated WordNet began with what their
+    readers would need, so their choices are a second count. For verbs it says nothing more.
+    """
+    senses, concepts = lexicon.senses, lexicon.senses.values
+    lemmas = list(lexicon.lemmas)
+    keys = (key[:-2] for key in lexicon.words.take(senses.rows))
+    is_named_so = np.array(
+        [lemmas[c] == key for c, key in zip(concepts.tolist(), keys, strict=True)]
+    )
+    power = TRANSLATION_POWER * (lexicon.pos[concepts] != POS_CODES["v"])
+    factors = (1 + languages[concepts]) ** power * np.where(is_named_so, OWN_NAME_WEIGHT, 1)
+    of_wordnet = shares * (lexicon.origin[concepts] == Origin.WORDNET)
+    together = sums_by(senses.rows, of_wordnet, len(senses))[senses.rows]
+    moved: Floats = shares - of_wordnet + together * senses.normalised(of_wordnet * factors)
+    return moved

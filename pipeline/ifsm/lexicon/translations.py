@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 
 from ifsm.base import code, digests
+from ifsm.base.arrays import Ints
 from ifsm.data import nltk_data
 from ifsm.data.cache import cached
 from ifsm.lexicon.lexicon import Lexicon
@@ -29,6 +30,12 @@ def load_translations(lexicon: Lexicon) -> pl.DataFrame:
         cached(f"translations-{fingerprint()}", _compile, __name__) / NAMES_FILE, glob=False
     )
     return names.join(_concepts(lexicon), "id").select("name", "concept").unique().sort(pl.all())
+
+
+def count_languages(lexicon: Lexicon) -> Ints:
+    """How many languages have a word for each concept."""
+    named = load_translations(lexicon).select("concept", pl.col("name").str.slice(0, 3)).unique()
+    return np.bincount(named["concept"].to_numpy(), minlength=len(lexicon.dag))
 
 
 def _concepts(lexicon: Lexicon) -> pl.DataFrame:

@@ -12,6 +12,7 @@ from ifsm.model.forms import Meaning
 from ifsm.model.vocabulary import Vocabulary
 
 FAMILIAR_FREQUENCY = 2
+COMMON_FREQUENCY = 5
 
 
 class Ambiguous(NamedTuple):
@@ -55,6 +56,14 @@ class Candidates:
             is_name = query.term < vocabulary.concepts or lexicon.word_is_name[query.word]
             chosen &= self.familiar & (~lexicon.word_is_name | is_name)
         return vocabulary.concepts + np.flatnonzero(chosen)
+
+    def common(self, pos: str) -> Ints:
+        """The words that the corpus uses often enough to suggest them."""
+        lexicon, vocabulary = self._lexicon, self._vocabulary
+        chosen = (vocabulary.frequency >= self._least_count) | self._own_terms
+        if not self._least_count:
+            chosen = (vocabulary.frequency >= COMMON_FREQUENCY) & ~lexicon.word_is_name
+        return vocabulary.concepts + np.flatnonzero(chosen & (lexicon.word_pos == POS_CODES[pos]))
 
     def decent(self, query: Meaning, terms: Ints) -> Ints:
         """Without the terms that are offensive, or would be beside the query."""

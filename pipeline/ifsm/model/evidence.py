@@ -33,7 +33,7 @@ def with_examples(parts: Parts, feature: Feature, number: int, terms: Sequence[i
         found.append(int(usage.examples[span][place]))
     if not (sentences := [sentence for sentence in dict.fromkeys(found) if sentence >= 0]):
         return feature
-    (text, source), *other = (_sentence(parts, sentence) for sentence in sentences)
+    (text, source), *other = (sentence_at(parts, sentence) for sentence in sentences)
     words, second = tuple(map(parts.vocabulary.written, terms)), next(iter(other), None)
     return replace(feature, words=words, example=text, example_source=source, other_example=second)
 
@@ -63,7 +63,7 @@ def with_support(
     near = np.max(each, axis=0)
     order = largest(near * (1 + 0.1 * np.log1p(evidence.amounts[seen])), None)
     supporting = list(dict.fromkeys(words[order[near[order] >= LEAST_NEARNESS]].tolist()))
-    text, source = _sentence(parts, evidence.sentences[seen[order[0]]])
+    text, source = sentence_at(parts, evidence.sentences[seen[order[0]]])
     names = (vocabulary.written(vocabulary.concepts + w) for w in supporting[:SUPPORTING_WORDS])
     return replace(feature, words=tuple(names), example=text, example_source=source)
 
@@ -97,7 +97,7 @@ def common_names(parts: Parts, a: int, b: int) -> list[str]:
     return list(found.values())
 
 
-def _sentence(parts: Parts, number: int) -> tuple[str, str]:
+def sentence_at(parts: Parts, number: int) -> tuple[str, str]:
     statistics = parts.statistics
     text = shorten(statistics.sentences[number], LONGEST_EXAMPLE, placeholder="...")
     return text, statistics.sentence_sources[number]

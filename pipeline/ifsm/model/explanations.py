@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ifsm.base.arrays import largest, ratio
-from ifsm.lexicon.lexicon import Origin
+from ifsm.lexicon.lexicon import Lexicon, Origin
 from ifsm.lexicon.offensive import masked
 from ifsm.model.forms import Meaning
 from ifsm.model.parts import CORPUS_SOURCES, Parts
@@ -126,13 +126,11 @@ class Explainer:
 
     def _sense(self, concept: int, share: float) -> Sense:
         vocabulary, lexicon = self.parts.vocabulary, self.parts.vocabulary.lexicon
-        definition, origin = lexicon.definitions[concept], Origin(lexicon.origin[concept])
-        if not (self.offensive or origin == Origin.USER):
-            definition = masked(AUTHOR.sub("", definition), lexicon)
+        origin = Origin(lexicon.origin[concept])
         parents = [p for p in lexicon.dag.parents[concept].tolist() if lexicon.names[p]]
         return Sense(
             vocabulary.name(concept),
-            definition or DEFINITIONS.get(origin, ""),
+            definition_of(lexicon, concept, self.offensive),
             share,
             [
                 vocabulary.name(p)
@@ -230,6 +228,13 @@ class Explainer:
                 weights = weights * ~np.isin(features, space.row(lacking)[0])
             found += judge.reasons(source, space, features, weights, top)
         return [replace(f, holder=name) for f in _ranked(found, top)]
+
+
+def definition_of(lexicon: Lexicon, concept: int, offensive: bool = False) -> str:
+    definition, origin = lexicon.definitions[concept], Origin(lexicon.origin[concept])
+    if not (offensive or origin == Origin.USER):
+        definition = masked(AUTHOR.sub("", definition), lexicon)
+    return definition or DEFINITIONS.get(origin, "")
 
 
 def _ranked(features: list[Feature], top: int | None) -> list[Feature]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import islice, product
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, overload
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from ifsm.base.errors import InputError, RunError, UnknownTermError, choose
 from ifsm.base.notices import track
 from ifsm.files.frames import is_frame, tuples_of
 from ifsm.lexicon.resolver import pos_letter
+from ifsm.model.context.results import Plausibility, Reading, TaggedWord
 from ifsm.model.explanations import Explainer
 from ifsm.model.forms import UNKNOWN, Meaning, PartsOfSpeech
 from ifsm.model.key_terms import KINDS, Term, key_terms
@@ -30,11 +31,12 @@ from ifsm.store.manifest import (
 )
 
 if TYPE_CHECKING:
-    from ifsm.model.disambiguation import Disambiguator, Reading
+    from ifsm.model.context.answers import InContext
     from ifsm.model.export import FeatureMatrix
     from ifsm.store.tables import Tables
 
 Words = str | Iterable[str]
+Split = Iterable[Iterable[tuple[str, str | None]]]
 
 
 def load(folder: str | os.PathLike[str] = DEFAULT_FOLDER) -> "Model":
@@ -263,10 +265,57 @@ class Model:
         """The word's senses, the commonest first, or for a word that WordNet lacks its place."""
         return Explainer(self.parts, offensive).senses(self.parts.vocabulary.meanings(word, pos))
 
-    def disambiguate(self, subject: str, verb: str, object: str, topn: int = 5) -> list["Reading"]:
-        """The most plausible senses of a surface triple, with the evidence."""
+    def plausibility(
+        self,
+        *,
+        verb: Words | None = None,
+        subject: Words | None = None,
+        object: Words | None = None,
+        adjective: Words | None = None,
+        noun: Words | None = None,
+        topn: int = 10,
+    ) -> Any:
+        """From 0 to 1, how well a subject, an object or both suit a verb, or an adjective a noun.
+
+        Lists of words give an array, with NaN for an unknown one. A slot of "?", or a single word,
+        gives a list of the `topn` likeliest fillers.
+        """
         _require_positive(topn=topn)
-        return self.disambiguator.readings(subject, verb, object, topn)
+        slots = {"subject": subject, "verb": verb, "object": object}
+        return self.in_context.questions.answer(
+            slots | {"adjective": adjective, "noun": noun}, topn
+        )
+
+    def explain_plausibility(
+        self,
+        *,
+        verb: str | None = None,
+        subject: str | None = None,
+        object: str | None = None,
+        adjective: str | None = None,
+        noun: str | None = None,
+    ) -> Plausibility:
+        """The score's parts, with the classes, seen words and sentences behind each."""
+        slots = {"subject": subject, "verb": verb, "object": object}
+        return self.in_context.questions.explain(slots | {"adjective": adjective, "noun": noun})
+
+    @overload
+    def tag_senses(self, text: str) -> list[TaggedWord]: ...
+    @overload
+    def tag_senses(self, text: Split) -> list[list[str | None]]: ...
+    def tag_senses(self, text: str | Split) -> list[TaggedWord] | list[list[str | None]]:
+        """The sense of each content word of one document, with its probability and cues.
+
+        Sentences of (word, part of speech or None) give the same shape, of synsets' names or None.
+        """
+        if isinstance(text, str):
+            return self.in_context.tag(text, self.manifest.config["extract"]["model"])
+        return self.in_context.disambiguator.of_split(text)
+
+    def disambiguate(self, subject: str, verb: str, object: str, topn: int = 5) -> list[Reading]:
+        """The likeliest senses of a surface triple, with the evidence."""
+        _require_positive(topn=topn)
+        return self.in_context.readings(subject, verb, object, topn)
 
     def feature_matrix(
         self, terms: Iterable[str] | None = None, pos: str | None = None
@@ -297,10 +346,12 @@ class Model:
         return Tables(self._location, self.manifest)
 
     @cached_property
-    def disambiguator(self) -> "Disambiguator":
-        from ifsm.model.disambiguation import Disambiguator
+    def in_context(self) -> "InContext":
+        from ifsm.model.context.answers import InContext
+        from ifsm.store.knowledge import open_knowledge
 
-        return Disambiguator(Explainer(self.parts), self.tables)
+        knowledge = open_knowledge(self._location, self.manifest, self.parts.vocabulary.lexicon)
+        return InContext(self.parts, knowledge, self.tables)
 
     def _require_score(self, text: str, pieces: Pieces, measure: str) -> None:
         if np.isnan(score_pieces(pieces, pieces, self.parts.measure(measure))):

@@ -18,6 +18,7 @@ from ifsm.lexicon.languages import CONFIRMING_FAMILIES
 from ifsm.lexicon.lexicon import LINK_KINDS, POS_CODES, POS_LETTERS
 from ifsm.lexicon.offensive import offends
 from ifsm.lexicon.titles import TITLE_OF_ROOT
+from ifsm.model.classes import BROAD_BUT_PLAIN, is_telling
 from ifsm.model.evidence import common_names, nearness, with_examples, with_support
 from ifsm.model.parts import Parts
 from ifsm.model.results import Feature
@@ -32,13 +33,6 @@ ROOTS = (TITLE_OF_ROOT, "(other)")
 TRIES_FOR_EACH = 12
 CLASS_SOURCES = (DISTINCTIVE, "taxonomy")
 LANGUAGES_SHOWN = 3
-# A class with more of all concepts than this, such as "whole" or "abstraction", tells nothing.
-BROADEST_CLASS = 0.04
-BROADEST_VERB = 0.006
-BROAD_BUT_PLAIN = "person.n.01"
-# WordNet's other topmost classes are terms of art: to it, a debt is a "possession".
-TOPMOST = "noun.Tops"
-PLAIN_TOPMOST = {"animal", "plant", "food", "feeling", "location", "shape", "event", "process"}
 SIBLINGS = 1 / 3
 COUSINS = 1 / 4
 SHORTEST_ROOT = 3
@@ -260,17 +254,11 @@ class Judge:
         concept = self._concept(feature)
         # A phrase has features of its modifiers too, and is no kind of those.
         is_class = (
-            concept is not None and self._is_narrow(concept) and self._is_above(concept, senses)
+            concept is not None
+            and is_telling(self._lexicon, concept)
+            and self._is_above(concept, senses)
         )
         return feature if is_class else None
-
-    def _is_narrow(self, concept: int) -> bool:
-        lexicon = self._lexicon
-        broadest = BROADEST_VERB if lexicon.pos[concept] == POS_CODES["v"] else BROADEST_CLASS
-        is_narrow = lexicon.dag.information[concept] >= -np.log(broadest)
-        if lexicon.supersense_names[lexicon.supersense[concept]] == TOPMOST:
-            is_narrow &= lexicon.lemmas[concept] in PLAIN_TOPMOST
-        return is_narrow or lexicon.names[concept] == BROAD_BUT_PLAIN
 
     def _is_above(self, concept: int, senses: Senses) -> bool:
         return all(concept in self._lexicon.dag.ancestors[sense] for sense in senses)
@@ -278,7 +266,11 @@ class Judge:
     def _link(self, feature: Feature, senses: Senses) -> Feature | None:
         concept = self._concept(feature)
         # What is above all the senses, the taxonomy says better.
-        if concept is None or not self._is_narrow(concept) or self._is_above(concept, senses):
+        if (
+            concept is None
+            or not is_telling(self._lexicon, concept)
+            or self._is_above(concept, senses)
+        ):
             return None
         is_near = nearness(self._lexicon, np.array(senses), concept).min() >= SIBLINGS
         count = self._tag_count(feature.label.partition(": ")[2])

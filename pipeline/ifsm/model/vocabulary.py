@@ -55,6 +55,12 @@ class Vocabulary:
         words, own = self.lexicon.senses.only(~self.offensive.incidental), np.arange(self.concepts)
         return Ragged(np.append(own, self.concepts + words.offsets), np.append(own, words.values))
 
+    @cached_property
+    def term_shares(self) -> Floats:
+        """For each value of `senses`."""
+        of_words = self.shares[~self.offensive.incidental]
+        return self.senses.normalised(np.append(np.ones(self.concepts), of_words))
+
     def sense_shares(self, term: int) -> Floats:
         if term < self.concepts:
             return np.ones(1)

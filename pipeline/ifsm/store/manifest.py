@@ -22,6 +22,8 @@ LOCK_FILE = "ifsm.lock"
 LEDGER_FILE = "ifsm-experiment.json"
 TABLE_FILE = re.compile(r"(\w+)(/part-\d+)?\.parquet")
 MALFORMED = (ValueError, TypeError, KeyError, AttributeError)
+# Steps whose arrays a model maps only when a query needs them.
+OPENED_LATER = ("dictionary", "combinations")
 SECTIONS_FOR_QUERIES = {"corpus": list, "features": dict, "similarity": dict}
 
 
@@ -122,8 +124,8 @@ def read_manifest(folder: Path, name: str = MANIFEST_FILE) -> Manifest:
 
 def hold_tables(folder: Path, manifest: Manifest, reader: object) -> None:
     """Keep a rebuild from removing the tables for as long as `reader` may want them."""
-    for record in manifest.stages.values():
-        if any(name.endswith(".parquet") for name in record.files):
+    for step, record in manifest.stages.items():
+        if step in OPENED_LATER or any(name.endswith(".parquet") for name in record.files):
             hold(folder / record.folder / RECORD_FILE, reader)
 
 

@@ -3,11 +3,11 @@
 from typing import Any
 
 from ifsm.base.sparse import scale_columns, unit_rows
-from ifsm.build.definitions import Wording
 from ifsm.build.inheritance import OwnFeatures, labelled
 from ifsm.build.source import Source, rarity
 from ifsm.build.step import Job
 from ifsm.lexicon.lexicon import Inventory
+from ifsm.lexicon.wording import Wording
 
 EXAMPLE_WEIGHT = 0.3
 

@@ -14,7 +14,6 @@ from ifsm.base.sparse import (
     strongest,
     with_data,
 )
-from ifsm.build.definitions import Wording
 from ifsm.build.inheritance import OwnFeatures, SourceSettings, labelled
 from ifsm.build.source import Source
 from ifsm.build.step import Job
@@ -22,6 +21,7 @@ from ifsm.build.synonyms import pooling
 from ifsm.build.usage import positive_pmi
 from ifsm.lexicon.lexicon import Inventory
 from ifsm.lexicon.offensive import offensive_in
+from ifsm.lexicon.wording import Wording
 
 # A word in fewer entries than this has only its own definition for company.
 FEWEST_ENTRIES = 3

@@ -19,14 +19,14 @@ from ifsm.base.sparse import (
     with_data,
 )
 from ifsm.build.credit import split_credit
-from ifsm.build.graphs import ancestors
 from ifsm.build.inheritance import Occurrences, OwnFeatures, labelled
 from ifsm.build.source import Source
 from ifsm.build.step import Job
 from ifsm.build.steps import contexts as contexts_step
 from ifsm.build.steps import extract
-from ifsm.build.usage import NO_WORD, Contexts, lexicon_words, positive_pmi
-from ifsm.lexicon.lexicon import Inventory
+from ifsm.build.usage import Contexts, lexicon_words, positive_pmi
+from ifsm.lexicon.graphs import ancestors
+from ifsm.lexicon.lexicon import NO_WORD, Inventory
 
 POOLING_DECAY = 0.25
 CONTEXTS_OF_CLASS = 400

@@ -6,10 +6,10 @@ import numpy as np
 
 from ifsm.base.arrays import Floats
 from ifsm.base.sparse import Matrix, matrix_of, scale_columns, unit_rows
-from ifsm.build.graphs import NEAR_LINKS, ancestors, linked
 from ifsm.build.inheritance import OwnFeatures
 from ifsm.build.source import Source, naming
 from ifsm.build.step import Job
+from ifsm.lexicon.graphs import NEAR_LINKS, ancestors, linked
 from ifsm.lexicon.lexicon import Inventory
 
 LINK_DECAY = 0.5

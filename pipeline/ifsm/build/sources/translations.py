@@ -23,11 +23,11 @@ from ifsm.base.sparse import (
     values_at,
     with_data,
 )
-from ifsm.build.graphs import NEAR_LINKS, ancestors, kept_decent, linked
 from ifsm.build.inheritance import OwnFeatures
 from ifsm.build.source import Source, naming, rarity
 from ifsm.build.step import Job
 from ifsm.hierarchy.dag import ROOT
+from ifsm.lexicon.graphs import NEAR_LINKS, ancestors, kept_decent, linked
 from ifsm.lexicon.languages import CONFIRMING_FAMILIES, FAMILY_OF
 from ifsm.lexicon.lexicon import POS_CODES, Inventory, Lexicon, Origin
 from ifsm.lexicon.translations import fingerprint, load_translations

@@ -2,17 +2,20 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Annotated
 
 import numpy as np
 import polars as pl
 import pyarrow as pa
+from pydantic import Field
 
 from ifsm.base.arrays import Flags, Floats, Ints, Ragged, merge_rows, partitions, sums_by
 from ifsm.base.tables import as_lists
-from ifsm.build.credit import Credit, split_credit
+from ifsm.build.credit import credit_in_triples, split_credit
 from ifsm.build.step import Job, Step, arrays_in
-from ifsm.build.steps import extract
+from ifsm.build.steps import dictionary, extract
 from ifsm.build.steps import senses as senses_step
+from ifsm.lexicon.dictionary import Dictionary
 from ifsm.lexicon.lexicon import Inventory
 from ifsm.settings import TRIPLE_TYPES, Section, TripleTypes
 from ifsm.store.manifest import Report
@@ -23,6 +26,7 @@ ROWS_IN_PARTITION = 1_000_000
 
 class Settings(Section):
     types: TripleTypes
+    context: Annotated[float, Field(ge=0, le=100)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,21 +36,26 @@ class Candidates:
     type: Ints
     frequency: Ints
     words: Ints
-    """One row for each slot: the triple's word there, as a row of `credit`."""
-    credit: Credit
+    """One row for each slot: the triple's word there, as a number."""
+    credit: Ragged
+    """For each slot of each expanded triple, slot by slot, the concepts that get credit."""
+    shares: Floats
     expanded: Flags
+
+    def of_slot(self, slot: int, triples: Ints) -> tuple[Ints, Ints]:
+        return self.credit.entries(slot * len(self.type) + triples)
 
     def rows_of_verb(self, concepts: int) -> Floats:
         """For each verb concept, how many deep triples it is in before they are merged."""
-        senses = self.credit.concepts
-        rows = self.expanded * senses.lengths[self.words[1]] * senses.lengths[self.words[2]]
-        rows_of_word = sums_by(self.words[0], rows, len(senses))
-        return sums_by(senses.values, rows_of_word[senses.rows], concepts)
+        lengths = self.credit.lengths.reshape(len(SLOTS), -1)
+        rows = np.repeat(lengths[1] * lengths[2], lengths[0])
+        return sums_by(self.credit.values[: len(rows)], rows, concepts)
 
 
 def build(job: Job[Settings]) -> Report:
     inventory = job.arrays(senses_step.STEP, Inventory)
-    candidates, drops = find_candidates(job.frame(extract.STEP, "surface"), inventory, job.settings)
+    surface, entries = job.frame(extract.STEP, "surface"), job.arrays(dictionary.STEP, Dictionary)
+    candidates, drops = find_candidates(surface, inventory, entries, job.settings)
     job.save(candidates)
     job.write("types", pl.DataFrame({"name": TRIPLE_TYPES}).with_row_index("type"))
     parts = partitions(candidates.rows_of_verb(len(inventory.lexicon.dag)), ROWS_IN_PARTITION)
@@ -64,7 +73,7 @@ def _partition(folder: Path, verbs: Ints) -> pa.Table:
 
 
 def find_candidates(
-    surface: pl.DataFrame, inventory: Inventory, settings: Settings
+    surface: pl.DataFrame, inventory: Inventory, entries: Dictionary, settings: Settings
 ) -> tuple[Candidates, dict[str, int]]:
     """The candidates, and how many surface triples are left out for each reason."""
     slots = pl.concat(
@@ -87,20 +96,19 @@ def find_candidates(
     }
     codes = {kind: code for code, kind in enumerate(TRIPLE_TYPES)}
     kinds = surface["type"].replace_strict(codes, default=0, return_dtype=pl.Int8).to_numpy()
-    return Candidates(kinds, surface["frequency"].to_numpy(), words, credit, expanded), drops
+    own = credit_in_triples(credit, words, expanded, entries, settings.context)
+    frequency = surface["frequency"].to_numpy()
+    return Candidates(kinds, frequency, words, own.concepts, own.shares, expanded), drops
 
 
 def expand(candidates: Candidates, verbs: Ints) -> pa.Table:
     """The merged deep triples whose verb is one of the concepts `verbs`."""
-    senses, shares = candidates.credit.concepts, candidates.credit.shares
-    in_partition = np.isin(senses.values, verbs)
-    has_verb = sums_by(senses.rows, in_partition, len(senses)) > 0
-    surface = np.flatnonzero(candidates.expanded & has_verb[candidates.words[0]])
-
-    row, sense = senses.entries(candidates.words[0][surface])
-    surface, chosen = surface[row[in_partition[sense]]], [sense[in_partition[sense]]]
-    for words in candidates.words[1:]:
-        row, sense = senses.entries(words[surface])
+    senses, shares = candidates.credit, candidates.shares
+    of_verbs = senses.values[: senses.offsets[len(candidates.type)]]
+    chosen = [np.flatnonzero(np.isin(of_verbs, verbs))]
+    surface = np.searchsorted(senses.offsets, chosen[0], "right") - 1
+    for slot in (1, 2):
+        row, sense = candidates.of_slot(slot, surface)
         surface, chosen = surface[row], [*(earlier[row] for earlier in chosen), sense]
 
     occurrences = candidates.frequency[surface]
@@ -118,4 +126,4 @@ def expand(candidates: Candidates, verbs: Ints) -> pa.Table:
     )
 
 
-STEP = Step("expand", build, (extract.STEP, senses_step.STEP))
+STEP = Step("expand", build, (extract.STEP, senses_step.STEP, dictionary.STEP))

@@ -3,16 +3,18 @@
 from collections import Counter
 from collections.abc import Iterable
 
+import polars as pl
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 from ifsm.base.arrays import ratio
 from ifsm.base.notices import track
 from ifsm.build.step import Job, Step
-from ifsm.build.steps import abstract
+from ifsm.build.steps import abstract, expand, group, senses
 from ifsm.settings import Amount, Count, Section
+from ifsm.store.combinations import abstract_triples_in
 from ifsm.store.manifest import Report
-from ifsm.store.schemas import SLOTS
+from ifsm.store.schemas import SLOTS, group_of
 
 
 class Settings(Section):
@@ -25,6 +27,11 @@ def build(job: Job[Settings]) -> Report:
     tables = (pq.ParquetFile(file).read() for file in track(files, "filter", len(files)))
     filtered, drops = filter_triples(tables, job.settings)
     job.write("filtered", filtered)
+    groups = group_of(job.table(group.STEP, "groups"), len(job.table(senses.STEP, "concepts")))
+    triples = pl.DataFrame(filtered.select(["type", *SLOTS, "frequency"]))
+    job.save(
+        abstract_triples_in(triples, job.frame(expand.STEP, "types")["name"].to_list(), groups)
+    )
     return Report({"filtered triples": len(filtered)}, dict(drops))
 
 
@@ -47,4 +54,4 @@ def filter_triples(
     return kept.append_column("score", pa.array(score)).sort_by(order), drops
 
 
-STEP = Step("filter", build, (abstract.STEP,))
+STEP = Step("filter", build, (senses.STEP, expand.STEP, group.STEP, abstract.STEP))

@@ -5,7 +5,7 @@ McCarthy et al. (2004). In financial news "share" is used like "stock" and "bond
 as a security.
 """
 
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 import polars as pl
@@ -20,8 +20,10 @@ from ifsm.build.steps import contexts, extract, profiles
 from ifsm.build.steps import lexicon as lexicon_step
 from ifsm.build.steps import terms as terms_step
 from ifsm.build.usage import Contexts, Usage, closeness, lexicon_words
+from ifsm.lexicon.keyness import ownness, specialisation
 from ifsm.lexicon.lexicon import POS_CODES, POS_LETTERS, Inventory, Lexicon, Origin
-from ifsm.lexicon.priors import prior_shares
+from ifsm.lexicon.priors import prior_shares, with_translations
+from ifsm.lexicon.translations import count_languages
 from ifsm.settings import Amount, Section, Size
 from ifsm.store.manifest import Report
 
@@ -30,6 +32,7 @@ ROUNDS = 3
 ABSTENTION = 0.02
 # However large the corpus, a sense that it never shows keeps a little of its prior.
 MOST_TRUST = 20
+TRUST_IN_GENERAL_TEXT = 0.01
 EVIDENCE_WORDS = 5
 LEAST_SHOWN_VOTE = 0.1
 
@@ -41,12 +44,20 @@ class Settings(Section):
     min_count: Size
 
 
-def build(job: Job[Settings]) -> Report:
+class Estimate(NamedTuple):
+    settings: Settings
+    translations: str = ""
+    """The fingerprint of the translations, if the model uses them."""
+
+
+def build(job: Job[Estimate]) -> Report:
     lexicon, words = job.arrays(lexicon_step.STEP, Lexicon), job.frame(extract.STEP, "words")
-    counts, settings = job.arrays(contexts.STEP, Contexts), job.settings
+    counts, settings = job.arrays(contexts.STEP, Contexts), job.settings.settings
     usage = Usage.of(lexicon_words(lexicon, words), len(lexicon.words), words, counts)
     uniform = lexicon.senses.normalised(np.ones(len(lexicon.senses.values)))
     prior = prior_shares(lexicon) if settings.prior == "tagged" else uniform
+    if settings.prior == "tagged" and job.settings.translations:
+        prior = with_translations(lexicon, prior, count_languages(lexicon))
     shares, voters = _reestimated(lexicon, prior, usage, settings)
     found = Discovery.of_nothing(Inventory(lexicon, shares))
     if settings.infer:
@@ -81,6 +92,10 @@ def _reestimated(
     strength = ratio(strength, sums_by(word, strength, len(senses))[word])
     # A word seen often has better neighbours, so they weigh more against the prior.
     trust = (settings.adapt * usage.frequency).clip(max=MOST_TRUST)
+    if settings.prior == "tagged":
+        # Tag counts know general English better than the votes do.
+        least = max(specialisation(lexicon, usage.frequency), TRUST_IN_GENERAL_TEXT)
+        trust *= ownness(lexicon, usage.frequency).clip(min=least)
 
     vote, sense = senses.entries(word)
     shares = prior
@@ -134,4 +149,4 @@ def _senses_table(
 
 
 NEEDS = (lexicon_step.STEP, extract.STEP, terms_step.STEP, profiles.STEP, contexts.STEP)
-STEP = Step("senses", build, NEEDS)
+STEP = Step("senses", build, NEEDS, lambda own: [own.settings.model_dump(), own.translations])

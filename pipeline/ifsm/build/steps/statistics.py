@@ -14,9 +14,9 @@ from ifsm.build.steps import contexts as contexts_step
 from ifsm.build.steps import extract, senses
 from ifsm.build.steps import sentences as sentences_step
 from ifsm.build.steps import terms as terms_step
-from ifsm.build.usage import NO_WORD, Contexts, Usage, lexicon_words
+from ifsm.build.usage import Contexts, Usage, lexicon_words
 from ifsm.hierarchy.dag import ROOT
-from ifsm.lexicon.lexicon import Inventory, Lexicon
+from ifsm.lexicon.lexicon import NO_WORD, Inventory, Lexicon
 from ifsm.store.arrays import Statistics
 from ifsm.store.manifest import Report
 

@@ -10,9 +10,8 @@ from ifsm.build.step import Job, Step
 from ifsm.build.steps import profiles, senses
 from ifsm.build.steps import terms as terms_step
 from ifsm.build.synonyms import homes
-from ifsm.build.usage import NO_WORD
 from ifsm.lexicon.keyness import ownness
-from ifsm.lexicon.lexicon import POS_CODES, Inventory, Origin
+from ifsm.lexicon.lexicon import NO_WORD, POS_CODES, Inventory, Origin
 from ifsm.settings import Fraction, Section
 from ifsm.store.arrays import OwnUsage, Space
 from ifsm.store.manifest import Report

@@ -26,11 +26,11 @@ class Wording:
         self.columns: dict[str, int] = {}
         keys = lexicon.word_ids
         self.of_word = np.array([self.columns.setdefault(k[:-2], len(self.columns)) for k in keys])
-        self._column_of = cache(self._commonest_reading)
+        self.column_of = cache(self._commonest_reading)
 
     def of_texts(self, texts: Iterable[str]) -> Matrix:
         """1 for each lemma of each text."""
-        found = (set(map(self._column_of, WORD.findall(text.lower()))) for text in texts)
+        found = (set(map(self.column_of, WORD.findall(text.lower()))) for text in texts)
         rows = [[column for column in columns if column is not None] for columns in found]
         return from_ragged(Ragged.from_rows(rows), 1.0, len(self.columns))
 

@@ -1,0 +1,111 @@
+"""The words that follow each other in the lexicon's entries, as a stand-in for parsing them."""
+
+import re
+from collections.abc import Iterable
+from enum import IntEnum
+from typing import NamedTuple
+
+import numpy as np
+
+from ifsm.base.arrays import Ints, Ragged, merge_rows
+from ifsm.lexicon.combinations import DEPENDENT, HEAD, Combinations
+from ifsm.lexicon.function_words import DETERMINERS, OBJECT_PRONOUNS, PREPOSITIONS
+from ifsm.lexicon.lexicon import NO_WORD, Lexicon
+from ifsm.lexicon.morphology import lemmas_of
+from ifsm.lexicon.offensive import offensive_in
+from ifsm.lexicon.wording import Wording
+
+TOKEN = re.compile("[a-z]+|;")
+# The earlier word is the head of these two relations.
+BEFORE, JUST_BEFORE = "before", "just before"
+# For some grammatical relations: the order that stands for it, and the head's side in that.
+ORDERS = {
+    "subject": (BEFORE, DEPENDENT),
+    "object": (BEFORE, HEAD),
+    "adjective": (JUST_BEFORE, DEPENDENT),
+    "compound": (JUST_BEFORE, DEPENDENT),
+}
+MOST_TOKENS_APART = 4
+MOST_WORDS_APART = 2
+FORMS_OF_BE = {"be", "is", "are", "was", "were", "been", "being"}
+
+
+class Kind(IntEnum):
+    OTHER = 0
+    BREAK = 1
+    PAST = 2
+    BE = 3
+    OPENS_OBJECT = 4
+    BY = 5
+    PREPOSITION = 6
+
+
+class Tokens(NamedTuple):
+    concepts: Ints
+    words: Ints
+    kinds: Ints
+
+
+def in_entries(relation: str, side: int) -> tuple[str, int]:
+    """What stands for a side of a grammatical relation among these pairs, if anything does."""
+    order, of_head = ORDERS.get(relation, ("", HEAD))
+    return order, of_head ^ side
+
+
+def entry_pairs(lexicon: Lexicon, wording: Wording, usual: Ints) -> Combinations:
+    """`usual` has the word for each of the wording's columns."""
+    found, is_decent = [], ~offensive_in(lexicon).concepts
+    for texts, are_sentences in ((lexicon.definitions, False), (lexicon.examples, True)):
+        concepts, words, kinds = _tokens(texts, lexicon, wording, usual)
+        before, after = np.roll(kinds, 1), np.roll(kinds, -1)
+        # "Food eaten by cattle" has the order of "cattle eat food" turned round.
+        is_passive = (kinds == Kind.PAST) & (after != Kind.OPENS_OBJECT)
+        is_passive &= (before == Kind.BE) | (after == Kind.BY) | (not are_sentences)
+        clause, phrase = np.cumsum(kinds == Kind.BREAK), np.cumsum(kinds >= Kind.BY)
+        place = np.flatnonzero((words != NO_WORD) & is_decent[concepts])
+        for step in range(1, MOST_WORDS_APART + 1):
+            a, b = place[:-step], place[step:]
+            close = (clause[a] == clause[b]) & (b - a <= MOST_TOKENS_APART)
+            is_agent = is_passive[a] & (after[a] == Kind.BY)
+            joined = close & (is_agent | ((phrase[a] == phrase[b]) & ~is_passive[a]))
+            turned = is_agent | is_passive[b]
+            ends = np.where(turned, b, a)[joined], np.where(turned, a, b)[joined]
+            beside = close & (b - a == 1)
+            for relation, (first, second) in enumerate((ends, (a[beside], b[beside]))):
+                for side, own, other in ((HEAD, first, second), (DEPENDENT, second, first)):
+                    slots = np.full(len(own), 2 * relation + side)
+                    found.append((words[own], slots, words[other], concepts[own]))
+    *columns, concepts = map(np.concatenate, zip(*found, strict=True))
+    merged, first = merge_rows(columns)
+    examples = np.full(len(first), len(lexicon.dag))
+    np.minimum.at(examples, merged, concepts)
+    words, slots, partners = (column[first] for column in columns)
+    counts = np.bincount(merged)
+    return Combinations.of((BEFORE, JUST_BEFORE), words, slots, partners, counts, examples)
+
+
+def _tokens(texts: Iterable[str], lexicon: Lexicon, wording: Wording, usual: Ints) -> Tokens:
+    codes: dict[str, int] = {}
+    rows = Ragged.from_rows(
+        [
+            [codes.setdefault(t, len(codes)) for t in TOKEN.findall(f"{text.lower()};")]
+            for text in texts
+        ]
+    )
+    columns = (wording.column_of(token) if token[1:] else None for token in codes)
+    words = np.array([NO_WORD if column is None else usual[column] for column in columns])
+    kinds = np.array([_kind(token, lexicon) for token in codes])
+    return Tokens(rows.rows, words[rows.values], kinds[rows.values])
+
+
+def _kind(token: str, lexicon: Lexicon) -> Kind:
+    if token == ";":
+        return Kind.BREAK
+    if token in FORMS_OF_BE:
+        return Kind.BE
+    if token in DETERMINERS or token in OBJECT_PRONOUNS:
+        return Kind.OPENS_OBJECT
+    if token in PREPOSITIONS:
+        return Kind.BY if token == "by" else Kind.PREPOSITION
+    is_past = not token.endswith(("s", "ing")) and lemmas_of(lexicon, token, "v")
+    return Kind.PAST if is_past else Kind.OTHER

@@ -1,0 +1,1 @@
+"""Words in context: which combinations are plausible, and which senses are meant."""

@@ -1,0 +1,59 @@
+"""Each term's senses and vector, for judging many terms at once."""
+
+from functools import cached_property
+
+import numpy as np
+
+from ifsm.base.arrays import Flags, Floats, Ints
+from ifsm.base.sparse import Matrix, matrix_of
+from ifsm.lexicon.lexicon import Origin
+from ifsm.model.vocabulary import Vocabulary
+from ifsm.store.knowledge import Knowledge
+
+
+class TermSpace:
+    def __init__(self, vocabulary: Vocabulary, knowledge: Knowledge) -> None:
+        self.vocabulary, self.lexicon, self.senses = (
+            vocabulary,
+            vocabulary.lexicon,
+            vocabulary.senses,
+        )
+        self.shares = vocabulary.term_shares
+        self.dictionary, self.combinations, self.triples = knowledge
+        # Filled as terms are met. Untouched zeros take no memory.
+        self._vectors = np.zeros((len(self.senses), self.dictionary.vectors.shape[1]), np.float32)
+        self._has_vector = np.zeros(len(self.senses), bool)
+
+    @cached_property
+    def fits_name(self) -> Flags:
+        """Whether a proper name can have each of `senses`."""
+        lexicon = self.lexicon
+        fits = lexicon.capitalised | (lexicon.origin[lexicon.senses.values] != Origin.WORDNET)
+        of_concepts = np.ones(self.vocabulary.concepts, bool)
+        return np.append(of_concepts, fits[~self.vocabulary.offensive.incidental])
+
+    def words(self, terms: Ints) -> Ints:
+        """The word of each term. A concept goes by the word that means it most often."""
+        words = terms - self.vocabulary.concepts
+        for place in np.flatnonzero(words < 0).tolist():
+            senses = self.lexicon.senses_of_concepts[terms[place]]
+            best = senses[self.lexicon.tag_counts[senses].argmax()]
+            words[place] = self.lexicon.words_of(best)
+        return words
+
+    def vectors(self, terms: Ints) -> Floats:
+        return self._filled(terms)[terms]
+
+    def sums(self, rows: Ints, terms: Ints, weights: Floats, size: int) -> Floats:
+        """For each of `size` rows, the weighted sum of its terms' vectors."""
+        matrix: Matrix = matrix_of(rows, terms, weights, (size, len(self.senses)))
+        sums: Floats = matrix @ self._filled(terms)
+        return sums
+
+    def _filled(self, terms: Ints) -> Floats:
+        if len(new := np.unique(terms[~self._has_vector[terms]])):
+            row, sense = self.senses.entries(new)
+            mixing = matrix_of(row, np.arange(len(row)), self.shares[sense], (len(new), len(row)))
+            self._vectors[new] = mixing @ self.dictionary.vectors_of(self.senses.values[sense])
+            self._has_vector[new] = True
+        return self._vectors
