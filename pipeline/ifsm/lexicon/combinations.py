@@ -43,7 +43,9 @@ class Combinations:
         """From distinct combinations, in any order."""
         names, keys = Strings.of(relations), words.astype(np.int64) << 16 | slots
         order = np.lexsort((partners, -counts.astype(np.int64), keys))
-        keys, counts = keys[order], counts[order].astype(np.int32)
+        # A table of triples may state any count.
+        fits = counts.max(initial=0) <= np.iinfo(np.int32).max
+        keys, counts = keys[order], counts[order].astype(np.int32 if fits else np.int64)
         offsets = np.append(run_starts(keys), [len(keys)] * 2)
         return cls(
             names,

@@ -15,6 +15,13 @@ READINGS = {
 }
 
 
+def heading_of(relation: str, side: int) -> str:
+    """What a word's contexts in one role are listed under."""
+    if relation in READINGS:
+        return READINGS[relation][side]
+    return f"after ... {relation}" if side else f"followed by {relation} ..."
+
+
 def label_of(relation: str, side: int, word: str) -> str:
     """A context such as "object of: chase"."""
     if relation in READINGS:

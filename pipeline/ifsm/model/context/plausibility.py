@@ -131,7 +131,7 @@ class Judge:
         lemmas = [space.dictionary.usual_word[own] for own in words]
         listed = _rows(entries, *in_entries(*role), *lemmas)
         everything = max(entries.total_in(entries.slot(*in_entries(*role))), 1)
-        expected = entries.totals[listed[0]] * entries.totals[listed[1]] / everything
+        expected = entries.totals[listed[0]] / everything * entries.totals[listed[1]]
         slot = SLOT_OF.get(role.relation)
 
         def likeness(row: int, terms: Ints) -> Floats:
