@@ -19,7 +19,15 @@ PLACEHOLDER = re.compile(r"\b(DATA|HOST)\b")
 # These pages need no large model, so they use the real WordNet and must print what they show.
 EXACT = ("method.md", "collections.md", "hierarchies.md", "documents.md")
 # These build models. They run in the tiny world, whose figures are other than those shown.
-IN_TINY_WORLD = ("README.md", "words.md", "config.md", "runs.md", "thesaurus.md")
+IN_TINY_WORLD = (
+    "README.md",
+    "words.md",
+    "config.md",
+    "runs.md",
+    "thesaurus.md",
+    "context.md",
+    "explorer.md",
+)
 
 
 def commands(kind, block):

@@ -16,6 +16,7 @@ from .collections.readers import read_collections as read_collections
 from .collections.readers import read_weights as read_weights
 from .collections.wordnet import wordnet_hierarchy as wordnet_hierarchy
 from .corpus.extraction import extract_triples as extract_triples
+from .corpus.extraction import spacy_model as spacy_model
 from .corpus.triples import Triple as Triple
 from .documents.bags import document_bags as document_bags
 from .documents.comparer import DocumentComparer as DocumentComparer

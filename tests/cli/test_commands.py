@@ -291,3 +291,34 @@ def test_disambiguate_a_text_or_a_file(query, tmp_path):
     assert [row["sense"] for row in rows] == ["(unknown)", "find.v.01", "bank.n.01", "river.n.01"]
     (tmp_path / "text.txt").write_text(text, encoding="utf-16")
     assert query("disambiguate", "--file", tmp_path / "text.txt").tables == [rows]
+
+
+def test_sketch_and_concordance(query, tiny_model):
+    [rows] = query("sketch", "cars", "--top", 1, "--relations", 1).tables
+    [row] = rows
+    done = query("concordance", "car", "--feature", row["feature"], "--per-page", 0)
+    assert sum(int(line["count"]) for line in done.tables[0]) == int(row["count"])
+    assert f"{row['count']} uses" in done.err
+    [both] = query("sketch", "car", "bread").tables
+    assert {row["of"] for row in both} == {"both", "only car", "only bread"}
+    assert (
+        query("concordance", "knife", "--json").json["lines"][0]["left"]
+        == "The chef cut the bread with a "
+    )
+
+
+def test_a_terminal_aligns_the_word(query, monkeypatch):
+    monkeypatch.setattr("ifsm.cli.output.on_terminal", lambda: True)
+    lines = query("concordance", "truck").out.splitlines()
+    assert len(lines) > 2 and len({line.index("truck") for line in lines}) == 1
+    assert "logDice" in query("sketch", "truck").out
+
+
+def test_contrast(query, manual, tiny_model):
+    typical, *_ = query("contrast", "--against", manual.folder).tables
+    assert {row["typical of"] for row in typical} == {"default", "run"}
+    counts, senses, *_ = query("contrast", "fox", "--against", manual.folder).tables
+    assert [row["model"] for row in counts] == ["default", "run"] and "fox.n.01" in senses[0][
+        "senses in default"
+    ]
+    assert "Give two run folders" in query("contrast", "--against", tiny_model.folder).err

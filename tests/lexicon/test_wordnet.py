@@ -8,6 +8,7 @@ import pytest
 
 import ifsm
 from ifsm.data import nltk_data
+from ifsm.lexicon.morphology import base_form
 from ifsm.lexicon.resolver import Resolver
 from ifsm.lexicon.translations import load_translations
 from ifsm.measures.concepts import CONCEPT_MEASURES
@@ -143,3 +144,8 @@ def test_tag_counts_are_those_of_the_sense_index(wordnet):
 
 def test_a_gap_marker_is_no_translation(wordnet):
     assert not load_translations(wordnet)["name"].str.contains("gap!").any()
+
+
+@pytest.mark.parametrize("lemma", ["install", "enroll", "fulfill", "travel", "control"])
+def test_a_doubled_l_leads_to_the_verb_that_has_it(wordnet, lemma):
+    assert base_form(wordnet, f"{lemma.rstrip('l')}lled", "v", inflected=True) == lemma

@@ -197,9 +197,7 @@ def test_the_component_puts_senses_and_triples_on_a_doc(tiny, judge):
     import spacy
     from spacy.tokens import Doc
 
-    from ifsm.data import spacy_models
-
-    nlp = spacy.load(spacy_models.locate("en_core_web_sm"))
+    nlp = spacy.load(ifsm.spacy_model())
     nlp.add_pipe("ifsm", config={"model": str(judge.folder)})
     doc = nlp("It rained.\n\n  The farmer ate the ice cream on the bank of the river.")
     saved = Doc(nlp.vocab).from_bytes(doc.to_bytes())

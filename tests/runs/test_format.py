@@ -3,7 +3,6 @@
 import gc
 import json
 import signal
-import tarfile
 
 import numpy as np
 import pyarrow.parquet as pq
@@ -13,14 +12,6 @@ import ifsm
 from ifsm.build.steps import expand
 from ifsm.store.manifest import FORMAT_VERSION
 from support import faults, pinned
-
-
-def unpacked(version, folder):
-    with tarfile.open(pinned.archive(version)) as tar:
-        for member in filter(tarfile.TarInfo.isfile, tar):
-            (folder / member.name).parent.mkdir(parents=True, exist_ok=True)
-            (folder / member.name).write_bytes(tar.extractfile(member).read())
-    return folder / "run"
 
 
 def layout(folder):
@@ -43,18 +34,22 @@ def recorded(folder):
 
 @pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
 def test_a_folder_answers_as_it_did_when_it_was_written(tmp_path, version):
-    model = ifsm.load(unpacked(version, tmp_path))
+    model = ifsm.load(pinned.unpacked(version, tmp_path))
     assert pinned.answers(model) == recorded(model.folder)
     assert {row["type"] for row in recorded(model.folder)["filtered"]} == {"SO", "O-with", "S-to"}
     for table in pinned.TABLES:
         assert len(list(model.tables.rows(table, None)[1])) == len(model.table(table))
     assert model.disambiguate("dog", "chase", "cat")[0].evidence
     assert model.feature_matrix(["dog"]).keys
+    assert model.plausibility(verb="chase", object="cat") > model.plausibility(
+        verb="chase", object="truck"
+    )
+    assert model.sketch("cat").relations[0].contexts[0].count == 12
 
 
 def test_what_format_1_lacks_of_the_lexicon_is_derived(tmp_path):
     old, new = (
-        ifsm.load(unpacked(version, tmp_path / str(version))).parts.vocabulary.lexicon
+        ifsm.load(pinned.unpacked(version, tmp_path / str(version))).parts.vocabulary.lexicon
         for version in (1, FORMAT_VERSION)
     )
     size = len(old.dag) - 1  # without the inferred word
@@ -63,7 +58,7 @@ def test_what_format_1_lacks_of_the_lexicon_is_derived(tmp_path):
 
 
 def test_a_run_on_format_1_keeps_it_answering_until_the_new_model_is_whole(start, run, out):
-    unpacked(1, out.parent)
+    pinned.unpacked(1, out.parent)
     old_stages = set(out.glob("stages/*"))
     killed = start(faults.before_writing("manifest.json", faults.kill), options=["--replace"])
     assert killed.status == -signal.SIGKILL
@@ -81,5 +76,5 @@ def test_stored_types_outlast_a_change_of_the_list(tiny_world, tmp_path, monkeyp
 
 
 def test_a_new_run_has_the_layout_of_its_format(tiny_world, tmp_path):
-    kept = unpacked(FORMAT_VERSION, tmp_path / "kept")
+    kept = pinned.unpacked(FORMAT_VERSION, tmp_path / "kept")
     assert layout(pinned.build(tiny_world, tmp_path)) == layout(kept)

@@ -56,6 +56,14 @@ def archive(version):
     return Path(__file__).with_name(f"format-{version}.tar.xz")
 
 
+def unpacked(version, folder):
+    with tarfile.open(archive(version)) as tar:
+        for member in filter(tarfile.TarInfo.isfile, tar):
+            (folder / member.name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / member.name).write_bytes(tar.extractfile(member).read())
+    return folder / "run"
+
+
 def build(world, folder):
     header = ("type", "subject", "verb", "object", "count")
     corpus = write_triples(folder / "triples.csv", CORPUS, header)

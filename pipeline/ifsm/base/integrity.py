@@ -14,6 +14,14 @@ NANOSECONDS = 10**9
 
 Files = Mapping[str, tuple[int, str]]
 
+_saves_checks = True
+
+
+def write_nothing() -> None:
+    """From now on this process notes no checks, so a copied folder is read whole at each start."""
+    global _saves_checks
+    _saves_checks = False
+
 
 def describe_files(
     folder: Path, paths: list[Path], checked_file: str = CHECKED_FILE
@@ -48,7 +56,7 @@ def _digests(
         # Archives and container images keep only whole seconds.
         if modified not in (then, then - then % NANOSECONDS):
             checked[name], stale = (modified, digests.of_path(folder / name)), True
-    if stale:
+    if stale and _saves_checks:
         with suppress(OSError):  # a query may have the folder only to read
             checked_path.write_text(json.dumps(checked))
     return {name: checked[name][1] for name in names}

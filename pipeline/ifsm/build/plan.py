@@ -14,6 +14,7 @@ from ifsm.build.step import Step
 from ifsm.build.steps import (
     abstract,
     combinations,
+    concordance,
     contexts,
     dictionary,
     expand,
@@ -156,5 +157,6 @@ def make_plan(config: Config, scratch: Path, parses: Sequence[str] = ()) -> Plan
     if config.usage.weight and config.features.words == "mixture":
         plan.add(usage.STEP, None)
     plan.add(combinations.STEP, None)
+    plan.add(concordance.STEP, None)
     plan.add(statistics.STEP, not all(map(corpus_name, config.corpus)))
     return plan

@@ -19,6 +19,7 @@ from ifsm.cli import (
     hierarchy,
     queries,
     run,
+    study,
     thesaurus,
 )
 
@@ -53,6 +54,10 @@ for command in (
     queries.features,
     context.plausibility,
     context.disambiguate,
+    study.sketch,
+    study.concordance,
+    study.contrast,
+    study.serve,
     evaluate.evaluate,
     experiment.experiment,
     hierarchy.hierarchy,

@@ -56,6 +56,24 @@ def print_lines(*rows: Row) -> None:
     Console().print(block)
 
 
+def print_aligned(lines: Sequence[tuple[str, str, str, str]]) -> None:
+    """For a terminal: words one below the other, between what fits of their sides, and a source."""
+    from rich.console import Console
+    from rich.text import Text
+
+    console, cells = Console(), [list(map(_readable_cell, line)) for line in lines]
+    for_source = min(max((len(line[3]) for line in cells), default=0), console.width // 4)
+    side = (console.width - for_source - COLUMN_GAP) // 2
+    for left, word, right, source in cells:
+        before, rest = Text(left[::-1]), Text.assemble((word, "bold"), right)
+        for text in (before, rest):
+            text.truncate(side, overflow="ellipsis", pad=True)
+        place = source if len(source) <= for_source else f"\u2026{source[1 - for_source :]}"
+        console.print(
+            Text.assemble(before.plain[::-1], rest, " " * COLUMN_GAP, (place, "dim")), no_wrap=True
+        )
+
+
 def print_json(value: Any) -> None:
     text = json.dumps(without_nan(value), indent=2, ensure_ascii=False)
     # JSON escapes the control characters of ASCII only.

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from functools import cache
+from pathlib import Path
 
 from ifsm.base.memory import rare_garbage_collection
 from ifsm.corpus.casing import recased
@@ -36,6 +37,11 @@ def extract_triples(texts: Iterable[str], model: str = "en_core_web_sm") -> list
         [triple for tree in trees for triple in findings(tree, lemmatizer.lemmas(tree)).triples]
         for trees in sentences_of([texts] if isinstance(texts, str) else texts, resolver, model)
     ]
+
+
+def spacy_model(name: str = "en_core_web_sm") -> Path:
+    """The folder of a spaCy model, for `spacy.load`. spaCy's own are fetched if need be."""
+    return _model_folder(name)
 
 
 _model_folder = cache(spacy_models.locate)

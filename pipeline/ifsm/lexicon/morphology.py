@@ -41,7 +41,9 @@ SHORTEST_BASE = {"n": 2, "v": 2, "a": 3, "r": 3}
 def lemmas_of(lexicon: Lexicon, form: str, pos: str) -> list[int]:
     """The words that `form` may be an inflection of, the likeliest first."""
     if (irregular := lexicon.irregular_form(form, pos)) is not None:
-        candidates = lexicon.irregular_lemmas[irregular].split()
+        listed = lexicon.irregular_lemmas[irregular].split()
+        # "Installed" is listed for "instal" only because "install" needs no listing.
+        candidates = [f"{c}l" for c in listed if c[-1] == "l" and form.startswith(f"{c}l")] + listed
     elif form in FUNCTION_WORDS and (pos != "v" or form not in REGULAR_AUXILIARIES):
         return []  # "Lest" is not the most L.
     else:

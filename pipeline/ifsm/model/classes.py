@@ -24,6 +24,8 @@ FEWEST_MEMBERS = 2
 SMALL_CLASS = 10
 # A class must be this much commoner among the words than in the corpus, as a log.
 LEAST_LIFT = 0.4
+LEAST_SIMILARITY = 0.15
+MEMBERS_COMPARED = 8
 
 
 class Class(NamedTuple):
@@ -83,3 +85,19 @@ def classes_of(
         left &= ~np.isin(member, found[-1][1])
     names = titles(lexicon, np.array([concept for concept, _ in found], int))
     return [Class(c, name, members) for (c, members), name in zip(found, names, strict=True)]
+
+
+def class_titles(parts: Parts, terms: Ints, weights: Floats) -> list[str]:
+    """The title of each term's class, if it has one.
+
+    A class may rest on senses that the corpus does not mean, so a member must be like another.
+    """
+    kinds = [""] * len(terms)
+    for found in classes_of(parts, terms, weights) if len(terms) else ():
+        members = terms[found.members]
+        leading = members[:MEMBERS_COMPARED]
+        a, b = np.repeat(members, len(leading)), np.tile(leading, len(members))
+        is_alike = (parts.measure("ifsm")(a, b) >= LEAST_SIMILARITY) & (a != b)
+        for member in found.members[is_alike.reshape(len(members), -1).any(axis=1)].tolist():
+            kinds[member] = found.title
+    return kinds

@@ -23,6 +23,7 @@ from ifsm.model.parts import Parts, is_complete, open_parts
 from ifsm.model.phrases import Pieces, matched, read_pair, read_text, score_pieces, score_texts
 from ifsm.model.results import Explanation, Feature, Sense
 from ifsm.model.scoring import DISTINCTIVE
+from ifsm.model.study.results import Concordance, Contrast, Profile, Sketch, SketchDifference
 from ifsm.store.manifest import (
     DEFAULT_FOLDER,
     Manifest,
@@ -33,6 +34,7 @@ from ifsm.store.manifest import (
 if TYPE_CHECKING:
     from ifsm.model.context.answers import InContext
     from ifsm.model.export import FeatureMatrix
+    from ifsm.model.study.answers import Study
     from ifsm.store.tables import Tables
 
 Words = str | Iterable[str]
@@ -317,6 +319,98 @@ class Model:
         _require_positive(topn=topn)
         return self.in_context.readings(subject, verb, object, topn)
 
+    @overload
+    def sketch(
+        self,
+        word: str,
+        other: None = None,
+        pos: str | None = None,
+        top: int | None = 10,
+        *,
+        min_count: int | None = None,
+        offensive: bool = False,
+    ) -> Sketch: ...
+    @overload
+    def sketch(
+        self,
+        word: str,
+        other: str,
+        pos: str | None = None,
+        top: int | None = 10,
+        *,
+        min_count: int | None = None,
+        offensive: bool = False,
+    ) -> SketchDifference: ...
+    def sketch(
+        self,
+        word: str,
+        other: str | None = None,
+        pos: str | None = None,
+        top: int | None = 10,
+        *,
+        min_count: int | None = None,
+        offensive: bool = False,
+    ) -> Sketch | SketchDifference:
+        """A word's `top` contexts in each relation. For two, those they share and have alone."""
+        _require_positive(top=top, min_count=min_count)
+        study = self.study
+        if other is None:
+            return study.sketcher.sketch(study.used_word(word, pos), top, min_count, offensive)
+        pos = pos or self.parts.vocabulary.forms.common_pos([word, other])
+        words = study.used_word(word, pos), study.used_word(other, pos)
+        return study.sketcher.difference(words, top, min_count, offensive)
+
+    def concordance(
+        self,
+        word: str,
+        pos: str | None = None,
+        *,
+        sense: str | None = None,
+        feature: str | None = None,
+        page: int = 1,
+        per_page: int | None = 20,
+    ) -> Concordance:
+        """A page of the sentences with a word or a synset, or a word's sense or feature."""
+        _require_positive(page=page, per_page=per_page)
+        return self.study.page(*self.study.hits(word, pos, sense, feature), page, per_page)
+
+    @overload
+    def contrast(
+        self,
+        other: "Model",
+        word: None = None,
+        pos: str | None = None,
+        top: int | None = 20,
+        *,
+        offensive: bool = False,
+    ) -> Contrast: ...
+    @overload
+    def contrast(
+        self,
+        other: "Model",
+        word: str,
+        pos: str | None = None,
+        top: int | None = 20,
+        *,
+        offensive: bool = False,
+    ) -> tuple[Profile, Profile]: ...
+    def contrast(
+        self,
+        other: "Model",
+        word: str | None = None,
+        pos: str | None = None,
+        top: int | None = 20,
+        *,
+        offensive: bool = False,
+    ) -> Contrast | tuple[Profile, Profile]:
+        """The words typical of each corpus and those used differently, or one word in both."""
+        _require_positive(top=top)
+        if not isinstance(other, Model):
+            raise InputError(f"{other!r} is no model. Open it with ifsm.load.")
+        if word is None:
+            return self.study.contrast(other.study, top, pos_letter(pos), offensive)
+        return self.study.side_by_side(other.study, word, pos, top, offensive)
+
     def feature_matrix(
         self, terms: Iterable[str] | None = None, pos: str | None = None
     ) -> "FeatureMatrix":
@@ -352,6 +446,14 @@ class Model:
 
         knowledge = open_knowledge(self._location, self.manifest, self.parts.vocabulary.lexicon)
         return InContext(self.parts, knowledge, self.tables)
+
+    @cached_property
+    def study(self) -> "Study":
+        from ifsm.model.study.answers import Study
+        from ifsm.store.knowledge import open_spread, open_uses
+
+        spread = open_spread(self._location, self.manifest, self.parts.vocabulary.lexicon)
+        return Study(self.parts, self.in_context, spread, open_uses(self._location, self.manifest))
 
     def _require_score(self, text: str, pieces: Pieces, measure: str) -> None:
         if np.isnan(score_pieces(pieces, pieces, self.parts.measure(measure))):

@@ -102,3 +102,30 @@ class ForeignNames:
     of_concept: Ragged
     foreign: Strings
     """Each reads like `fra chien`."""
+
+
+@dataclass(frozen=True, eq=False)
+class Spread:
+    burstiness: Floats
+    """How many times more each word's count varies along the corpus than chance would make it."""
+
+
+@dataclass(frozen=True, eq=False)
+class Uses:
+    """Every use of a word or phrase, in the corpus's order, and the links between them."""
+
+    of_sentence: Ragged
+    """The word of each use. Of those that one token heads, the shortest is the last."""
+    tokens: NDArray[np.uint16]
+    starts: Ints
+    lengths: NDArray[np.uint16]
+    """These two count characters of the sentence."""
+    of_word: Ragged
+    links: Ragged
+    """The relations of each sentence, as numbers in `relations`."""
+    heads: NDArray[np.uint16]
+    dependents: NDArray[np.uint16]
+    """These two count the uses of the sentence, and name the shortest at a token."""
+    relations: Strings
+    frequency: Ints
+    """For each sentence 1, or for a row of a table of triples its count."""

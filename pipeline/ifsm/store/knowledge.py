@@ -3,11 +3,14 @@
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
+
 from ifsm.base.notices import notify
 from ifsm.lexicon.combinations import Combinations
 from ifsm.lexicon.dictionary import Dictionary, read_dictionary
 from ifsm.lexicon.lexicon import Lexicon
 from ifsm.store.abstract import AbstractTriples
+from ifsm.store.arrays import Spread, Uses
 from ifsm.store.manifest import Manifest
 from ifsm.store.migration import open_arrays
 
@@ -26,6 +29,17 @@ def open_knowledge(folder: Path, manifest: Manifest, lexicon: Lexicon) -> Knowle
         open_arrays(Combinations, folder, manifest, "combinations"),
         open_arrays(AbstractTriples, folder, manifest, "filter"),
     )
+
+
+def open_spread(folder: Path, manifest: Manifest, lexicon: Lexicon) -> Spread:
+    if manifest.format_version == 1:
+        return Spread(np.ones(len(lexicon.words)))
+    return open_arrays(Spread, folder, manifest, "combinations")
+
+
+def open_uses(folder: Path, manifest: Manifest) -> Uses | None:
+    has_text = "concordance" in manifest.stages
+    return open_arrays(Uses, folder, manifest, "concordance") if has_text else None
 
 
 def _of_format_1(folder: Path, manifest: Manifest, lexicon: Lexicon) -> Knowledge:

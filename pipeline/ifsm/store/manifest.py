@@ -23,7 +23,7 @@ LEDGER_FILE = "ifsm-experiment.json"
 TABLE_FILE = re.compile(r"(\w+)(/part-\d+)?\.parquet")
 MALFORMED = (ValueError, TypeError, KeyError, AttributeError)
 # Steps whose arrays a model maps only when a query needs them.
-OPENED_LATER = ("dictionary", "combinations")
+OPENED_LATER = ("dictionary", "combinations", "concordance")
 SECTIONS_FOR_QUERIES = {"corpus": list, "features": dict, "similarity": dict}
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from ifsm.base.arrays import Floats, Ints, largest
 from ifsm.base.errors import InputError
 from ifsm.lexicon.lexicon import PARTS_OF_SPEECH, POS_CODES
-from ifsm.model.classes import classes_of
+from ifsm.model.classes import class_titles
 from ifsm.model.context.plausibility import ROLES, Judge, Judgement
 from ifsm.model.context.results import Filler, Part, Plausibility, Support
 from ifsm.model.context.support import PairEvidence
@@ -130,9 +130,7 @@ class Questions:
         best = largest(scores, max(top, FILLERS_CLASSED))
         terms, scores = terms[best], scores[best]
         counts = corpus.count(np.repeat(rows[-1], len(terms)), terms - vocabulary.concepts)
-        kinds = np.full(len(terms), "", object)
-        for found in classes_of(self._parts, terms, scores) if len(terms) else ():
-            kinds[found.members] = found.title
+        kinds = class_titles(self._parts, terms, scores)
         columns_shown = (
             map(vocabulary.written, terms.tolist()),
             scores.tolist(),

@@ -220,7 +220,7 @@ class _Reader:
                 word, text.terms[other], self._rarity[other] * self._in_document[words[word]]
             ),
             "sentences": scaled("sentences", word, other, decay[apart]),
-            "beside": scaled("beside", word[near], other[near], tokens[near] ** -0.5),
+            "beside": scaled("beside", word[near], other[near], tokens[near].clip(min=1) ** -0.5),
         }
 
     def _rest_of_document(self, words: Ints) -> Floats:

@@ -66,7 +66,7 @@ class Text:
     followers: Sequence[str]
     relations: Sequence[str]
     links: Ints
-    """A row for each link: its index in `relations`, its head and its dependent, sorted by head."""
+    """A row for each link: its index in `relations`, its head and its dependent."""
 
     @classmethod
     def of(cls, documents: Iterable[Iterable[Sentence]]) -> "Text":
@@ -84,7 +84,7 @@ class Text:
                 ]
                 number += 1
         terms, of_document, of_sentence, places, is_name = np.array(rows, int).reshape(-1, 5).T
-        table = np.array(sorted(links, key=lambda link: link[1]), int).reshape(-1, 3)
+        table = np.array(links, int).reshape(-1, 3)
         return cls(
             terms, of_document, of_sentence, places, is_name > 0, followers, list(relations), table
         )

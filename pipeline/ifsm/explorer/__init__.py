@@ -1,0 +1,1 @@
+"""A local web app over models. It only reads them."""

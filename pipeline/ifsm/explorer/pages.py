@@ -1,0 +1,234 @@
+"""What each page shows, and the tables that it offers for download."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import asdict
+from itertools import islice
+from typing import Any, NamedTuple
+
+from ifsm.base.errors import IfsmError, InputError
+from ifsm.explorer.lines import marked
+from ifsm.explorer.places import place_of
+from ifsm.explorer.reasons import REASONS, steps_of
+from ifsm.explorer.shelf import Shown
+from ifsm.explorer.term_map import term_map
+from ifsm.lexicon.lexicon import POS_LETTERS
+from ifsm.model.explanations import definition_of
+from ifsm.model.key_terms import key_terms
+from ifsm.model.model import Model
+from ifsm.model.neighbors import Neighborhood
+from ifsm.model.study.results import Profile, SketchDifference
+
+ARGUMENTS = ("w", "a", "b", "pos", "sense", "feature", "page", "against", "whole")
+TERMS_ON_MAP = 180
+TERMS_LISTED = 24
+NEIGHBORS = 15
+CONTEXTS = 8
+LINES_OF_WORD = 5
+LINES_IN_PAGE = 40
+CONTRASTED = 25
+SIDE_BY_SIDE = 12
+
+Rows = Iterable[Mapping[str, Any]]
+
+
+class Page(NamedTuple):
+    template: str
+    values: dict[str, Any]
+    tables: dict[str, Rows]
+    """Those that are long are made only as they are read."""
+
+
+def home(shown: Shown) -> Page:
+    model = shown.model
+
+    def terms(pos: str) -> Iterator[Any]:
+        return key_terms(model.parts, pos, None, False)
+
+    def overview() -> dict[str, Any]:
+        nouns = list(terms("n"))
+        lists = {
+            "Words": (term for _, term in nouns if term.kind == "word"),
+            "Phrases": (term for _, term in nouns if term.kind == "phrase"),
+            "Acronyms": (term for _, term in nouns if term.kind == "acronym"),
+            "Verbs": (term for _, term in terms("v")),
+        }
+        return {
+            "map": term_map(model.parts, nouns[:TERMS_ON_MAP]),
+            "lists": {name: list(islice(own, TERMS_LISTED)) for name, own in lists.items()},
+            "counts": model.manifest.stages["extract"].counts,
+            "words": int((model.parts.vocabulary.frequency > 0).sum()),
+        }
+
+    values = shown.kept("home", overview)
+    clusters = (
+        {"cluster": number, "term": label.term.term, "frequency": label.term.frequency}
+        for number, island in enumerate(values["map"].islands, 1)
+        for label in island.labels
+    )
+    every = (asdict(term) for pos in POS_LETTERS for _, term in terms(pos))
+    return Page("home", values, {"terms": every, "clusters": clusters})
+
+
+def word(shown: Shown, text: str, pos: str | None) -> Page:
+    model, vocabulary = shown.model, shown.model.parts.vocabulary
+    if not text:
+        raise InputError("Type a word into the search box.")
+    if vocabulary.resolver.concepts(text):
+        return _concept(model, vocabulary.term(text, None))
+    study, lexicon = model.study, vocabulary.lexicon
+    number = study.word(text, pos)
+    term, senses = vocabulary.concepts + number, study.senses(number)
+    sketch = study.sketcher.sketch(number, CONTEXTS, None, False)
+    others = (lexicon.word(lexicon.lemma(number), letter) for letter in POS_LETTERS)
+    places = (place_of(vocabulary, vocabulary.term(sense.name, None)) for sense in senses)
+    lines = []
+    if sketch.count and study.has_sentences:
+        hits = study.hits(sketch.word, sketch.pos, None, None)[1]
+        lines = list(map(marked, study.lines(hits.spread(LINES_OF_WORD))))
+    values = {
+        "sketch": sketch,
+        "expansion": model.parts.statistics.expansions[number],
+        "uses": {
+            POS_LETTERS[lexicon.word_pos[w]]: int(vocabulary.frequency[w])
+            for w in others
+            if w is not None
+        },
+        "senses": senses,
+        "place": next(filter(None, places), None),
+        "neighbors": (neighbors := _neighbors(model, term)),
+        "lines": lines,
+        "has_sentences": study.has_sentences,
+    }
+
+    def contexts() -> Iterator[dict[str, Any]]:
+        for relation in study.sketcher.sketch(number, None, 1, False).relations:
+            yield from ({"relation": relation.name, **asdict(own)} for own in relation.contexts)
+
+    tables: dict[str, Rows] = {
+        "senses": map(asdict, senses),
+        "neighbours": neighbors,
+        "sketch": contexts(),
+    }
+    return Page("word", values, tables)
+
+
+def _concept(model: Model, concept: int) -> Page:
+    vocabulary, lexicon = model.parts.vocabulary, model.parts.vocabulary.lexicon
+    senses = lexicon.senses_of_concepts[concept]
+    words = lexicon.words_of(senses[~vocabulary.offensive.senses[senses]]).tolist()
+    values: dict[str, Any] = {
+        "name": vocabulary.name(concept),
+        "pos": vocabulary.pos(concept),
+        "definition": definition_of(lexicon, concept),
+        "words": {
+            vocabulary.written(vocabulary.concepts + w): int(vocabulary.frequency[w]) for w in words
+        },
+        "place": place_of(vocabulary, concept),
+        "neighbors": _neighbors(model, concept),
+    }
+    return Page("concept", values, {"neighbours": values["neighbors"]})
+
+
+def _neighbors(model: Model, term: int) -> list[dict[str, Any]]:
+    vocabulary, around = model.parts.vocabulary, Neighborhood(model.parts)
+    if term < vocabulary.concepts:
+        found = model.nearest(around, [vocabulary.name(term)], [], None, NEIGHBORS)
+    else:
+        found = around.of_term(term, NEIGHBORS)
+    return [
+        {"word": vocabulary.written(own), "score": score, "count": vocabulary.count(own)}
+        for own, score in found
+    ]
+
+
+def pair(shown: Shown, a: str, b: str, pos: str | None) -> Page:
+    if not (a and b):
+        raise InputError('Give two words, as in "row, tuple".')
+    model = shown.model
+    explanation = model.explain(a, b, model.parts.vocabulary.forms.usable_pos([a, b], pos), REASONS)
+    steps, own = steps_of(model, explanation)
+    difference: SketchDifference | None
+    try:
+        difference = model.sketch(a, b, pos, CONTEXTS + CONTEXTS // 2)
+    except IfsmError:  # One is a synset, or no word of the corpus.
+        difference = None
+    tables: dict[str, Rows] = {
+        "reasons": ({"reason": s.label, "source": s.source, "weight": s.weight} for s in steps),
+        "contexts": (
+            {"of": name, "feature": c.feature}
+            | dict(
+                zip(
+                    ("count a", "count b", "log_dice a", "log_dice b"),
+                    c.counts + c.log_dice,
+                    strict=True,
+                )
+            )
+            for name in (("shared", "only_first", "only_second") if difference else ())
+            for c in getattr(difference, name)
+        ),
+    }
+    values = {"explanation": explanation, "steps": steps, "own": own, "difference": difference}
+    return Page(
+        "pair", values | {"a": a, "b": b, "has_sentences": model.study.has_sentences}, tables
+    )
+
+
+def concordance(shown: Shown, arguments: Mapping[str, str]) -> Page:
+    text, pos, sense, feature, page = (
+        arguments.get(name, "").strip() or None for name in ("w", "pos", "sense", "feature", "page")
+    )
+    if text is None or not (page is None or (page.isdecimal() and int(page) > 0)):
+        raise InputError("Give a word, and for the page a number from 1.")
+    study = shown.model.study
+    term, hits = study.hits(text, pos, sense, feature)
+    found = study.page(term, hits, int(page or 1), LINES_IN_PAGE)
+    word = term - shown.model.parts.vocabulary.concepts
+    values = {
+        "found": found,
+        "lines": list(map(marked, found.lines)),
+        "sense": sense and shown.model.senses(sense)[0],
+        "senses": [] if word < 0 else [s for s in study.senses(word) if s.share or s.name == sense],
+        "feature": feature,
+        "is_whole": bool(arguments.get("whole")),
+    }
+    columns = "left", "word", "right", "source", "count"
+    rows = ({column: getattr(line, column) for column in columns} for line in study.lines(hits))
+    return Page("concordance", values, {"concordance": rows})
+
+
+def contrast(shown: Shown, other: Shown, text: str, pos: str | None) -> Page:
+    names = shown.name, other.name
+    if text:
+        profiles = shown.model.contrast(other.model, text, pos, SIDE_BY_SIDE)
+        sides = dict(zip(names, profiles, strict=True))
+        rows = (row for name, profile in sides.items() for row in _profile_rows(name, profile))
+        return Page("contrast_word", {"sides": sides, "names": names}, {"contrast": rows})
+    found = shown.kept(
+        (other.name, other.rebuilt_at, pos),
+        lambda: shown.model.contrast(other.model, None, pos, CONTRASTED),
+    )
+    typical = dict(zip(names, (found.typical, found.typical_of_other), strict=True))
+    tables: dict[str, Rows] = {
+        "typical": (
+            {"typical of": n, **asdict(term)} for n, own in typical.items() for term in own
+        ),
+        "different": (
+            asdict(s)
+            | {"contexts": "; ".join(s.contexts), "other_contexts": "; ".join(s.other_contexts)}
+            for s in found.shifted
+        ),
+    }
+    values = {"typical": typical, "shifted": found.shifted, "names": names, "pos": pos}
+    return Page("contrast", values, tables)
+
+
+def _profile_rows(name: str, profile: Profile) -> Iterator[dict[str, Any]]:
+    for kind, items in (
+        ("uses", [(profile.word, profile.count)]),
+        ("sense", [(sense.name, sense.share) for sense in profile.senses]),
+        ("neighbour", profile.neighbors),
+        ("context", [(context.feature, context.count) for context in profile.contexts]),
+    ):
+        yield from (
+            {"model": name, "kind": kind, "item": item, "value": value} for item, value in items
+        )

@@ -1,0 +1,72 @@
+"""A pair's score as steps that add up to it, each with the sentences that show it."""
+
+from contextlib import suppress
+from itertools import groupby, islice
+from operator import attrgetter
+from typing import NamedTuple
+
+from ifsm.base.errors import IfsmError
+from ifsm.lexicon.combinations import HEAD
+from ifsm.lexicon.relations import label_of
+from ifsm.model.model import Model
+from ifsm.model.results import Explanation, Feature
+from ifsm.model.scoring import ANTONYMY
+
+REASONS = 12
+OWN_FEATURES = 6
+LEAST_SHOWN = 0.0005
+
+
+class Step(NamedTuple):
+    label: str
+    source: str
+    weight: float
+    start: float = 0
+    """The sum of the steps before it."""
+    feature: Feature | None = None
+    uses: tuple[tuple[str, str, int], ...] = ()
+    """The corpus's words that have the feature, its key for each, and how often."""
+    pieces: tuple[str, str, str] | None = None
+    """The label, split around the word that it names."""
+
+
+def steps_of(model: Model, explanation: Explanation) -> tuple[list[Step], dict[str, list[Step]]]:
+    """The shared steps, and each word's own features."""
+
+    def step(feature: Feature, pos: str) -> Step:
+        words, uses = feature.words if feature.example else (), []
+        # Without a key, it sums the features that list each of the two words with the other.
+        keys = [feature.key or label_of("conjunct", HEAD, other) for other in words[::-1]]
+        for word, key in zip(words, keys, strict=True):
+            with suppress(IfsmError):  # The model may hold no sentences.
+                if count := model.study.count(model.study.hits(word, pos, None, key)[1]):
+                    uses.append((word, key, count))
+        pieces = _around_word(model, feature.label)
+        return Step(feature.label, feature.source, feature.weight, 0, feature, tuple(uses), pieces)
+
+    steps = [step(feature, explanation.pos[0]) for feature in explanation.shared[:REASONS]]
+    opposition = explanation.shares.get(ANTONYMY, 0)
+    rest = explanation.score - opposition - sum(own.weight for own in steps)
+    sums = [
+        Step("all other shared features" if steps else "many faint features", "", rest),
+        Step("they are opposites", ANTONYMY, opposition),
+    ]
+    steps += [own for own in sums if abs(own.weight) >= LEAST_SHOWN]
+    placed = [own._replace(start=sum(s.weight for s in steps[:n])) for n, own in enumerate(steps)]
+    pos_of = dict(zip((explanation.a, explanation.b), explanation.pos, strict=True))
+    return placed, {
+        str(holder): [
+            step(f, pos_of.get(str(holder), explanation.pos[0])) for f in islice(held, OWN_FEATURES)
+        ]
+        for holder, held in groupby(explanation.distinctive, attrgetter("holder"))
+    }
+
+
+def _around_word(model: Model, label: str) -> tuple[str, str, str] | None:
+    relation, colon, rest = label.partition(": ")
+    if colon and not relation.startswith(("starts", "ends")):
+        for word in (rest, rest.partition(" ")[2], rest.rpartition(" ")[0]):
+            if word in model:
+                before, _, after = label.rpartition(word)
+                return before, word, after
+    return None

@@ -1,0 +1,1 @@
+"""How a corpus uses its words: sketches, concordances, and two corpora compared."""
