@@ -11,6 +11,7 @@ from threadpoolctl import threadpool_limits
 
 import ifsm
 from ifsm.corpus.extraction import sentences_of
+from ifsm.lexicon.function_words import FUNCTION_WORDS
 from scripts.benchmarks.timing import IFSM, Result, medians_in_turn, quietly, seconds
 from scripts.support.nltk_peer import best_sense_score, data_folders, open_wordnet
 
@@ -114,7 +115,7 @@ def in_context(model: ifsm.Model) -> Iterator[Result]:
 
     chance, (verbs, nouns) = (
         random.Random(0),
-        ([w for w, _ in common_words(model, p)] for p in "vn"),
+        ([w for w, _ in common_words(model, p) if w not in FUNCTION_WORDS] for p in "vn"),
     )
     verbs, nouns = (chance.choices(words[:1000], k=COMBINATIONS) for words in (verbs, nouns))
     batch, singly = medians_in_turn(

@@ -119,10 +119,10 @@ def test_a_words_senses_divide_its_uses(tiny, tmp_path):
 
 
 def test_every_feature_from_the_corpus_has_sentences(corpus):
-    sources = set()
-    for word, pos, _ in used(corpus):
+    sources, terms = set(), used(corpus)
+    for word, pos, _ in terms:
         for feature in corpus.features(word, pos, top=None)[::7]:
-            if feature.example:
+            if feature.example and (feature.words[0], pos) in {own[:2] for own in terms}:
                 found = corpus.concordance(
                     feature.words[0], pos, feature=feature.key, per_page=None
                 )

@@ -137,3 +137,18 @@ def test_an_acronym_needs_capitals_and_one_meaning(find, written, stated, expect
     terms, _ = find({key: uses(written)}, phrases, [(written.upper(), *s) for s in stated.items()])
     assert (terms[key]["written"], terms[key]["expansion"]) == (written, expected)
     assert expected is None or (expected, "n") in terms
+
+
+@pytest.mark.parametrize(
+    ("written", "count", "field", "is_expanded"),
+    [
+        ("San", 20, 9000, False),
+        ("SAN", 20, 0, True),
+        ("SAN", 900, 0, False),
+        ("SAN", 900, 9000, True),
+    ],
+)
+def test_one_statement_does_not_decide_a_common_word(find, written, count, field, is_expanded):
+    words = {("san", "n"): uses(written, count), ("server", "n"): uses("server", field)}
+    terms, _ = find(words, stated=[("SAN", "storage area network", 2)])
+    assert bool(terms["san", "n"]["expansion"]) == is_expanded

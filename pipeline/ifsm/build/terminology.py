@@ -4,9 +4,11 @@ import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
+import numpy as np
 import polars as pl
 
 from ifsm.lexicon.function_words import FUNCTION_WORDS
+from ifsm.lexicon.keyness import specialisation
 from ifsm.lexicon.lexicon import PARTS_OF_SPEECH, Lexicon
 from ifsm.lexicon.morphology import base_form, lemmas_of
 from ifsm.lexicon.resolver import separated
@@ -34,6 +36,8 @@ BOUND_BY_OF = 0.15
 WORDS_AT_LEAST_COUNT = 50_000
 GROWTH_OF_LEAST_COUNT = 0.3
 LETTERS_OF_STEM = 3
+# In general text an acronym has many meanings, so its expansion needs this share of its uses.
+SPELT_OUT = 0.1
 
 COLUMNS = {
     **dict.fromkeys(("term", "pos", "written"), pl.String),
@@ -63,6 +67,12 @@ class Tally:
     def is_name(self) -> bool:
         capitals = sum(count for text, count in self.inside.items() if text != text.lower())
         return capitals > 0 and capitals >= NAMED * self.inside.total()
+
+    @property
+    def is_acronym(self) -> bool:
+        """Whether it mostly has a capital after its first letter, as "SAN" has and "San" not."""
+        capitals = sum(n for text, n in self.spellings.items() if text[1:] != text[1:].lower())
+        return self.is_name and 2 * capitals > self.spellings.total()
 
 
 @dataclass(frozen=True)
@@ -211,9 +221,14 @@ def _expansions(
     stated: dict[str, Counter[str]] = defaultdict(Counter)
     for acronym, expansion, count in acronyms.select("acronym", "expansion", "frequency").rows():
         stated[acronym.lower()][expansion] += count
+    frequency = np.zeros(len(lexicon.words))
+    for key, tally in terms.items():
+        if (word := lexicon.word(*key)) is not None:
+            frequency[word] = tally.frequency
+    least_spelt_out = SPELT_OUT * (1 - specialisation(lexicon, frequency))
     found = {}
     for acronym, texts in sorted(stated.items()):
-        if (acronym, "n") not in terms or not terms[acronym, "n"].is_name:
+        if (own := terms.get((acronym, "n"))) is None or not own.is_acronym:
             continue
         # "Write-ahead log" and "Write-Ahead Logging" are one meaning.
         meanings: dict[tuple[str, ...], Counter[str]] = defaultdict(Counter)
@@ -228,6 +243,8 @@ def _expansions(
         options = {text: (_singular(text, terms, phrases, lexicon), "n") for text in sorted(best)}
         uses = {t: (terms.get(k) or phrases.get(k, Tally())).frequency for t, k in options.items()}
         text = max(options, key=lambda text: uses[text] + best[text])
+        if uses[text] + best.total() < least_spelt_out * own.frequency:
+            continue
         if (key := options[text]) not in terms:
             head = re.split("[_-]", re.split("_(?:of|for|in|on|to)_", key[0])[0])[-1]
             head = base_form(lexicon, head, "n", inflected=True)

@@ -12,6 +12,7 @@ from ifsm.explorer.reasons import REASONS, steps_of
 from ifsm.explorer.shelf import Shown
 from ifsm.explorer.term_map import term_map
 from ifsm.lexicon.lexicon import POS_LETTERS
+from ifsm.lexicon.resolver import normalized
 from ifsm.model.explanations import definition_of
 from ifsm.model.key_terms import key_terms
 from ifsm.model.model import Model
@@ -79,7 +80,6 @@ def word(shown: Shown, text: str, pos: str | None) -> Page:
     number = study.word(text, pos)
     term, senses = vocabulary.concepts + number, study.senses(number)
     sketch = study.sketcher.sketch(number, CONTEXTS, None, False)
-    others = (lexicon.word(lexicon.lemma(number), letter) for letter in POS_LETTERS)
     places = (place_of(vocabulary, vocabulary.term(sense.name, None)) for sense in senses)
     lines = []
     if sketch.count and study.has_sentences:
@@ -88,11 +88,7 @@ def word(shown: Shown, text: str, pos: str | None) -> Page:
     values = {
         "sketch": sketch,
         "expansion": model.parts.statistics.expansions[number],
-        "uses": {
-            POS_LETTERS[lexicon.word_pos[w]]: int(vocabulary.frequency[w])
-            for w in others
-            if w is not None
-        },
+        "uses": _uses(model, lexicon.lemma(number)),
         "senses": senses,
         "place": next(filter(None, places), None),
         "neighbors": (neighbors := _neighbors(model, term)),
@@ -110,6 +106,13 @@ def word(shown: Shown, text: str, pos: str | None) -> Page:
         "sketch": contexts(),
     }
     return Page("word", values, tables)
+
+
+def _uses(model: Model, lemma: str) -> dict[str, int]:
+    """In each part of speech that it has."""
+    vocabulary = model.parts.vocabulary
+    words = {pos: vocabulary.lexicon.word(normalized(lemma), pos) for pos in POS_LETTERS}
+    return {pos: int(vocabulary.frequency[own]) for pos, own in words.items() if own is not None}
 
 
 def _concept(model: Model, concept: int) -> Page:
@@ -202,7 +205,15 @@ def contrast(shown: Shown, other: Shown, text: str, pos: str | None) -> Page:
         profiles = shown.model.contrast(other.model, text, pos, SIDE_BY_SIDE)
         sides = dict(zip(names, profiles, strict=True))
         rows = (row for name, profile in sides.items() for row in _profile_rows(name, profile))
-        return Page("contrast_word", {"sides": sides, "names": names}, {"contrast": rows})
+        word = next(profile.word for profile in profiles if profile.count)
+        letters = [
+            p for p in POS_LETTERS if any(_uses(s.model, word).get(p) for s in (shown, other))
+        ]
+        return Page(
+            "contrast_word",
+            {"sides": sides, "names": names, "letters": letters},
+            {"contrast": rows},
+        )
     found = shown.kept(
         (other.name, other.rebuilt_at, pos),
         lambda: shown.model.contrast(other.model, None, pos, CONTRASTED),

@@ -1,14 +1,14 @@
 """A pair's score as steps that add up to it, each with the sentences that show it."""
 
-from contextlib import suppress
 from itertools import groupby, islice
-from operator import attrgetter
+from operator import attrgetter, itemgetter
 from typing import NamedTuple
 
 from ifsm.base.errors import IfsmError
 from ifsm.lexicon.combinations import HEAD
 from ifsm.lexicon.relations import label_of
 from ifsm.model.model import Model
+from ifsm.model.reasons import LISTED_TOGETHER
 from ifsm.model.results import Explanation, Feature
 from ifsm.model.scoring import ANTONYMY
 
@@ -24,8 +24,8 @@ class Step(NamedTuple):
     start: float = 0
     """The sum of the steps before it."""
     feature: Feature | None = None
-    uses: tuple[tuple[str, str, int], ...] = ()
-    """The corpus's words that have the feature, its key for each, and how often."""
+    uses: tuple[tuple[str, str, str, int], ...] = ()
+    """The corpus's words that have the feature: each with its part of speech, key and count."""
     pieces: tuple[str, str, str] | None = None
     """The label, split around the word that it names."""
 
@@ -34,13 +34,15 @@ def steps_of(model: Model, explanation: Explanation) -> tuple[list[Step], dict[s
     """The shared steps, and each word's own features."""
 
     def step(feature: Feature, pos: str) -> Step:
-        words, uses = feature.words if feature.example else (), []
-        # Without a key, it sums the features that list each of the two words with the other.
-        keys = [feature.key or label_of("conjunct", HEAD, other) for other in words[::-1]]
+        words, uses = feature.words if feature.example else (), list[tuple[str, str, str, int]]()
+        is_mutual = feature.label == LISTED_TOGETHER
+        keys = [label_of("conjunct", HEAD, w) if is_mutual else feature.key for w in words[::-1]]
         for word, key in zip(words, keys, strict=True):
-            with suppress(IfsmError):  # The model may hold no sentences.
-                if count := model.study.count(model.study.hits(word, pos, None, key)[1]):
-                    uses.append((word, key, count))
+            # A feature may be inherited through a link from another part of speech.
+            counts = ((own, _count(model, word, own, key)) for own in dict.fromkeys(pos + "nvar"))
+            uses += [
+                (word, own, key, count) for own, count in islice(filter(itemgetter(1), counts), 1)
+            ]
         pieces = _around_word(model, feature.label)
         return Step(feature.label, feature.source, feature.weight, 0, feature, tuple(uses), pieces)
 
@@ -60,6 +62,13 @@ def steps_of(model: Model, explanation: Explanation) -> tuple[list[Step], dict[s
         ]
         for holder, held in groupby(explanation.distinctive, attrgetter("holder"))
     }
+
+
+def _count(model: Model, word: str, pos: str, feature: str) -> int:
+    try:
+        return model.study.count(model.study.hits(word, pos, None, feature)[1])
+    except IfsmError:  # The corpus lacks the word, or the model its sentences.
+        return 0
 
 
 def _around_word(model: Model, label: str) -> tuple[str, str, str] | None:

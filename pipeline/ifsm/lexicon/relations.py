@@ -15,11 +15,11 @@ READINGS = {
 }
 
 
-def heading_of(relation: str, side: int) -> str:
+def heading_of(relation: str, side: int, word: str) -> str:
     """What a word's contexts in one role are listed under."""
     if relation in READINGS:
         return READINGS[relation][side]
-    return f"after ... {relation}" if side else f"followed by {relation} ..."
+    return f"... {relation} {word}" if side else f"{word} {relation} ..."
 
 
 def label_of(relation: str, side: int, word: str) -> str:

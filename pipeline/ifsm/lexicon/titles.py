@@ -35,6 +35,8 @@ def titles(lexicon: Lexicon, concepts: Ints) -> list[str]:
 def concept_name(lexicon: Lexicon, concept: int) -> str:
     """WordNet's name, unless that starts with a slur for something that has a decent name too."""
     offensive, senses = offensive_in(lexicon), lexicon.senses_of_concepts[concept]
+    if not offensive.senses[senses].any():
+        return lexicon.names[concept]
     slurs = {text.lower() for text in lexicon.spellings.take(senses[offensive.senses[senses]])}
     if offensive.concepts[concept] or lexicon.lemmas[concept] not in slurs:
         return lexicon.names[concept]

@@ -33,6 +33,7 @@ ROOTS = (TITLE_OF_ROOT, "(other)")
 TRIES_FOR_EACH = 12
 CLASS_SOURCES = (DISTINCTIVE, "taxonomy")
 LANGUAGES_SHOWN = 3
+LISTED_TOGETHER = "listed together in the corpus"
 SIBLINGS = 1 / 3
 COUSINS = 1 / 4
 SHORTEST_ROOT = 3
@@ -130,7 +131,7 @@ class Judge:
                 n for n, f in waiting.items() if re.sub(": (to|being|done) ", ": ", f.label) in own
             ]
             if numbers and len(own) == 2 and self._terms_differ:
-                summed = _summed("listed together in the corpus", waiting, numbers)
+                summed = _summed(LISTED_TOGETHER, waiting, numbers)
                 found.append(with_examples(self._parts, summed, numbers[0], self._terms))
         for senses in self._senses:
             names = {self._lexicon.names[sense] for sense in senses}

@@ -129,3 +129,5 @@ class Uses:
     relations: Strings
     frequency: Ints
     """For each sentence 1, or for a row of a table of triples its count."""
+    continues: Flags
+    """Whether each sentence goes on from the one before: both are text, and of one source."""

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from ifsm.base.arrays import Ints, Ragged, Strings, offsets_of
+from ifsm.base.arrays import Ragged, Strings, offsets_of
 from ifsm.base.notices import track
 from ifsm.build.lexical_terms import words_of
 from ifsm.build.step import Job, Step
@@ -25,18 +25,21 @@ def build(job: Job[None]) -> Report:
     texts = job.parts(read.STEP, "passages"), job.parts(parse.STEP, "trees")
     batches = map(terms_step.batches, (job.parts(extract.STEP, "links"), *texts))
     parts = list(zip(job.parts(terms_step.STEP, "uses"), *batches, strict=True))
-    found, linked, counts = [], [], list[Ints]()
+    found, linked, sentences = [], [], list[pl.DataFrame]()
     for uses_file, link_files, passages, trees in track(parts, "concordance", len(parts)):
-        first = sum(map(len, counts))
+        first = sum(map(len, sentences))
         rows = pl.concat(map(_token_lengths, passages, trees))
-        counts.append(rows["frequency"].to_numpy())
+        sentences.append(
+            rows.select(
+                "frequency", pl.col("text_of").hash(), is_text=pl.col("text_of").is_not_null()
+            )
+        )
         uses = pl.read_parquet(uses_file, glob=False)
         uses = uses.with_columns(word=words.gather(uses["term"])).filter(pl.col("word") != NO_WORD)
         uses = uses.sort(*PLACE, pl.col("start") - pl.col("end"), maintain_order=True)
         found.append(_in_characters(uses, rows, first))
         linked.append(_between_uses(pl.read_parquet(link_files, glob=False), uses))
-    frequency = np.concatenate(counts)
-    job.save(_arrays(pl.concat(found), pl.concat(linked), frequency, len(lexicon.words)))
+    job.save(_arrays(pl.concat(found), pl.concat(linked), pl.concat(sentences), len(lexicon.words)))
     return Report({"uses": sum(map(len, found)), "links": sum(map(len, linked))})
 
 
@@ -53,6 +56,7 @@ def _token_lengths(passages: Path, trees: Path) -> pl.DataFrame:
         spaces=pl.when(is_text).then("spaces").otherwise([False, True, True, False]),
         stripped=text.str.len_chars() - text.str.strip_chars_start().str.len_chars(),
         frequency=triple["count"].fill_null(1),
+        text_of=pl.when(is_text).then("source"),
     )
 
 
@@ -83,9 +87,9 @@ def _between_uses(links: pl.DataFrame, uses: pl.DataFrame) -> pl.DataFrame:
     return links.select("sentence", "relation", "head", "dependent")
 
 
-def _arrays(uses: pl.DataFrame, links: pl.DataFrame, frequency: Ints, words: int) -> Uses:
+def _arrays(uses: pl.DataFrame, links: pl.DataFrame, sentences: pl.DataFrame, words: int) -> Uses:
     def by_sentence(table: pl.DataFrame, values: pl.Series) -> Ragged:
-        sizes = np.bincount(table["sentence"].to_numpy(), minlength=len(frequency))
+        sizes = np.bincount(table["sentence"].to_numpy(), minlength=len(sentences))
         return Ragged(offsets_of(sizes), values.to_numpy())
 
     relations, word = links["relation"].unique().sort(), uses["word"].to_numpy()
@@ -101,7 +105,10 @@ def _arrays(uses: pl.DataFrame, links: pl.DataFrame, frequency: Ints, words: int
         links["head"].to_numpy(),
         links["dependent"].to_numpy(),
         Strings.of(relations),
-        frequency,
+        sentences["frequency"].to_numpy(),
+        (
+            sentences["is_text"] & sentences["text_of"].eq_missing(sentences["text_of"].shift())
+        ).to_numpy(),
     )
 
 

@@ -46,7 +46,8 @@ class CueFinder:
         contrast = matrix_of(block.of, np.arange(len(against)), against, (size, len(against)))
         margins = {kind: WEIGHTS[kind] * (contrast @ own) for kind, own in block.evidence.items()}
         company, links = block.company, block.links
-        closer = contrast @ company.closeness
+        directions = contrast @ self._space.dictionary.vectors_of(block.concepts)
+        closer = directions @ self._space.vectors(company.terms).T
         gains = {kind: WEIGHTS[kind] * own * closer for kind, own in company.weights.items()}
         margins["document"] -= gains["document"].sum(axis=1)
 
@@ -63,7 +64,6 @@ class CueFinder:
             other = self._written(term := int(company.terms[column]))
             label = reading(link_of[word, term])[1] if (word, term) in link_of else f"near: {other}"
             found.append((word, other, float(of_words[word, column]), label))
-        directions = contrast @ self._space.dictionary.vectors_of(block.concepts)
         for kind, where in SEEN_IN.items():
             found += self._from_partners(
                 block.partners[kind], directions, margins[kind], reading, where

@@ -25,7 +25,7 @@ WEIGHTS = {
     "linked": 1.9,
     "relations": 5.2,
     "dictionary's relations": 4.8,
-    "triples": 0.6,
+    "triples": 0.3,
     "examples": 1.35,
     "follower": 1.5,
 }
@@ -41,7 +41,7 @@ TOPIC_OF_POS = (1, 0.5, 0.5, 0.25)
 PARTNERS = 30
 UNSEEN_PARTNERS = 3
 LEAST_SHARE_OF_PARTNER = 0.05
-WORDS_AT_ONCE = 200
+WORDS_AT_ONCE = 300
 
 
 class Pairs(NamedTuple):
@@ -67,8 +67,6 @@ class Company(NamedTuple):
     """The terms around the words of a block."""
 
     terms: Ints
-    closeness: Floats
-    """Of each sense to each term."""
     weights: dict[str, Floats]
     """For some kinds of evidence, each term's weight for each word. `document` has more."""
 
@@ -166,10 +164,10 @@ class _Reader:
         company = self._around(words, open_words)
         company["linked"] = Pairs(links.word, text.terms[links.other], np.ones(len(links.word)))
         terms = np.unique(np.concatenate([pairs.term for pairs in company.values()]))
-        closeness = vectors @ space.vectors(terms).T
         weights = {kind: _table(pairs, len(words), terms) for kind, pairs in company.items()}
+        of_terms = space.vectors(terms)
         evidence = {
-            kind: np.einsum("ij,ij->i", closeness, own[of]) for kind, own in weights.items()
+            kind: fit(own @ of_terms) for kind, own in weights.items() if kind != "document"
         }
         partners = {
             "relations": self._usual_partners(words, links, of_corpus=True),
@@ -184,9 +182,7 @@ class _Reader:
             "examples": self._in_examples(links, of, concepts),
             "follower": self._followed_alike(words, of, concepts),
         }
-        return Block(
-            words, of, concepts, evidence, Company(terms, closeness, weights), partners, links
-        )
+        return Block(words, of, concepts, evidence, Company(terms, weights), partners, links)
 
     def _links_of(self, words: Ints, chosen: Ints) -> Links:
         word, rows = _spans(self._links.word, words[chosen])

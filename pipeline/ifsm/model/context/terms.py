@@ -3,6 +3,7 @@
 from functools import cached_property
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from ifsm.base.arrays import Flags, Floats, Ints
 from ifsm.base.sparse import Matrix, matrix_of
@@ -45,8 +46,11 @@ class TermSpace:
         return self._filled(terms)[terms]
 
     def sums(self, rows: Ints, terms: Ints, weights: Floats, size: int) -> Floats:
-        """For each of `size` rows, the weighted sum of its terms' vectors."""
-        matrix: Matrix = matrix_of(rows, terms, weights, (size, len(self.senses)))
+        """For each of `size` rows, the weighted sum of its terms' vectors. `rows` ascend."""
+        offsets = np.searchsorted(rows, np.arange(size + 1))
+        matrix: Matrix = csr_array(
+            (weights.astype(np.float32), terms, offsets), (size, len(self.senses))
+        )
         sums: Floats = matrix @ self._filled(terms)
         return sums
 

@@ -18,7 +18,7 @@ from ifsm.model.study.results import Concordance, Contrast, Line, Profile, UsedS
 from ifsm.model.study.sketch import Sketcher, prominence
 from ifsm.store.arrays import Spread, Uses
 
-USES_SAMPLED = 300
+USES_SAMPLED = 100
 LEAST_SHOWN_SHARE = 0.02
 
 

@@ -24,6 +24,7 @@ from ifsm.store.arrays import Uses
 NO_PARTNER = -1
 NEAR = "near: "
 WORDS_NEAR = 5
+SENTENCES_AROUND = 2
 # The profiles name a verb in a list "to eat", and so on.
 LISTED_AS = re.compile("(?<=listed with: )(?:to|being|done) ")
 NEXT_TOKEN = re.compile(r"\s*([\w']+|.?)")
@@ -149,11 +150,12 @@ class Finder:
         """For a feature from an abstract triple, a sentence for each surface triple behind it."""
         if (space := self._parts.scorer.spaces.get("triples")) is None:
             return None
+        words = label.split() or [""]
         features = [
-            f
-            for s in (space.labels, space.keys)
-            for f in s.containing(label)
-            if s[f].strip() == label
+            number
+            for names in (space.labels, space.keys)
+            for number in names.containing(max(words, key=len))
+            if names[number].split() == words
         ]
         if not features:
             return None
@@ -164,18 +166,25 @@ class Finder:
         return Hits(found, np.full(len(found), NO_PARTNER))
 
     def senses(self, uses: Ints) -> Ints:
-        """The concept of each use, read in its sentence."""
+        """The concept of each use, read among the sentences around it."""
         blocks = np.array_split(uses, len(uses) // USES_AT_ONCE + 1)
         return np.concatenate([self._senses(block) for block in blocks])
 
     def _senses(self, uses: Ints) -> Ints:
         table = self._uses
-        sentences, of_use = np.unique(self._sentences(uses), return_inverse=True)
+        own, around = self._sentences(uses), np.arange(-SENTENCES_AROUND, SENTENCES_AROUND + 1)
+        sentences = np.unique((own[:, None] + around).clip(0, len(table.continues) - 1))
+        is_apart = ~table.continues[sentences] | (np.diff(sentences, prepend=-1) > 1)
         row, every = table.of_sentence.entries(sentences)
         wanted = np.searchsorted(every, uses)
         followers, is_name = [""] * len(every), np.zeros(len(every), bool)
-        texts = list(self._parts.statistics.sentences.take(sentences))
-        columns = wanted, of_use, table.starts[uses], table.starts[uses] + table.lengths[uses]
+        texts = list(self._parts.statistics.sentences.take(own))
+        columns = (
+            wanted,
+            np.arange(len(own)),
+            table.starts[uses],
+            table.starts[uses] + table.lengths[uses],
+        )
         for place, number, start, end in zip(*(column.tolist() for column in columns), strict=True):
             after = NEXT_TOKEN.match(texts[number], end)
             followers[place] = follower(after[1] if after else "")
@@ -188,7 +197,16 @@ class Finder:
         )
         terms = self._vocabulary.concepts + self._words[every].astype(int)
         places = table.tokens[every].astype(int)
-        text = Text(terms, row, row, places, is_name, followers, self._relations, links.astype(int))
+        text = Text(
+            terms,
+            np.cumsum(is_apart)[row],
+            row,
+            places,
+            is_name,
+            followers,
+            self._relations,
+            links.astype(int),
+        )
         return self._tagger.concepts(text, wanted)[wanted]
 
     @cached_property

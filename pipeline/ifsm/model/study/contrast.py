@@ -4,6 +4,7 @@ Both lists hold only what chance does not explain, so two halves of one corpus g
 """
 
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -97,7 +98,12 @@ class Comparison:
         # As for a count of rare events. Contexts come in bursts, so the binomial would be too sure.
         assured = difference - ERRORS * ratio(np.sqrt(shared + 1), expected)
         words = np.flatnonzero(assured >= LEAST_DIFFERENCE)
-        for own in words[largest(assured[words], top)].tolist():
+        # Any two corpora know other people by the same names.
+        ranked = words[largest(assured[words], None)].tolist()
+        common = (
+            w for w in ranked if not any(self._named(w, side)[0].istitle() for side in (0, 1))
+        )
+        for own in islice(common, top):
             span = slice(*np.searchsorted(word, [own, own + 1]))
             first, second = (
                 self._labels(

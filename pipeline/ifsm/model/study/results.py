@@ -34,7 +34,6 @@ class Sketch:
 
 @dataclass(frozen=True)
 class PairedContext:
-    relation: str
     feature: str
     word: str
     pos: str

@@ -88,7 +88,11 @@ class Sketcher:
                 shown = self._described(
                     role, listed.only(np.arange(len(listed.words))[:top]), self._kinds(listed)
                 )
-                relations.append(Relation(heading_of(*role), int(contexts.counts.sum()), shown))
+                relations.append(
+                    Relation(
+                        heading_of(*role, self._named(word)[0]), int(contexts.counts.sum()), shown
+                    )
+                )
         return Sketch(*self._named(word), int(vocabulary.frequency[word]), relations)
 
     def difference(
@@ -134,7 +138,7 @@ class Sketcher:
     ) -> PairedContext:
         (text, pos), (a, b) = self._named(partner), (own or (0, None) for own in values)
         label = label_of(*role, text)
-        return PairedContext(heading_of(*role), label, text, pos, (a[0], b[0]), (a[1], b[1]))
+        return PairedContext(label, text, pos, (a[0], b[0]), (a[1], b[1]))
 
     def _least_count(self, word: int) -> int:
         return 1 + int(np.searchsorted(USES_FOR_LEAST_COUNT, self._vocabulary.frequency[word]))
