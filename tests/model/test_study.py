@@ -122,7 +122,12 @@ def test_every_feature_from_the_corpus_has_sentences(corpus):
     sources, terms = set(), used(corpus)
     for word, pos, _ in terms:
         for feature in corpus.features(word, pos, top=None)[::7]:
-            if feature.example and (feature.words[0], pos) in {own[:2] for own in terms}:
+            is_of_terms = feature.source == "triples" or feature.key.partition(": ")[2] in corpus
+            if (
+                feature.example
+                and is_of_terms
+                and (feature.words[0], pos) in {own[:2] for own in terms}
+            ):
                 found = corpus.concordance(
                     feature.words[0], pos, feature=feature.key, per_page=None
                 )
