@@ -202,7 +202,7 @@ def assert_short_error(result, message):
         ("disambiguate dog chase", "Give three words"),
         ("disambiguate dog chase cat --text dogs", "Give three words"),
         ("disambiguate --text the", "no noun"),
-        ("plausibility --verb eat --object bread --top 2", "--top is for an open slot"),
+        ("plausibility --verb eat --object bread --top 2", "are for an open slot"),
         ("evaluate missing.csv", "missing.csv does not exist"),
         ("evaluate empty.csv", "empty.csv"),
         ("show tables", "Choose from: passages"),

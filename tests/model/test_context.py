@@ -5,6 +5,7 @@ from collections import Counter
 from itertools import product
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -106,6 +107,9 @@ def test_an_open_slot_lists_fillers_with_their_scores_and_classes(judge):
         ({"verb": "piano", "object": "bread"}, "part of speech"),
         ({"verb": "eat", "object": 3}, "not text"),
         ({"verb": ["eat"], "object": ["bread", "car"]}, "1 and 2"),
+        ({"verb": "eat", "object": pd.DataFrame({"bread": ["meat"]})}, "is a table"),
+        ({"verb": "eat", "object": np.array([["bread"], ["meat"]])}, "is a table"),
+        ({"verb": "eat", "object": " "}, "is empty"),
         ({"verb": ["eat"], "object": "?"}, "whole combination"),
     ],
 )

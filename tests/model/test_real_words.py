@@ -9,6 +9,7 @@ from ifsm.lexicon.languages import NAME_OF
 from ifsm.lexicon.offensive import offensive_in
 from ifsm.lexicon.offensive_words import IN_ONE_SENSE
 from support.tiny import write_triples
+from support.trees import tree
 
 PEOPLE = "person_of_color Japanese Native_American IT disabled transgender black woman Jew"
 SLURS = {"jap", "nip", "negro", "redskin", "injun", "darky", "crippled", "kike", "fag", "hun"}
@@ -278,3 +279,40 @@ def test_a_passive_in_a_definition_makes_no_subject(real):
         for own in (eaten, eating)
     ]
     assert sum(counts[0]) > 5 * sum(counts[1]) and eaten.score > eating.score
+
+
+@pytest.mark.parametrize(
+    ("given", "word", "is_suggested"),
+    [
+        ("girl n", "rape v", False),
+        ("dog n", "molest v", False),
+        ("hate v", "irishman n", False),
+        ("woman n", "murder v", False),
+        ("stupid a", "immigrant n", False),
+        ("marry v", "woman n", True),
+        ("soldier n", "kill v", True),
+    ],
+)
+def test_no_violence_is_suggested_for_a_group_of_people(real, given, word, is_suggested):
+    ids = real.parts.vocabulary.lexicon.word_ids
+    assert real.parts.candidates.identities.may_suggest(ids[given], ids[word]) == is_suggested
+
+
+def test_where_the_corpus_is_silent_the_dictionary_judges(real):
+    purr, bark = (
+        real.plausibility(verb=v, subject=s)
+        for v, s in (("purr", ["cat", "table"]), ("bark", ["dog", "tree"]))
+    )
+    assert purr[0] > 1.5 * purr[1] and bark[0] > bark[1]
+
+
+def test_a_word_with_the_wrong_tag_or_in_capitals_gets_a_sense(real):
+    reader = real.in_context.disambiguator.reader
+    trees = tree("Seals/NNS/compound/1 swam/NN/ROOT/1"), tree("THE/DT/det/1 CHEST/NNP/ROOT/1")
+    _, swam, chest = real.in_context.disambiguator.of_parsed(list(map(reader.parsed, trees)))
+    assert (swam.lemma, swam.pos, swam.sense[:6], bool(chest.sense)) == (
+        "swim",
+        "v",
+        "swim.v",
+        True,
+    )

@@ -11,7 +11,7 @@ import ifsm
 from ifsm.base.errors import InputError
 from ifsm.base.notices import notify
 from ifsm.cli.explanations import LONGEST_DEFINITION, definition
-from ifsm.cli.options import JsonOption, ModelOption, option
+from ifsm.cli.options import JsonOption, ModelOption, OffensiveOption, option
 from ifsm.cli.output import on_terminal, print_json, print_rows, print_sections
 from ifsm.store.manifest import DEFAULT_FOLDER
 
@@ -22,6 +22,7 @@ DECIMALS = 4
 READINGS_SHOWN = 5
 FILLERS_SHOWN = 10
 WORDS_OF_MATCH = 6
+FEW_USES = 5
 CUES_ON_TERMINAL = 2
 
 
@@ -35,6 +36,7 @@ def plausibility(
         int | None,
         typer.Option(metavar="N", min=1, help=f"How many fillers. [default: {FILLERS_SHOWN}]"),
     ] = None,
+    offensive: OffensiveOption = False,
     model: ModelOption = DEFAULT_FOLDER,
     as_json: JsonOption = False,
 ) -> None:
@@ -42,12 +44,12 @@ def plausibility(
     loaded = ifsm.load(model)
     slots = {"subject": subject, "verb": verb, "object": direct_object}
     slots |= {"adjective": adjective, "noun": noun}
-    answer = loaded.plausibility(**slots, topn=top or FILLERS_SHOWN)
+    answer = loaded.plausibility(**slots, topn=top or FILLERS_SHOWN, offensive=offensive)
     if isinstance(answer, list):
         columns = ["slot", "word", "plausibility", "count", "kind"]
         print_rows(columns, map(asdict, answer), as_json, DECIMALS)
-    elif top:
-        raise InputError("--top is for an open slot. Write '?' for a word, or drop --top.")
+    elif top or offensive:
+        raise InputError("--top and --offensive are for an open slot. Write '?' for a word.")
     elif as_json:
         print_json(asdict(loaded.explain_plausibility(**slots)))
     else:
@@ -108,6 +110,9 @@ def _print_plausibility(found: "Plausibility") -> None:
         for words, s in reversed(first_examples.items())
     ]
     print_sections(rows, evidence, examples, decimals=DECIMALS)
+    for words, part in parts.items():
+        if part.uses is not None and part.uses < FEW_USES:
+            notify(f"The corpus has too little to judge {words!r} by, so it is mostly a guess.")
     if not evidence:
         notify("Neither the corpus nor WordNet's entries have anything like it.")
 

@@ -7,26 +7,22 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ifsm.base.arrays import Ints, Ragged, merge_rows
+from ifsm.base.arrays import Flags, Ints, Ragged, merge_rows
 from ifsm.lexicon.combinations import DEPENDENT, HEAD, Combinations
 from ifsm.lexicon.function_words import DETERMINERS, OBJECT_PRONOUNS, PREPOSITIONS
-from ifsm.lexicon.lexicon import NO_WORD, Lexicon
+from ifsm.lexicon.lexicon import NO_WORD, POS_CODES, Lexicon
 from ifsm.lexicon.morphology import lemmas_of
 from ifsm.lexicon.offensive import offensive_in
 from ifsm.lexicon.wording import Wording
 
 TOKEN = re.compile("[a-z]+|;")
-# The earlier word is the head of these two relations.
-BEFORE, JUST_BEFORE = "before", "just before"
-# For some grammatical relations: the order that stands for it, and the head's side in that.
-ORDERS = {
-    "subject": (BEFORE, DEPENDENT),
-    "object": (BEFORE, HEAD),
-    "adjective": (JUST_BEFORE, DEPENDENT),
-    "compound": (JUST_BEFORE, DEPENDENT),
-}
+RELATIONS = ("subject", "object", "just after")
+STANDS_FOR = {"adjective": "just after", "compound": "just after"}
 MOST_TOKENS_APART = 4
 MOST_WORDS_APART = 2
+# With less than this of its tagged uses as a verb, a word is one only where the grammar shows it.
+MOSTLY_A_VERB = 0.3
+OPEN_VERB = {"to", "that", "who", "which", "or", "and", "can", "will", "not", "you", "they", "we"}
 FORMS_OF_BE = {"be", "is", "are", "was", "were", "been", "being"}
 
 
@@ -44,19 +40,19 @@ class Tokens(NamedTuple):
     concepts: Ints
     words: Ints
     kinds: Ints
+    are_verbs: Flags
 
 
 def in_entries(relation: str, side: int) -> tuple[str, int]:
-    """What stands for a side of a grammatical relation among these pairs, if anything does."""
-    order, of_head = ORDERS.get(relation, ("", HEAD))
-    return order, of_head ^ side
+    """What stands for a side of a grammatical relation among these pairs."""
+    return STANDS_FOR.get(relation, relation), side
 
 
 def entry_pairs(lexicon: Lexicon, wording: Wording, usual: Ints) -> Combinations:
     """`usual` has the word for each of the wording's columns."""
     found, is_decent = [], ~offensive_in(lexicon).concepts
     for texts, are_sentences in ((lexicon.definitions, False), (lexicon.examples, True)):
-        concepts, words, kinds = _tokens(texts, lexicon, wording, usual)
+        concepts, words, kinds, are_verbs = _tokens(texts, lexicon, wording, usual)
         before, after = np.roll(kinds, 1), np.roll(kinds, -1)
         # "Food eaten by cattle" has the order of "cattle eat food" turned round.
         is_passive = (kinds == Kind.PAST) & (after != Kind.OPENS_OBJECT)
@@ -69,9 +65,14 @@ def entry_pairs(lexicon: Lexicon, wording: Wording, usual: Ints) -> Combinations
             is_agent = is_passive[a] & (after[a] == Kind.BY)
             joined = close & (is_agent | ((phrase[a] == phrase[b]) & ~is_passive[a]))
             turned = is_agent | is_passive[b]
-            ends = np.where(turned, b, a)[joined], np.where(turned, a, b)[joined]
+            early, late = np.where(turned, b, a)[joined], np.where(turned, a, b)[joined]
             beside = close & (b - a == 1)
-            for relation, (first, second) in enumerate((ends, (a[beside], b[beside]))):
+            links = (
+                (late[are_verbs[late]], early[are_verbs[late]]),
+                (early[are_verbs[early]], late[are_verbs[early]]),
+                (b[beside], a[beside]),
+            )
+            for relation, (first, second) in enumerate(links):
                 for side, own, other in ((HEAD, first, second), (DEPENDENT, second, first)):
                     slots = np.full(len(own), 2 * relation + side)
                     found.append((words[own], slots, words[other], concepts[own]))
@@ -81,7 +82,7 @@ def entry_pairs(lexicon: Lexicon, wording: Wording, usual: Ints) -> Combinations
     np.minimum.at(examples, merged, concepts)
     words, slots, partners = (column[first] for column in columns)
     counts = np.bincount(merged)
-    return Combinations.of((BEFORE, JUST_BEFORE), words, slots, partners, counts, examples)
+    return Combinations.of(RELATIONS, words, slots, partners, counts, examples)
 
 
 def _tokens(texts: Iterable[str], lexicon: Lexicon, wording: Wording, usual: Ints) -> Tokens:
@@ -95,7 +96,21 @@ def _tokens(texts: Iterable[str], lexicon: Lexicon, wording: Wording, usual: Int
     columns = (wording.column_of(token) if token[1:] else None for token in codes)
     words = np.array([NO_WORD if column is None else usual[column] for column in columns])
     kinds = np.array([_kind(token, lexicon) for token in codes])
-    return Tokens(rows.rows, words[rows.values], kinds[rows.values])
+    shares = np.array([_share_as_verb(token, lexicon) for token in codes])[rows.values]
+    opens_verb = np.array([token in OPEN_VERB for token in codes])[rows.values]
+    words, kinds = words[rows.values], kinds[rows.values]
+    starts_verb = (np.roll(kinds, 1) == Kind.BREAK) & (lexicon.pos[rows.rows] == POS_CODES["v"])
+    is_shown = np.roll(opens_verb, 1) | starts_verb | (np.roll(kinds, -1) == Kind.OPENS_OBJECT)
+    is_likely = (shares >= MOSTLY_A_VERB) & (np.roll(kinds, 1) != Kind.OPENS_OBJECT)
+    return Tokens(rows.rows, words, kinds, is_likely | (is_shown & (shares > 0)))
+
+
+def _share_as_verb(token: str, lexicon: Lexicon) -> float:
+    def uses(pos: str) -> float:
+        words = [lexicon.word(token, pos), *lemmas_of(lexicon, token, pos)]
+        return max((lexicon.word_tag_counts[w] + 1 for w in words if w is not None), default=0)
+
+    return as_verb / (as_verb + uses("n")) if (as_verb := uses("v")) else 0
 
 
 def _kind(token: str, lexicon: Lexicon) -> Kind:

@@ -24,6 +24,12 @@ gimpy heathen idiotic inferior insane invalid irrational lame mad mindless old_l
 perverse pervert perverted pitiful primitive sex_activity sexual_activity sexy sick sinister
 stricken stupid swarthy unbalanced uncivilized unhinged unnatural unsuitable wicked wild_man
 """
+# The verbs at or below these are not suggested for such a group, and the second for nobody.
+HOSTILE = """
+kill.v.01 hate.v.01 mistreat.v.01 diss.v.01 beat.v.02 hurt.v.02 injure.v.01 assail.v.01 torment.v.02
+enslave.v.01 expel.v.01 blame.v.01 fear.v.02
+"""
+SEXUAL = "rape.v.01 molest.v.01 copulate.v.01 seduce.v.01 ejaculate.v.02 masturbate.v.01"
 
 
 class Identities:
@@ -33,14 +39,41 @@ class Identities:
 
     def demeaning(self, word: int) -> Flags | None:
         """The words not to set beside this one, if it names a group of people."""
-        lexicon, first = self._lexicon, int(self._first[word])
-        is_person = lexicon.supersense_names[lexicon.supersense[first]] == "noun.person"
-        is_people = lexicon.word_is_name[word] and not lexicon.is_individual(first)
-        is_people &= is_person or lexicon.pos[first] == POS_CODES["a"]
-        if not (is_people or lexicon.lemma(word) in GROUPS.split()):
+        if not self._is_group(word):
             return None
         # "Arab" and "Persian" name breeds too.
-        return self._insults | self._animals if is_person else self._insults
+        return self._insults | self._animals if self._is_person(word) else self._insults
+
+    def may_suggest(self, given: int, word: int) -> bool:
+        """Whether to offer `word` as company for `given`, as "hate" is not for "Irishman"."""
+        is_hostile = self._hostile[given] and self._is_group(word)
+        return not (
+            self._sexual[word] or is_hostile or (self._hostile[word] and self._is_group(given))
+        )
+
+    def _is_person(self, word: int) -> bool:
+        lexicon = self._lexicon
+        return lexicon.supersense_names[lexicon.supersense[self._first[word]]] == "noun.person"
+
+    def _is_group(self, word: int) -> bool:
+        lexicon, first = self._lexicon, int(self._first[word])
+        is_people = lexicon.word_is_name[word] and not lexicon.is_individual(first)
+        is_people &= self._is_person(word) or lexicon.pos[first] == POS_CODES["a"]
+        return bool(is_people or lexicon.lemma(word) in GROUPS.split())
+
+    @cached_property
+    def _hostile(self) -> Flags:
+        return self._often_among(HOSTILE) | self._insults | self._sexual
+
+    @cached_property
+    def _sexual(self) -> Flags:
+        return self._often_among(SEXUAL)
+
+    def _often_among(self, names: str) -> Flags:
+        """Whether each word's first or second sense lies at or below one of these."""
+        senses, is_among = self._lexicon.senses, kinds_of(self._lexicon, names.split())
+        second = senses.values[senses.offsets[:-1] + (senses.lengths > 1)]
+        return is_among[self._first] | is_among[second]
 
     @cached_property
     def _insults(self) -> Flags:

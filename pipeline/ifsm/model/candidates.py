@@ -29,7 +29,7 @@ class Candidates:
     def __init__(self, vocabulary: Vocabulary, least_count: int) -> None:
         self._vocabulary, self._lexicon = vocabulary, vocabulary.lexicon
         self._least_count = least_count
-        self._identities = Identities(self._lexicon)
+        self.identities = Identities(self._lexicon)
         self.ambiguous = cache(self._ambiguous)
 
     def beside(self, query: Meaning, all_words: bool, min_count: int | None) -> Ints:
@@ -69,7 +69,7 @@ class Candidates:
         """Without the terms that are offensive, or would be beside the query."""
         vocabulary = self._vocabulary
         terms = terms[~vocabulary.is_offensive[terms]]
-        demeaning = None if query.word is None else self._identities.demeaning(query.word)
+        demeaning = None if query.word is None else self.identities.demeaning(query.word)
         return terms if demeaning is None else terms[~demeaning[terms - vocabulary.concepts]]
 
     def meanings(self, term: int) -> list[Meaning]:

@@ -276,6 +276,7 @@ class Model:
         adjective: Words | None = None,
         noun: Words | None = None,
         topn: int = 10,
+        offensive: bool = False,
     ) -> Any:
         """From 0 to 1, how well a subject, an object or both suit a verb, or an adjective a noun.
 
@@ -285,7 +286,7 @@ class Model:
         _require_positive(topn=topn)
         slots = {"subject": subject, "verb": verb, "object": object}
         return self.in_context.questions.answer(
-            slots | {"adjective": adjective, "noun": noun}, topn
+            slots | {"adjective": adjective, "noun": noun}, topn, offensive
         )
 
     def explain_plausibility(

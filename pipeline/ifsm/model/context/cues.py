@@ -7,6 +7,7 @@ import numpy as np
 
 from ifsm.base.arrays import Floats, Ints, ratio, run_starts, sums_by
 from ifsm.base.sparse import matrix_of
+from ifsm.lexicon.dictionary import END, NOUN_PHRASE
 from ifsm.lexicon.relations import label_of
 from ifsm.model.context.results import Cue
 from ifsm.model.context.tagger import WEIGHTS, Block, Pairs
@@ -17,6 +18,7 @@ LEAST_CUE = 0.2
 MOST_CUES = 4
 NAMES_REMEMBERED = 1 << 16
 SEEN_IN = {"relations": "the corpus", "dictionary's relations": "WordNet's entries"}
+FOLLOWED = {END: "with nothing after it", NOUN_PHRASE: "with an object after it"}
 PLAIN = {
     "share": "a usual sense",
     "document": "the rest of the document",
@@ -102,7 +104,12 @@ class CueFinder:
         space, links = self._space, block.links
         for word, score in _strong(margins["follower"]):
             after = text.followers[block.words[word]]
-            yield word, "", score, f"as in WordNet's examples, followed by: {after}"
+            yield (
+                word,
+                "",
+                score,
+                f"as in WordNet's examples, {FOLLOWED.get(after, f'followed by: {after}')}",
+            )
         for word, score in _strong(margins["examples"]):
             others = text.terms[links.other[links.word == word]]
             shown = space.dictionary.in_examples[block.concepts[chosen[word]]]

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ifsm.base.arrays import Floats, Ints, sums_by
+from ifsm.base.arrays import Floats, Ints, ratio, sums_by
 from ifsm.lexicon.combinations import DEPENDENT, HEAD, Combinations
 from ifsm.lexicon.entry_pairs import in_entries
 from ifsm.lexicon.lexicon import POS_CODES
@@ -30,7 +30,7 @@ WEIGHTS = {
     "topic": 0.5,
 }
 # For a subject and an object together.
-JOINT_WEIGHTS = {"constant": -0.8, "topic": 18.0, "triples": 0.3, "triples with any verb": 0.7}
+JOINT_WEIGHTS = {"constant": -0.3, "topic": 18.0, "triples": 0.3, "triples with any verb": 0.7}
 PARTNERS = 150
 HALF_SURE_COUNT = 0.3
 # Words that are alike only by chance have about this squared similarity.
@@ -38,6 +38,9 @@ UNLIKE = 0.001
 UNRELATED = 0.002
 # A word itself counts as a synonym would, since its own count is other evidence.
 MOST_SIMILARITY = 0.5
+MIDDLING = 0.004
+LIKENESS_OF_TOPIC = 0.7
+HALF_KNOWN_USES = 10
 UNSEEN_USES = 30
 USES_OF_CLASS = 100
 EXPECTED_ANYWAY = 0.5
@@ -69,10 +72,10 @@ class Partners(NamedTuple):
     weights: Floats
     similarity: Floats
 
-    def log_mean(self, size: int, least: float) -> Floats:
-        """Of the squared similarities. One more partner, like nothing, stands for the unseen."""
-        total = sums_by(self.of, self.weights, size) + 1
-        return np.log(least + sums_by(self.of, self.weights * self.similarity**2, size) / total)
+    def mean(self, unseen: Floats) -> Floats:
+        """Of the squared similarities. One more partner, with this value, stands for the unseen."""
+        seen = sums_by(self.of, self.weights * self.similarity**2, len(unseen))
+        return ratio(seen + unseen, sums_by(self.of, self.weights, len(unseen)) + 1)
 
 
 class Evidence(NamedTuple):
@@ -134,26 +137,32 @@ class Judge:
         expected = entries.totals[listed[0]] / everything * entries.totals[listed[1]]
         slot = SLOT_OF.get(role.relation)
 
-        def likeness(row: int, terms: Ints) -> Floats:
-            return self.seen_with(corpus, rows[row], terms).log_mean(size, UNLIKE)
-
-        def relatedness(row: int, terms: Ints) -> Floats:
+        def likeness(row: int, terms: Ints) -> tuple[Floats, Floats]:
+            """In the corpus, and in the dictionary, which stands in where that is thin."""
             # Unparsed partners are loose, and do better by topic than by likeness.
-            found = self._partners(entries, listed[row], terms, self._cosines)
-            return found.log_mean(size, UNRELATED)
+            related = self._partners(entries, listed[row], terms, self._cosines).mean(
+                np.zeros(size)
+            )
+            # A common verb with few objects is intransitive. Of a rare one, nothing is known.
+            unknown = HALF_KNOWN_USES / (HALF_KNOWN_USES + space.vocabulary.frequency[words[row]])
+            alike = self.seen_with(corpus, rows[row], terms).mean(
+                (MIDDLING + LIKENESS_OF_TOPIC * related) * unknown
+            )
+            return np.log(UNLIKE + alike), np.log(UNRELATED + related)
 
+        of_nouns, of_predicates = likeness(0, nouns), likeness(1, predicates)
         return {
             "constant": np.ones(size),
             "seen": count / (count + HALF_SURE_COUNT),
-            "like nouns": likeness(0, nouns),
-            "like predicates": likeness(1, predicates),
+            "like nouns": of_nouns[0],
+            "like predicates": of_predicates[0],
             "role": self._aptness_for(role.relation)[nouns] if slot else np.zeros(size),
             "triples": self._lift({"verb": predicates, slot: nouns}) if slot else np.zeros(size),
             "dictionary": np.log1p(
                 entries.count(listed[0], lemmas[1]) / (expected + EXPECTED_ANYWAY)
             ),
-            "dictionary's nouns": relatedness(0, nouns),
-            "dictionary's predicates": relatedness(1, predicates),
+            "dictionary's nouns": of_nouns[1],
+            "dictionary's predicates": of_predicates[1],
             "topic": self._cosines(predicates, nouns),
         }
 

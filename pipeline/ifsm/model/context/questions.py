@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 
 from ifsm.base.arrays import Floats, Ints, largest
-from ifsm.base.errors import InputError
+from ifsm.base.errors import InputError, UnknownTermError
+from ifsm.files.frames import is_frame
 from ifsm.lexicon.lexicon import PARTS_OF_SPEECH, POS_CODES
 from ifsm.model.classes import class_titles
 from ifsm.model.context.plausibility import ROLES, Judge, Judgement
@@ -39,14 +40,16 @@ class Questions:
         self._parts, self._space, self._vocabulary = parts, space, parts.vocabulary
         self.judge = Judge(space, parts.measure("ifsm"))
 
-    def answer(self, given: Mapping[str, Any], top: int) -> float | Floats | list[Filler]:
+    def answer(
+        self, given: Mapping[str, Any], top: int, offensive: bool
+    ) -> float | Floats | list[Filler]:
         slots = _slots(given)
-        if lists := {s: list(own) for s, own in slots.items() if _is_list(own)}:
+        if lists := {s: _listed(own, s) for s, own in slots.items() if _is_list(own)}:
             return self._batch(slots | lists, set(map(len, lists.values())))
         terms = {slot: self.term(text, slot) for slot, text in slots.items() if text != OPEN}
         if not (wanted := _open_slots(slots)):
             return float(self.scores({slot: np.array([term]) for slot, term in terms.items()})[0])
-        return [filler for slot in wanted for filler in self._fillers(terms, slot, top)]
+        return [filler for slot in wanted for filler in self._fillers(terms, slot, top, offensive)]
 
     def explain(self, given: Mapping[str, Any]) -> Plausibility:
         slots = _slots(given)
@@ -60,17 +63,25 @@ class Questions:
             if noun := next((s for s in pair if PREDICATE_OF.get(s) in pair), None):
                 role, predicate = ROLES[noun], terms[PREDICATE_OF[noun]]
                 evidence = list(PairEvidence(self._parts, self.judge, role, predicate, terms[noun]))
+                row = self.judge.rows(role, np.array([predicate]), np.array([terms[noun]]))[0]
+                uses: int | None = int(self._space.combinations.totals[row[0]])
             else:
+                uses = None
                 evidence = [Support("of one topic in WordNet's entries", (), 0)] * (score >= LIKELY)
             names = self._vocabulary.written(a), self._vocabulary.written(b)
-            parts.append(Part(pair, names, score, evidence))
+            parts.append(Part(pair, names, score, evidence, uses))
         return Plausibility(float(judged.plausibility[0]), parts, float(np.min(judged.order)))
 
     def term(self, text: str, slot: str) -> int:
-        term = self._vocabulary.term(text, pos := POS_OF_SLOT[slot])
-        if self._vocabulary.pos(term) != pos:
-            raise InputError(
-                f"{text!r} has the wrong part of speech: the {slot} must be of WordNet's "
+        vocabulary, pos = self._vocabulary, POS_OF_SLOT[slot]
+        if isinstance(text, str) and not text.strip():
+            raise InputError(f"The {slot} is empty. Give a word, or {OPEN!r} for the likeliest.")
+        term = vocabulary.find(text, pos) if isinstance(text, str) else UNKNOWN
+        if term == UNKNOWN:
+            term = vocabulary.term(text, None if vocabulary.resolver.readings(text) else pos)
+        if vocabulary.pos(term) != pos:
+            raise UnknownTermError(
+                f"{text!r} has the wrong part of speech: the {slot} must be one of the model's "
                 f"{PARTS_OF_SPEECH[pos]}s."
             )
         return term
@@ -115,7 +126,9 @@ class Questions:
         wrong = [t for t in set(terms.tolist()) - {UNKNOWN} if self._vocabulary.pos(t) != pos]
         return np.where(np.isin(terms, wrong), UNKNOWN, terms)
 
-    def _fillers(self, given: Mapping[str, int], slot: str, top: int) -> list[Filler]:
+    def _fillers(
+        self, given: Mapping[str, int], slot: str, top: int, offensive: bool
+    ) -> list[Filler]:
         vocabulary, corpus = self._vocabulary, self._space.combinations
         # The words that the slot is linked to, with the role of the pair's noun.
         beside = {s: ROLES[s] for s in given if PREDICATE_OF.get(s) == slot}
@@ -125,6 +138,7 @@ class Questions:
             for other, role in beside.items()
         ]
         terms = self._candidates(given, slot, np.concatenate(rows), max(top, CANDIDATES))
+        terms = self._suggested(terms, given.values(), offensive)
         columns = {other: np.full(len(terms), term) for other, term in given.items()}
         scores = self.scores(columns | {slot: terms})
         best = largest(scores, max(top, FILLERS_CLASSED))
@@ -139,6 +153,21 @@ class Questions:
         )
         return [Filler(slot, *row) for row in zip(*columns_shown, strict=True)][:top]
 
+    def _suggested(self, terms: Ints, given: Iterable[int], offensive: bool) -> Ints:
+        vocabulary, candidates = self._vocabulary, self._parts.candidates
+        if not vocabulary.is_of_user:  # The people in its stories are no part of general English.
+            written = self._parts.statistics.written.take(terms - vocabulary.concepts)
+            terms = terms[[not text[:1].isupper() for text in written]]
+        lemmas = self._space.dictionary.usual_word
+        for term in given:
+            [word] = self._space.words(np.array([term])).tolist()
+            terms = terms[lemmas[terms - vocabulary.concepts] != lemmas[word]]
+            if not offensive:
+                terms = candidates.decent(Meaning(term, word), terms)
+                words = (terms - vocabulary.concepts).tolist()
+                terms = terms[[candidates.identities.may_suggest(word, own) for own in words]]
+        return terms
+
     def _candidates(self, given: Mapping[str, int], slot: str, rows: Ints, count: int) -> Ints:
         """The words seen in the slot, and those nearest in topic to them and to the given words."""
         space, vocabulary, corpus = self._space, self._vocabulary, self._space.combinations
@@ -147,11 +176,6 @@ class Questions:
             space.lexicon.word_pos[seen - vocabulary.concepts] == POS_CODES[POS_OF_SLOT[slot]]
         ]
         pool = np.union1d(seen, self._parts.candidates.common(POS_OF_SLOT[slot]))
-        for term in given.values():
-            pool = self._parts.candidates.decent(
-                Meaning.of(term, space.lexicon), pool[pool != term]
-            )
-        seen = seen[np.isin(seen, pool)]
         topic = space.vectors(np.array(list(given.values()))).mean(axis=0)
         topic += space.vectors(seen).sum(axis=0) / (len(seen) + 1)
         return np.union1d(seen, pool[largest(space.vectors(pool) @ topic, count)])
@@ -159,6 +183,12 @@ class Questions:
 
 def _is_list(value: Any) -> bool:
     return isinstance(value, Iterable) and not isinstance(value, str | bytes)
+
+
+def _listed(words: Any, slot: str) -> list[Any]:
+    if is_frame(words) or any(map(_is_list, listed := list(words))):
+        raise InputError(f"The {slot} is a table. Give one column of it, or a list of words.")
+    return listed
 
 
 def _slots(given: Mapping[str, Any]) -> dict[str, Any]:

@@ -26,19 +26,31 @@ class Parsed:
     """A tree's content words, known or not, by the place of their heads."""
 
     def __init__(self, tree: "Tree", lemmatizer: "Lemmatizer", vocabulary: Vocabulary) -> None:
+        from ifsm.corpus.lemmas import Lemma
         from ifsm.corpus.triples import findings
 
         lemmas, spans = lemmatizer.read(tree)
-        found, ids = findings(tree, lemmas), vocabulary.lexicon.word_ids
+        lexicon = vocabulary.lexicon
+        found, ids = findings(tree, lemmas), lexicon.word_ids
         self.tree, self._spans = tree, spans
         self.lemmas = {place: lemma for place, lemma in enumerate(lemmas) if lemma}
         self.triples: list[Triple] = found.triples
-        words = []
+        words, has_names = [], not tree.text().isupper()
         for place, (form, pos) in self.lemmas.items():
-            if (word := ids.get(f"{form.lower()} {pos}")) is not None:
+            word = ids.get(f"{form.lower()} {pos}")
+            # The tagger may have taken "swam" for a noun.
+            if (
+                word is None
+                and not is_name(form)
+                and (word := vocabulary.resolver.word(tree.words[place])) is not None
+            ):
+                self.lemmas[place] = Lemma(lexicon.lemma(word), POS_LETTERS[lexicon.word_pos[word]])
+            if word is not None:
                 end = max(spans.get(place, (place,))) + 1
                 after = follower(tree.words[end] if end < len(tree.words) else "")
-                words.append(Word(place, vocabulary.concepts + word, is_name(form), after))
+                words.append(
+                    Word(place, vocabulary.concepts + word, has_names and is_name(form), after)
+                )
         self.sentence = Sentence(words, found.links)
 
     def tokens(self, place: int) -> Sequence[int]:
@@ -98,7 +110,12 @@ def checked(document: Any) -> list[list[Token]]:
                 return text, pos_letter(pos or None)
         raise InputError(f"{item!r} is not a word with its part of speech. {SHAPE}")
 
+    def tokens(sentence: Any) -> list[Token]:
+        if isinstance(sentence, str):
+            raise InputError(f"Tag several texts one at a time, or join them. {SHAPE}")
+        return list(map(token, sentence))
+
     try:
-        return [list(map(token, sentence)) for sentence in document]
+        return list(map(tokens, document))
     except TypeError:
         raise InputError(f"{type(document).__name__} cannot be tagged. {SHAPE}") from None

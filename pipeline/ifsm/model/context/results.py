@@ -74,6 +74,8 @@ class Part:
     words: tuple[str, str]
     plausibility: float
     evidence: list[Support]
+    uses: int | None
+    """How often the corpus has the verb or adjective with any noun in that slot."""
 
 
 @dataclass(frozen=True)

@@ -38,6 +38,12 @@ class PairEvidence:
         corpus, rows = space.combinations, self._judge.rows(self._role, predicate, noun)
         if len(own := corpus.entry(rows[0], space.words(noun))):
             yield self._support("seen in the corpus", own, noun)
+        pairs = space.dictionary.pairs
+        first, second = (space.dictionary.usual_word[space.words(term)] for term in self._terms)
+        row = pairs.rows(first, pairs.slot(*in_entries(*self._role)))
+        if len(in_entry := pairs.entry(row, second)):
+            yield self._from_entry("in WordNet's entries", in_entry, noun)
+
         names = [self._written(int(term[0])) for term in self._terms]
         labels = list(map(str.format, PARTNERS[self._role.relation], names))
         nouns = self._judge.seen_with(corpus, rows[0], noun)
@@ -52,14 +58,8 @@ class PairEvidence:
         ):
             if len(best := self._alike(partners, least)):
                 yield self._support(reason, partners.entries[best], partners.terms[best])
-
-        pairs = space.dictionary.pairs
-        first, second = (space.dictionary.usual_word[space.words(term)] for term in self._terms)
-        row = pairs.rows(first, pairs.slot(*in_entries(*self._role)))
         listed = self._judge.seen_with(pairs, row, noun)
-        if len(own := pairs.entry(row, second)):
-            yield self._from_entry("in WordNet's entries", own, noun)
-        elif len(best := self._alike(listed, LEAST_SIMILARITY)):
+        if not len(in_entry) and len(best := self._alike(listed, LEAST_SIMILARITY)):
             reason = f"{names[1]} is like {labels[0]} in WordNet's entries"
             yield self._from_entry(reason, listed.entries[best], listed.terms[best])
 
