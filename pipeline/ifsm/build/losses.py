@@ -51,6 +51,8 @@ def refuse_lost_model(folder: Path, plan: Plan, record: StageRecord) -> None:
         earlier = read_manifest(folder)
     except RunError:
         return
+    if earlier.format_version > 1 and read.STEP.name not in earlier.stages:
+        raise InputError(f"{folder} holds an export, which a run would delete. {WAYS_OUT}")
     stage = folder / record.folder
     now = _sources(stage)
     had = _earlier_sources(folder, earlier, plan, stage, now)

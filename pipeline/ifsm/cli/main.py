@@ -47,6 +47,7 @@ app = typer.Typer(
 for command in (
     run.run,
     run.show,
+    run.export,
     queries.similarity,
     thesaurus.neighbors,
     thesaurus.terms,

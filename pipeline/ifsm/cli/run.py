@@ -120,6 +120,20 @@ def show(
     print_rows(*tables.rows(table, top or None), as_json)
 
 
+def export(
+    out: Annotated[Path, option("DIR", "A new or empty folder.")],
+    no_text: Annotated[
+        bool, flag("--no-text", "Leave out the corpus's sentences and paths.")
+    ] = False,
+    model: ModelOption = DEFAULT_FOLDER,
+) -> None:
+    """Write a copy of a model that holds only what queries need."""
+    ifsm.load(model).export(out, text=not no_text)
+    size = sum(path.stat().st_size for path in out.expanduser().rglob("*") if path.is_file())
+    held = "no sentence or path" if no_text else "the text"
+    notify(f"The export in {out} takes {size / 1e6:,.0f} MB, and holds {held} of the corpus.")
+
+
 def _listed(counts: Mapping[str, int]) -> str:
     return "; ".join(f"{name} {count:,}" for name, count in counts.items())
 

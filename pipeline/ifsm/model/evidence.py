@@ -34,7 +34,8 @@ def with_examples(parts: Parts, feature: Feature, number: int, terms: Sequence[i
     if not (sentences := [sentence for sentence in dict.fromkeys(found) if sentence >= 0]):
         return feature
     (text, source), *other = (sentence_at(parts, sentence) for sentence in sentences)
-    words, second = tuple(map(parts.vocabulary.written, terms)), next(iter(other), None)
+    words = tuple(map(parts.vocabulary.written, terms))
+    second = next((own for own in other if own[0] is not None), None)
     return replace(feature, words=words, example=text, example_source=source, other_example=second)
 
 
@@ -97,7 +98,10 @@ def common_names(parts: Parts, a: int, b: int) -> list[str]:
     return list(found.values())
 
 
-def sentence_at(parts: Parts, number: int) -> tuple[str, str]:
+def sentence_at(parts: Parts, number: int) -> tuple[str, str] | tuple[None, None]:
+    """Its text and its source, unless the model was exported without them."""
     statistics = parts.statistics
+    if not len(statistics.sentences):
+        return None, None
     text = shorten(statistics.sentences[number], LONGEST_EXAMPLE, placeholder="...")
     return text, statistics.sentence_sources[number]

@@ -1,38 +1,116 @@
-"""The features as one labelled sparse matrix."""
+"""What an export of a model holds, and what one without text leaves out."""
 
-from dataclasses import dataclass
+import re
+from dataclasses import replace
+from pathlib import Path, PurePath
+from typing import Any
 
 import numpy as np
-from scipy.sparse import csr_array, hstack
+import pyarrow as pa
 
-from ifsm.base.arrays import Ints, offsets_of
-from ifsm.base.sparse import Matrix
-from ifsm.store.arrays import Space
+from ifsm.base.arrays import Ragged, Strings
+from ifsm.base.tables import as_lists, as_ragged
+from ifsm.lexicon.function_words import PREPOSITIONS
+from ifsm.lexicon.lexicon import Inventory, Lexicon
+from ifsm.model.parts import Parts
+from ifsm.model.scoring import DISTINCTIVE, TRANSLATIONS, USAGE
+from ifsm.store.arrays import ForeignNames, Space, Spread, Uses
+from ifsm.store.export import Stage, write_export
+from ifsm.store.knowledge import Knowledge
+from ifsm.store.manifest import Manifest
+from ifsm.store.schemas import SLOTS
+from ifsm.store.tables import Tables
+
+HIDDEN_CORPUS = "a corpus that is not shown"
+RARE_WORD = "a rare word"
+# Its labels name every word of the corpus, and not only its terms.
+OF_ALL_WORDS = "relations"
+QUERY_SECTIONS = ("features", "usage", "similarity")
 
 
-@dataclass(frozen=True, eq=False)
-class FeatureMatrix:
-    matrix: Matrix
-    """A SciPy `csr_array` of weights."""
-    rows: list[str]
-    columns: list[str]
-    """The label of each feature."""
-    sources: list[str]
-    """The source of each feature."""
-    keys: list[str]
-    """With its source, each names its feature in every model."""
+def export(
+    out: Path,
+    manifest: Manifest,
+    parts: Parts,
+    knowledge: Knowledge,
+    spread: Spread,
+    uses: Uses | None,
+    tables: Tables,
+    text: bool,
+) -> None:
+    vocabulary, scorer = parts.vocabulary, parts.scorer
+    spaces = {**scorer.spaces, DISTINCTIVE: scorer.distinctive}
+    statistics, combinations = parts.statistics, knowledge.combinations
+    usage = scorer.blend.usage if scorer.blend else None
+    if not text:
+        # The numbers of sentences go too: they would tell which words stood in one.
+        manifest, uses, lexicon = _without_paths(manifest), None, vocabulary.lexicon
+        spaces = {name: _without_examples(space) for name, space in spaces.items()}
+        if OF_ALL_WORDS in spaces:
+            spaces[OF_ALL_WORDS] = _without_rare_words(spaces[OF_ALL_WORDS], lexicon)
+        statistics = replace(
+            statistics,
+            sentences=Strings.of([]),
+            sentence_sources=Strings.of([]),
+            distributional=_without_rare_words(statistics.distributional, lexicon),
+        )
+        combinations = replace(combinations, examples=np.zeros_like(combinations.examples))
+        usage = usage and replace(usage, examples=usage.examples.clip(max=0))
+    surface, filtered = _triples(tables)
+    concepts = next(tables.parts("concepts")).select(["concept", "name"])
+    stages = {
+        "extract": Stage(tables={"surface": surface}),
+        "senses": Stage([Inventory(vocabulary.lexicon, vocabulary.shares)], {"concepts": concepts}),
+        "dictionary": Stage([knowledge.dictionary]),
+        "expand": Stage(tables={"types": pa.table({"name": tables.triple_types})}),
+        "filter": Stage([knowledge.triples], {"filtered": filtered}),
+        **{f"features.{name}": Stage([space]) for name, space in spaces.items()},
+        **({USAGE: Stage([usage])} if usage else {}),
+        "combinations": Stage([combinations, spread]),
+        **({"concordance": Stage([uses])} if uses else {}),
+        "features": Stage([statistics]),
+    }
+    if TRANSLATIONS in spaces:
+        none = ForeignNames(Ragged.from_rows([[]] * vocabulary.concepts), Strings.of([]))
+        stages[f"features.{TRANSLATIONS}"] = Stage(
+            [spaces[TRANSLATIONS], parts.foreign_names or none]
+        )
+    write_export(out, manifest, stages)
 
 
-def feature_matrix(spaces: dict[str, Space], terms: Ints, names: list[str]) -> FeatureMatrix:
-    """Only features that some of the terms have get a column."""
-    blocks, columns, sources, keys = [], [], [], []
-    for source, space in spaces.items():
-        row, entry = space.features.entries(space.row_of[terms])
-        used, column = np.unique(space.features.values[entry], return_inverse=True)
-        weights = space.weights[entry] * np.float32(space.unit[0])
-        offsets = offsets_of(np.bincount(row, minlength=len(terms)))
-        blocks.append(csr_array((weights, column, offsets), shape=(len(terms), len(used))))
-        columns += list(space.labels.take(used))
-        keys += list(space.keys.take(used))
-        sources += [source] * len(used)
-    return FeatureMatrix(hstack(blocks, format="csr"), names, columns, sources, keys)
+def _triples(tables: Tables) -> tuple[pa.Table, pa.Table]:
+    """The filtered triples, and just the surface triples that support them."""
+    filtered = next(tables.parts("filtered"))
+    filtered = filtered.drop_columns([n for n in filtered.column_names if n.endswith("_senses")])
+    support = as_ragged(filtered["surface"])
+    used, place = np.unique(support.values, return_inverse=True)
+    renumbered = as_lists(Ragged(support.offsets, place.astype(np.int32)))
+    column = filtered.column_names.index("surface")
+    surface = next(tables.parts("surface")).select(["type", *SLOTS, "frequency"]).take(used)
+    return surface, filtered.set_column(column, "surface", renumbered)
+
+
+def _without_paths(manifest: Manifest) -> Manifest:
+    config: dict[str, Any] = {s: manifest.config[s] for s in QUERY_SECTIONS if s in manifest.config}
+    parser = PurePath(manifest.config["extract"]["model"]).name
+    config |= {"corpus": [HIDDEN_CORPUS], "extract": {"model": parser}}
+    return replace(manifest, config=config, inputs={}, left_out=[], locations={})
+
+
+def _without_examples(space: Space) -> Space:
+    evidence = replace(space.evidence, sentences=np.zeros_like(space.evidence.sentences))
+    return replace(space, evidence=evidence)
+
+
+def _without_rare_words(space: Space, lexicon: Lexicon) -> Space:
+    """A token that is no term may be a name, an address or a password."""
+    known = {key[:-2].replace("_", " ") for key in lexicon.words}
+    beside = "|".join(PREPOSITIONS)
+    word_in = re.compile(f"(?:followed by: (?:{beside})|[^:]+:) (.+)")
+    after = re.compile(f" (?:{beside})$")
+    labels = []
+    for number, label in enumerate(space.labels):
+        word = match[1] if (match := word_in.fullmatch(label)) else label
+        is_term = word in known or after.sub("", word) in known
+        labels.append(label if is_term else f"{label.partition(':')[0]}: {RARE_WORD} ({number})")
+    return replace(space, labels=Strings.of(labels), keys=Strings.of(labels))

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import cached_property
 from itertools import islice, product
 from pathlib import Path
@@ -33,9 +34,11 @@ from ifsm.store.manifest import (
 
 if TYPE_CHECKING:
     from ifsm.model.context.answers import InContext
-    from ifsm.model.export import FeatureMatrix
+    from ifsm.model.matrix import FeatureMatrix
     from ifsm.model.study.answers import Study
     from ifsm.store.tables import Tables
+
+_LAST_UNPICKLED: dict[Path, "Model"] = {}
 
 Words = str | Iterable[str]
 Split = Iterable[Iterable[tuple[str, str | None]]]
@@ -51,6 +54,15 @@ def load(folder: str | os.PathLike[str] = DEFAULT_FOLDER) -> "Model":
         if read_manifest(path) == manifest:
             raise
     return load(path)  # a rebuild replaced the model while it was being opened
+
+
+def _unpickled(folder: Path) -> "Model":
+    """A worker gets the model anew with each task, and keeps what it has indexed."""
+    known = _LAST_UNPICKLED.get(folder)
+    if known is None or known.manifest != read_manifest(folder):
+        _LAST_UNPICKLED.clear()
+        known = _LAST_UNPICKLED[folder] = load(folder)
+    return known
 
 
 class Model:
@@ -71,6 +83,14 @@ class Model:
 
     def __repr__(self) -> str:
         return f"<ifsm.Model in {self.folder}, from {', '.join(self.manifest.config['corpus'])}>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """As its path. One that is not its folder's present model needs its manifest too."""
+        with suppress(RunError):
+            present = read_manifest(self._location)
+            if (present.stages, present.config) == (self.manifest.stages, self.manifest.config):
+                return _unpickled, (self._location,)
+        return Model, (self._location, self.manifest)
 
     def _repr_html_(self) -> str:
         from ifsm.base.display import render
@@ -416,7 +436,7 @@ class Model:
         self, terms: Iterable[str] | None = None, pos: str | None = None
     ) -> "FeatureMatrix":
         """A sparse matrix with a row for each of `terms`, or for every concept."""
-        from ifsm.model.export import feature_matrix
+        from ifsm.model.matrix import feature_matrix
 
         vocabulary, scorer = self.parts.vocabulary, self.parts.scorer
         ids = list(range(1, vocabulary.concepts))
@@ -429,6 +449,13 @@ class Model:
             ids = [concept for term in ids for concept in vocabulary.senses[term].tolist()]
         spaces = {**scorer.all_spaces, DISTINCTIVE: scorer.distinctive}
         return feature_matrix(spaces, np.array(ids, int), list(map(vocabulary.name, ids)))
+
+    def export(self, out: str | os.PathLike[str], *, text: bool = True) -> None:
+        """Write a copy with only what queries need. Without `text` it has no sentence or path."""
+        from ifsm.model.export import export
+
+        opened = self.parts, self.in_context.knowledge, self.study.spread, self.study.uses
+        export(Path(out).expanduser(), self.manifest, *opened, self.tables, text)
 
     def table(self, name: str) -> Any:
         """A stage's whole table as a pyarrow Table, such as `surface`, `deep` or `filtered`."""

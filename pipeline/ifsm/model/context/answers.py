@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 class InContext:
     def __init__(self, parts: Parts, knowledge: Knowledge, tables: "Tables") -> None:
         self.space, self._tables = TermSpace(parts.vocabulary, knowledge), tables
+        self.knowledge = knowledge
         self.questions = Questions(parts, self.space)
         self.disambiguator = Disambiguator(self.space)
 

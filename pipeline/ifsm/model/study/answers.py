@@ -28,22 +28,24 @@ class NoSentencesError(RunError):
 
 class Study:
     def __init__(self, parts: Parts, context: InContext, spread: Spread, uses: Uses | None) -> None:
-        self._parts, self._vocabulary, self._uses = parts, parts.vocabulary, uses
+        self._parts, self._vocabulary, self.uses = parts, parts.vocabulary, uses
         self._tagger, space = context.disambiguator.tagger, context.space
+        self.spread = spread
         self.sketcher = Sketcher(parts, space.combinations, space.dictionary.usual_word)
         self.corpus = Corpus(parts.vocabulary, space.combinations, spread.burstiness)
 
     @property
     def has_sentences(self) -> bool:
-        return self._uses is not None
+        return self.uses is not None
 
     @cached_property
     def _finder(self) -> Finder:
-        if self._uses is None:
+        if self.uses is None:
             raise NoSentencesError(
-                "This model does not hold its corpus's sentences. Build it again with `ifsm run`."
+                "This model does not hold its corpus's sentences: it is an export without text, "
+                "or of format 1. Build it again with `ifsm run`."
             )
-        return Finder(self._parts, self._uses, self._tagger)
+        return Finder(self._parts, self.uses, self._tagger)
 
     def word(self, text: str, pos: str | None) -> int:
         """The word that the corpus is likeliest to mean by a text, even if it never uses it."""
@@ -109,7 +111,7 @@ class Study:
         concepts, shares = vocabulary.senses[term], vocabulary.sense_shares(term)
         order = largest(shares, None)
         concepts, shares = concepts[order], shares[order]
-        if self._uses is not None and len(uses := self._uses.of_word[word]) and len(concepts) > 1:
+        if self.uses is not None and len(uses := self.uses.of_word[word]) and len(concepts) > 1:
             sample = Hits(uses, uses).spread(USES_SAMPLED).uses
             read, counts = self._finder.senses(sample), self._finder.frequencies(sample)
             shares = (read == concepts[:, None]) @ counts / counts.sum()

@@ -1,0 +1,117 @@
+"""Exports, and models that are sent to other processes."""
+
+import pickle
+import shutil
+from dataclasses import replace
+
+import pyarrow.parquet as pq
+import pytest
+from joblib import Parallel, delayed
+
+import ifsm
+from support import pinned
+from support.tiny import SENTENCES
+
+SECRETS = (
+    "the big farmer secretly sold",
+    "hunter2pass",
+    "Q:\\vault",
+    "private-notes",
+    "chef cooked the",
+)
+
+
+@pytest.fixture(scope="module")
+def private(tiny_world, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("private-notes")
+    planted = "Then the big farmer secretly sold the hunter2pass. The dog chased Q:\\vault."
+    (folder / "private-notes.txt").write_text("\n".join([*SENTENCES, planted]))
+    (folder / "private-notes.csv").write_text("term,parent\nzorbo,car\n")
+    overrides = {"filter.support": 0, "lexicon.terms": [str(folder / "private-notes.csv")]}
+    corpus = [folder / "private-notes.txt", tiny_world.triples]
+    return tiny_world.run("default", folder / "run", corpus=corpus, overrides=overrides)
+
+
+def answers(model):
+    def bare(features):
+        return [replace(f, example=None, example_source=None, other_example=None) for f in features]
+
+    return (
+        model.similarities([("dog", "cat"), ("truck", "zorbo")]).tolist(),
+        model.similarity("dog", "cat", measure="distributional"),
+        model.most_similar("dog"),
+        bare(model.explain("dog", "wolf").shared),
+        model.terms(),
+        model.plausibility(verb="chase"),
+        model.disambiguate("dog", "chase", "cat"),
+        model.tag_senses([[("river", "n"), ("bank", "n")]]),
+        model.sketch("cat"),
+    )
+
+
+def secrets_in(folder):
+    contents = [
+        repr(pq.read_table(path).to_pylist()).encode()
+        if path.suffix == ".parquet"
+        else path.read_bytes()
+        for path in folder.rglob("*")
+        if path.is_file()
+    ]
+    return {
+        text for text in SECRETS if any(text.lower().encode() in own.lower() for own in contents)
+    }
+
+
+def test_an_export_answers_alike_by_itself(private, tmp_path):
+    private.export(tmp_path / "out")
+    copy = ifsm.load(shutil.move(tmp_path / "out", tmp_path / "moved"))
+    assert answers(copy) == answers(private) and copy.explain("dog", "wolf") == private.explain(
+        "dog", "wolf"
+    )
+    assert copy.concordance("dog") == private.concordance("dog")
+    assert not {"parse", "read", "profiles", "abstract"} & copy.manifest.stages.keys()
+
+
+def test_without_text_no_sentence_path_or_rare_token_is_left(private, tmp_path):
+    private.export(tmp_path / "out", text=False)
+    copy = ifsm.load(tmp_path / "out")
+    assert secrets_in(private.folder) == set(SECRETS) and not secrets_in(copy.folder)
+    assert answers(copy) == answers(private)
+    assert (
+        copy.explain_plausibility(verb="chase", object="cat").parts[0].evidence[0].example is None
+    )
+    with pytest.raises(ifsm.RunError, match="export without text"):
+        copy.concordance("dog")
+
+
+def test_a_folder_of_format_1_is_exported_in_the_present_format(tmp_path):
+    old = ifsm.load(pinned.unpacked(1, tmp_path))
+    old.export(tmp_path / "out")
+    assert answers(ifsm.load(tmp_path / "out")) == answers(old)
+
+
+def test_an_export_replaces_nothing_and_a_run_does_not_replace_it(tiny, private, tmp_path):
+    done = tiny.command("export", "--model", private.folder, "--out", tmp_path, "--no-text")
+    assert done.returncode == 0 and "no sentence or path" in done.stderr
+    for taken in (tmp_path, private.folder, tmp_path / "manifest.json"):
+        with pytest.raises(ifsm.InputError, match="not empty"):
+            private.export(taken)
+    with pytest.raises(ifsm.InputError, match="holds an export"):
+        tiny.run("default", tmp_path)
+    assert tiny.run("default", tmp_path, replace=True).table("deep").num_rows
+
+
+def test_a_model_pickles_as_its_path(private):
+    private.most_similar("dog")
+    assert len(pickle.dumps(private)) < 500
+    scores = Parallel(2)(delayed(private.similarity)("dog", word) for word in ("cat", "car"))
+    assert scores == [private.similarity("dog", word) for word in ("cat", "car")]
+
+
+def test_a_model_whose_folder_was_rebuilt_pickles_as_itself(tiny, tmp_path):
+    old = tiny.run("default", tmp_path)
+    sent = pickle.dumps(old)
+    assert pickle.loads(sent).manifest == old.manifest
+    new = tiny.run("default", tmp_path, overrides={"similarity.power": 1})
+    assert pickle.loads(pickle.dumps(old)).similarity("dog", "cat") == old.similarity("dog", "cat")
+    assert pickle.loads(sent).similarity("dog", "cat") == new.similarity("dog", "cat")
