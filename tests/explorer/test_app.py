@@ -44,6 +44,8 @@ def test_every_link_of_a_page_leads_somewhere(client, page):
     ("address", "status", "message"),
     [
         ("word?w=tupel", 404, ">tuple</a>"),
+        ("word?w=wild+tuple+dog", 404, "concordance?w=dog&containing=wild+tuple+dog"),
+        ("pair?a=fox&b=tupel", 404, "pair?a=fox&b=tuple"),
         ("word?w=", 400, "Type a word"),
         ("word?w=dog&pos=x", 400, "not a part of speech"),
         ("word?w=" + "a" * 600, 400, "at most 500"),

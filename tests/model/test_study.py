@@ -200,3 +200,21 @@ def test_one_word_side_by_side(manual, tiny_model):
     assert here.neighbors[0][0] in ("tuple", "record") and there.senses[0].name == "fox.n.01"
     assert (here.count, there.count) == (manual.sketch("fox").count, tiny_model.sketch("fox").count)
     assert [own.count > 0 for own in tiny_model.contrast(manual, "tuple")] == [False, True]
+
+
+def test_a_line_keeps_the_capitals_that_the_parser_did_not_get(tiny, tmp_path):
+    (tmp_path / "news.txt").write_text("The cat ate the meat. THE DOG CHASED THE GOOSE. It ran.")
+    model = tiny.run("default", tmp_path / "run", corpus=tmp_path / "news.txt")
+    [line] = model.concordance("dog", feature="subject of: chase").lines
+    assert (line.left, line.word, line.right) == ("THE ", "DOG", " CHASED THE GOOSE.")
+
+
+def test_lines_can_be_narrowed_to_some_text_or_a_source(tiny_model):
+    assert [line.word for line in tiny_model.concordance("cat", containing="BIG  dog").lines] == [
+        "cat"
+    ]
+    counts = [
+        tiny_model.concordance("cat", containing=name).count
+        for name in ("story.txt", "triples.csv")
+    ]
+    assert min(counts) > 0 and sum(counts) == tiny_model.concordance("cat").count

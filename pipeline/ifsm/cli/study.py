@@ -58,6 +58,8 @@ def sketch(
         raise InputError("--relations is for one word. Drop it, or the second word.")
     loaded = ifsm.load(model)
     if other is not None:
+        if f"{word} {other}" in loaded:
+            notify(f"Comparing two words. For the phrase, write it in quotes: '{word} {other}'.")
         both = loaded.sketch(
             word, other, pos, top or None, min_count=min_count, offensive=offensive
         )
@@ -100,6 +102,7 @@ def concordance(
     feature: Annotated[
         str | None, option("LABEL", "Only those with it, as in 'object of: eat'.")
     ] = None,
+    containing: Annotated[str | None, option("TEXT", "Only sentences or sources with it.")] = None,
     page: Annotated[int, typer.Option(metavar="N", min=1, help="Which page.")] = 1,
     per_page: Annotated[int, typer.Option(metavar="N", min=0, help="Its lines; 0 for all.")] = 20,
     pos: PosOption = None,
@@ -108,7 +111,13 @@ def concordance(
 ) -> None:
     """The sentences with a word, a sense or a feature, and where they are from."""
     found = ifsm.load(model).concordance(
-        word, pos, sense=sense, feature=feature, page=page, per_page=per_page or None
+        word,
+        pos,
+        sense=sense,
+        feature=feature,
+        containing=containing,
+        page=page,
+        per_page=per_page or None,
     )
     more = f" Page {found.page} of {found.pages:,}." if found.pages > 1 else ""
     _note_uses(found.word, found.pos, found.count, more)
@@ -210,7 +219,11 @@ def _print_profiles(names: list[str], profiles: tuple["Profile", "Profile"], as_
         return
     sides = {
         "senses": [
-            [f"{s.share:.0%} {s.name}: {s.definition}" for s in own.senses] for own in profiles
+            [
+                " ".join([f"{s.share:.0%}", *[f"{s.name}:"] * bool(s.name), s.definition])
+                for s in own.senses
+            ]
+            for own in profiles
         ],
         "neighbours": [
             [f"{word} ({score:.2f})" for word, score in own.neighbors] for own in profiles

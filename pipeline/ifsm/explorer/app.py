@@ -9,6 +9,7 @@ from typing import Any
 from flask import Flask, Response, abort, g, jsonify, redirect, render_template, request, url_for
 from jinja2 import StrictUndefined
 from werkzeug.exceptions import HTTPException, SecurityError
+from werkzeug.utils import secure_filename
 
 from ifsm.base.cells import as_text_cell
 from ifsm.base.errors import IfsmError, InputError, UnknownTermError
@@ -17,6 +18,7 @@ from ifsm.explorer import pages, search
 from ifsm.explorer.pages import Page
 from ifsm.explorer.shelf import Shelf, Shown
 from ifsm.lexicon.lexicon import PARTS_OF_SPEECH
+from ifsm.model.model import Model
 from ifsm.model.study.answers import NoSentencesError
 
 HOSTS = ["127.0.0.1", "localhost"]
@@ -109,14 +111,13 @@ def make_app(shelf: Shelf) -> Flask:
 
     @app.errorhandler(IfsmError)
     def refused(error: IfsmError) -> tuple[str, int]:
-        title, status, near = "That cannot be shown", 400, []
+        title, status, message, near = "That cannot be shown", 400, str(error), {}
         if isinstance(error, UnknownTermError):
-            title, status = "Nothing found", 404
-            typed = filter(None, map(_given, ("w", "a", "b")))
-            near = search.suggestions(shelf.shown(g.name).model, list(typed))
+            title, status, near = "Nothing found", 404, _instead(shelf.shown(g.name).model)
+            message = message.partition(" Did you mean")[0] if near else message
         elif isinstance(error, NoSentencesError):
             title, status = "No sentences in this model", 404
-        return render_template("error.html", title=title, message=str(error), near=near), status
+        return render_template("error.html", title=title, message=message, near=near), status
 
     @app.errorhandler(HTTPException)
     def failed(error: HTTPException) -> Any:
@@ -124,7 +125,7 @@ def make_app(shelf: Shelf) -> Flask:
             return Response(
                 f"Open the explorer as {' or '.join(HOSTS)}.", 400, mimetype="text/plain"
             )
-        page = render_template("error.html", title=error.name, message=error.description, near=[])
+        page = render_template("error.html", title=error.name, message=error.description, near={})
         return page, error.code
 
     return app
@@ -145,6 +146,19 @@ def _here(**changes: Any) -> str:
     return _link(str(request.endpoint), **kept | changes)
 
 
+def _instead(model: Model) -> dict[str, str]:
+    """Links to this view with a known word in place of the unknown one."""
+    links: dict[str, str] = {}
+    for argument in ("w", "a", "b"):
+        if near := search.suggestions(model, text := _given(argument)) if _given(argument) else []:
+            links |= {word: _here(**{argument: word, "pos": None}) for word in near}
+            if near[-1] in text.split():
+                links[f'sentences with "{text}"'] = _link(
+                    "concordance", w=near[-1], containing=text
+                )
+    return links
+
+
 def _download(name: str, rows: Iterable[Mapping[str, Any]]) -> Response:
     def chunks() -> Iterator[str]:
         # The mark tells a spreadsheet that the text is UTF-8.
@@ -161,5 +175,6 @@ def _download(name: str, rows: Iterable[Mapping[str, Any]]) -> Response:
                 buffer.truncate()
         yield buffer.getvalue()
 
-    headers = {"Content-Disposition": f'attachment; filename="{name}.csv"'}
+    file = secure_filename("-".join(filter(None, [g.name, *map(_given, ("w", "a", "b")), name])))
+    headers = {"Content-Disposition": f'attachment; filename="{file}.csv"'}
     return Response(chunks(), mimetype="text/csv", headers=headers)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ifsm.model.study.results import Line, Span
 
 # Unless whole sentences are asked for, each side shows about this many characters.
-CHARACTERS_BESIDE = 62
+CHARACTERS_BESIDE = 58
 
 
 class Piece(NamedTuple):

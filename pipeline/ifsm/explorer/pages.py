@@ -13,13 +13,13 @@ from ifsm.explorer.shelf import Shown
 from ifsm.explorer.term_map import term_map
 from ifsm.lexicon.lexicon import POS_LETTERS
 from ifsm.lexicon.resolver import normalized
-from ifsm.model.explanations import definition_of
+from ifsm.model.explanations import DEFINITIONS, definition_of
 from ifsm.model.key_terms import key_terms
 from ifsm.model.model import Model
 from ifsm.model.neighbors import Neighborhood
 from ifsm.model.study.results import Profile, SketchDifference
 
-ARGUMENTS = ("w", "a", "b", "pos", "sense", "feature", "page", "against", "whole")
+ARGUMENTS = ("w", "a", "b", "pos", "sense", "feature", "containing", "page", "against", "whole")
 TERMS_ON_MAP = 180
 TERMS_LISTED = 24
 NEIGHBORS = 15
@@ -28,6 +28,8 @@ LINES_OF_WORD = 5
 LINES_IN_PAGE = 40
 CONTRASTED = 25
 SIDE_BY_SIDE = 12
+FEW_USES = 5
+LEAST_SHARE_PLACED = 0.15
 
 Rows = Iterable[Mapping[str, Any]]
 
@@ -80,16 +82,18 @@ def word(shown: Shown, text: str, pos: str | None) -> Page:
     number = study.word(text, pos)
     term, senses = vocabulary.concepts + number, study.senses(number)
     sketch = study.sketcher.sketch(number, CONTEXTS, None, False)
-    places = (place_of(vocabulary, vocabulary.term(sense.name, None)) for sense in senses)
+    usual = (sense for sense in senses if sense.name and sense.share >= LEAST_SHARE_PLACED)
+    places = (place_of(vocabulary, vocabulary.term(sense.name, None)) for sense in usual)
     lines = []
     if sketch.count and study.has_sentences:
-        hits = study.hits(sketch.word, sketch.pos, None, None)[1]
+        hits = study.hits(sketch.word, sketch.pos)[1]
         lines = list(map(marked, study.lines(hits.spread(LINES_OF_WORD))))
     values = {
         "sketch": sketch,
         "expansion": model.parts.statistics.expansions[number],
         "uses": _uses(model, lexicon.lemma(number)),
         "senses": senses,
+        "undefined": DEFINITIONS.values(),
         "place": next(filter(None, places), None),
         "neighbors": (neighbors := _neighbors(model, term)),
         "lines": lines,
@@ -170,7 +174,19 @@ def pair(shown: Shown, a: str, b: str, pos: str | None) -> Page:
             for c in getattr(difference, name)
         ),
     }
-    values = {"explanation": explanation, "steps": steps, "own": own, "difference": difference}
+    counts = {
+        text: _uses(model, text).get(own)
+        for text, own in zip((explanation.a, explanation.b), explanation.pos, strict=True)
+    }
+    is_own = model.parts.vocabulary.is_of_user
+    rare = {text: n for text, n in counts.items() if is_own and n is not None and n < FEW_USES}
+    values = {
+        "rare": rare,
+        "explanation": explanation,
+        "steps": steps,
+        "own": own,
+        "difference": difference,
+    }
     return Page(
         "pair", values | {"a": a, "b": b, "has_sentences": model.study.has_sentences}, tables
     )
@@ -182,16 +198,19 @@ def concordance(shown: Shown, arguments: Mapping[str, str]) -> Page:
     )
     if text is None or not (page is None or (page.isdecimal() and int(page) > 0)):
         raise InputError("Give a word, and for the page a number from 1.")
-    study = shown.model.study
-    term, hits = study.hits(text, pos, sense, feature)
+    study, containing = shown.model.study, arguments.get("containing", "").strip()
+    term, hits = study.hits(text, pos, sense, feature, containing)
     found = study.page(term, hits, int(page or 1), LINES_IN_PAGE)
     word = term - shown.model.parts.vocabulary.concepts
     values = {
         "found": found,
         "lines": list(map(marked, found.lines)),
         "sense": sense and shown.model.senses(sense)[0],
-        "senses": [] if word < 0 else [s for s in study.senses(word) if s.share or s.name == sense],
+        "senses": []
+        if word < 0
+        else [s for s in study.senses(word) if s.name and (s.share or s.name == sense)],
         "feature": feature,
+        "containing": containing,
         "is_whole": bool(arguments.get("whole")),
     }
     columns = "left", "word", "right", "source", "count"

@@ -28,7 +28,7 @@ def place_of(vocabulary: Vocabulary, concept: int) -> Place | None:
     dag, above = vocabulary.lexicon.dag, list[int]()
     while (parent := int(dag.main_parent[above[-1] if above else concept])) != ROOT:
         above.append(parent)
-    if not (above or len(dag.children[concept])):
+    if not above and (vocabulary.is_inferred(concept) or not len(dag.children[concept])):
         return None
     beside = dag.children[above[0]] if above else np.zeros(0, int)
     return Place(

@@ -1,5 +1,6 @@
 """A pair's score as steps that add up to it, each with the sentences that show it."""
 
+from heapq import nlargest
 from itertools import groupby, islice
 from operator import attrgetter, itemgetter
 from typing import NamedTuple
@@ -58,7 +59,8 @@ def steps_of(model: Model, explanation: Explanation) -> tuple[list[Step], dict[s
     pos_of = dict(zip((explanation.a, explanation.b), explanation.pos, strict=True))
     return placed, {
         str(holder): [
-            step(f, pos_of.get(str(holder), explanation.pos[0])) for f in islice(held, OWN_FEATURES)
+            step(f, pos_of.get(str(holder), explanation.pos[0]))
+            for f in nlargest(OWN_FEATURES, held, attrgetter("weight"))
         ]
         for holder, held in groupby(explanation.distinctive, attrgetter("holder"))
     }
@@ -66,7 +68,7 @@ def steps_of(model: Model, explanation: Explanation) -> tuple[list[Step], dict[s
 
 def _count(model: Model, word: str, pos: str, feature: str) -> int:
     try:
-        return model.study.count(model.study.hits(word, pos, None, feature)[1])
+        return model.study.count(model.study.hits(word, pos, feature=feature)[1])
     except IfsmError:  # The corpus lacks the word, or the model its sentences.
         return 0
 

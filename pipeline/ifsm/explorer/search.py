@@ -5,11 +5,13 @@ from bisect import bisect_left
 
 import numpy as np
 
+from ifsm.lexicon.function_words import FUNCTION_WORDS
 from ifsm.lexicon.resolver import normalized
 from ifsm.model.model import Model
 
 COMPLETIONS = 8
 SUGGESTIONS = 6
+LEAST_LIKENESS = 0.65
 BETWEEN_TWO = re.compile(r"\s*(?:,|\svs\.?\s)\s*")
 
 
@@ -38,24 +40,26 @@ def completions(model: Model, typed: str) -> list[str]:
     return [before + name for name in dict.fromkeys(names)][:COMPLETIONS]
 
 
-def suggestions(model: Model, typed: list[str]) -> list[str]:
-    """Words of the corpus that are spelt much like those that it lacks."""
+def suggestions(model: Model, text: str) -> list[str]:
+    """A phrase's own words, or else words of the corpus that are spelt much like the text."""
     from rapidfuzz import distance, process
 
+    if text in model or normalized(text) in FUNCTION_WORDS:
+        return []
+    if own := [
+        word for word in text.split() if word.lower() not in FUNCTION_WORDS and word in model
+    ]:
+        return own
     vocabulary = model.parts.vocabulary
     words = np.flatnonzero((vocabulary.frequency > 0) & ~vocabulary.offensive.words)
     words = words[np.argsort(-vocabulary.frequency[words], kind="stable")]
     lemmas = [key[:-2] for key in vocabulary.lexicon.words.take(words)]
-    near = (
-        vocabulary.written(vocabulary.concepts + int(words[index]))
-        for text in typed
-        if text not in model
-        for _, _, index in process.extract(
-            normalized(text),
-            lemmas,
-            scorer=distance.OSA.normalized_similarity,
-            score_cutoff=0.6,
-            limit=2 * SUGGESTIONS,
+    scorer = distance.OSA.normalized_similarity
+    found = process.extract(
+        normalized(text), lemmas, scorer=scorer, score_cutoff=LEAST_LIKENESS, limit=SUGGESTIONS
+    )
+    return list(
+        dict.fromkeys(
+            vocabulary.written(vocabulary.concepts + int(words[index])) for _, _, index in found
         )
     )
-    return list(dict.fromkeys(near))[:SUGGESTIONS]

@@ -39,7 +39,9 @@ class Shown:
 
 class Shelf:
     def __init__(self, folders: Sequence[Path]) -> None:
-        distinct = list(dict.fromkeys(folder.expanduser().resolve() for folder in folders))
+        distinct = list(
+            {f.expanduser().resolve(): f.expanduser().absolute() for f in folders}.values()
+        )
         # A name is one segment of an address.
         names = [name.strip("/").replace("/", " \u203a ") for name in short_names(distinct)]
         self._folders, self._lock = dict(zip(names, distinct, strict=True)), Lock()

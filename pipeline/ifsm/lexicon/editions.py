@@ -60,6 +60,19 @@ def _database(folder: Path) -> Path:
     return folder.resolve()
 
 
+class _Lines(io.BytesIO):
+    """Text whose offsets count bytes. NLTK's own reader of such text is many times slower."""
+
+    def readline(self, size: int | None = -1) -> Any:
+        return super().readline().decode()
+
+    def read(self, size: int | None = -1) -> Any:
+        return super().read().decode()
+
+    def __iter__(self) -> Any:
+        return iter(self.readline, "")
+
+
 def open_reader(root: Any) -> Any:
     from nltk.corpus.reader import WordNetCorpusReader
 
@@ -67,6 +80,9 @@ def open_reader(root: Any) -> Any:
         def open(self, file: str) -> Any:
             if file in OPTIONAL_FILES and not _has(root, file):
                 return io.StringIO(OPTIONAL_FILES[file])
+            if file.startswith(("data.", "index.")):
+                with root.join(file).open() as stream:
+                    return _Lines(stream.read())
             return super().open(file)
 
         def map_wn(self, version: str = DEFAULT) -> None:

@@ -47,7 +47,12 @@ def with_variants(lexicon: Lexicon) -> Lexicon:
     """Both spellings of one word get the tag counts of both, since the tagged text is American."""
     senses, counts = lexicon.senses.tolist(), lexicon.word_tag_counts.tolist()
     usual_of: dict[int, int] = {}
-    for word, key in enumerate(lexicon.word_ids):
+    keys = list(lexicon.word_ids)
+    # One search of all lemmas for each rule is far quicker than all rules for each lemma.
+    text, ends = "\n".join(key[:-2] for key in keys), np.cumsum([len(key) - 1 for key in keys])
+    places = [match.start() for pattern, _ in _RULES for match in pattern.finditer(text)]
+    for word in np.unique(np.searchsorted(ends, places, "right")).tolist():
+        key = keys[word]
         found = (lexicon.word_ids.get(word_key(form, key[-1])) for form in american_forms(key[:-2]))
         others = (o for o in found if o is not None and set(senses[word]) & set(senses[o]))
         if (other := next(others, None)) is not None:

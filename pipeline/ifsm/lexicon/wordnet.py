@@ -146,7 +146,7 @@ def _hypernyms(synset: Any) -> list[Any]:
 
 def _break_cycles(parents: dict[Any, list[Any]]) -> None:
     """Some copies of WordNet have two verbs that are each other's hypernym, or a longer cycle."""
-    for synset in sorted(parents):
+    for synset in sorted(s for s, own in parents.items() if any(s in parents[p] for p in own)):
         parents[synset] = [parent for parent in parents[synset] if synset not in parents[parent]]
     while True:
         try:

@@ -388,12 +388,15 @@ class Model:
         *,
         sense: str | None = None,
         feature: str | None = None,
+        containing: str | None = None,
         page: int = 1,
         per_page: int | None = 20,
     ) -> Concordance:
         """A page of the sentences with a word or a synset, or a word's sense or feature."""
         _require_positive(page=page, per_page=per_page)
-        return self.study.page(*self.study.hits(word, pos, sense, feature), page, per_page)
+        return self.study.page(
+            *self.study.hits(word, pos, sense, feature, containing), page, per_page
+        )
 
     @overload
     def contrast(

@@ -20,13 +20,15 @@ SENTENCES = pa.list_(
         }
     )
 )
-# A row has one of the last three: text to parse, a tree from a treebank, or a counted triple.
+# A row has `text` to parse, a tree from a treebank, or a counted triple. `written` is the text with
+# its own capitals, where the parser gets others.
 PASSAGES = pa.schema(
     {
         "source": pa.string(),
         "place": pa.string(),
         "characters": pa.int32(),
         "text": pa.string(),
+        "written": pa.string(),
         "sentences": SENTENCES,
         "triple": pa.struct({**dict.fromkeys(("type", *SLOTS), pa.string()), "count": pa.int64()}),
     }

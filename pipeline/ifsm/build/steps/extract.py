@@ -151,7 +151,7 @@ def _find_occurrences(
     passages: Path, trees: Path, lexicon_folder: Path, first: int, key: str, paths: dict[str, Path]
 ) -> None:
     found = Occurrences(_lemmatizer(lexicon_folder), first)
-    rows = parse.sentences_of_part(passages, trees).drop("source", "place")
+    rows = parse.sentences_of_part(passages, trees).drop("passage", "source", "place", "written")
     for *columns, counted in rows.iter_rows():
         if counted:
             *triple, count = counted.values()

@@ -86,6 +86,7 @@ def sentences_of_part(passages: Path, trees: Path) -> pl.DataFrame:
     rows = rows.with_columns(pl.coalesce("sentences", parsed["sentences"].gather(row_of_tree)))
     return (
         rows.drop("text", "characters")
+        .with_row_index("passage")
         .explode("sentences", empty_as_null=False, keep_nulls=True)
         .unnest("sentences")
     )

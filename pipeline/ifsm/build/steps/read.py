@@ -165,7 +165,9 @@ def _size(source: Source) -> int:
 def _row(item: Item, resolver: Resolver) -> tuple[dict[str, Any], int]:
     """An item's columns, and its size in characters."""
     if isinstance(item, Passage):
-        return {"place": item.place, "text": recased(item.text, resolver)}, len(item.text)
+        text = recased(item.text, resolver)
+        written = None if text == item.text else item.text
+        return {"place": item.place, "text": text, "written": written}, len(item.text)
     if isinstance(item, CountedTriple):
         nouns = [item.noun1, item.noun2]
         # Where even the verb has capitals, they do not mark names.

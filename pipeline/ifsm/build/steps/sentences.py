@@ -16,18 +16,18 @@ def build(job: Job[Corpus]) -> Report:
 
 
 def _sentences(passages: Path, trees: Path) -> pl.DataFrame:
-    tokens = parse.sentences_of_part(passages, trees).with_row_index().explode("words", "spaces")
+    rows = parse.sentences_of_part(passages, trees).with_row_index()
     spaced = pl.col("words") + pl.when("spaces").then(pl.lit(" ")).otherwise(pl.lit(""))
-    triple = pl.concat_str(
-        [pl.col("triple").struct[s] for s in ("noun1", "verb", "noun2")], separator=" "
-    )
-    return (
-        tokens.group_by("index", maintain_order=True)
-        .agg(
-            text=pl.coalesce(triple.first(), spaced.str.join().str.strip_chars()),
-            source=pl.concat_str("source", "place", separator=", ", ignore_nulls=True).first(),
-        )
-        .drop("index")
+    tokens = rows.select("index", "words", "spaces").explode("words", "spaces")
+    parsed = tokens.group_by("index", maintain_order=True).agg(parsed=spaced.str.join())
+    length, written = pl.col("parsed").str.len_chars(), pl.col("written")
+    is_aligned = length.sum().over("passage") == written.str.len_chars()
+    own = written.str.slice((length.cum_sum() - length).over("passage"), length)
+    slots = [pl.col("triple").struct[slot] for slot in ("noun1", "verb", "noun2")]
+    text = pl.when(is_aligned).then(own).otherwise("parsed").str.strip_chars()
+    return rows.with_columns(parsed["parsed"]).select(
+        text=pl.coalesce(pl.concat_str(slots, separator=" "), text),
+        source=pl.concat_str("source", "place", separator=", ", ignore_nulls=True),
     )
 
 

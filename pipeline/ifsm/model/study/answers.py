@@ -4,8 +4,11 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
 
+import numpy as np
+
 from ifsm.base.arrays import largest
 from ifsm.base.errors import InputError, RunError, UnknownTermError
+from ifsm.hierarchy.dag import ROOT
 from ifsm.lexicon.lexicon import POS_LETTERS
 from ifsm.lexicon.resolver import normalized, pos_letter
 from ifsm.model.context.answers import InContext
@@ -20,6 +23,7 @@ from ifsm.store.arrays import Spread, Uses
 
 USES_SAMPLED = 100
 LEAST_SHOWN_SHARE = 0.02
+NAME_OR_TITLE = "written with a capital, as a name or in a title"
 
 
 class NoSentencesError(RunError):
@@ -75,9 +79,20 @@ class Study:
         return word
 
     def hits(
-        self, text: str, pos: str | None, sense: str | None, feature: str | None
+        self,
+        text: str,
+        pos: str | None,
+        sense: str | None = None,
+        feature: str | None = None,
+        containing: str | None = None,
     ) -> tuple[int, Hits]:
         """The term that was asked for, and its uses."""
+        term, hits = self._hits(text, pos, sense, feature)
+        return term, self._finder.containing(hits, containing) if containing else hits
+
+    def _hits(
+        self, text: str, pos: str | None, sense: str | None, feature: str | None
+    ) -> tuple[int, Hits]:
         vocabulary, lexicon = self._vocabulary, self._vocabulary.lexicon
         if vocabulary.resolver.concepts(text) and sense is None:
             term = vocabulary.term(text, pos)
@@ -95,7 +110,7 @@ class Study:
         pages = max(-(-len(hits.uses) // size), 1)
         if page > pages:
             raise InputError(f"There is no page {page}. The last is {pages}.")
-        lines = self.lines(Hits(*(own[(page - 1) * size : page * size] for own in hits)))
+        lines = self.lines(hits.only(slice((page - 1) * size, page * size)))
         named = self._vocabulary.written(term), self._vocabulary.pos(term)
         return Concordance(*named, self.count(hits), page, pages, list(lines))
 
@@ -111,14 +126,21 @@ class Study:
         concepts, shares = vocabulary.senses[term], vocabulary.sense_shares(term)
         order = largest(shares, None)
         concepts, shares = concepts[order], shares[order]
-        if self.uses is not None and len(uses := self.uses.of_word[word]) and len(concepts) > 1:
+        if self.uses is not None and len(uses := self.uses.of_word[word]):
             sample = Hits(uses, uses).spread(USES_SAMPLED).uses
             read, counts = self._finder.senses(sample), self._finder.frequencies(sample)
+            concepts = np.append(concepts, ROOT) if ROOT in read else concepts
             shares = (read == concepts[:, None]) @ counts / counts.sum()
+        ranked = largest(shares, None)
         return [
-            UsedSense(vocabulary.name(c), definition_of(vocabulary.lexicon, c), float(share))
-            for index in largest(shares, None)
-            for c, share in [(int(concepts[index]), shares[index])]
+            UsedSense("", NAME_OR_TITLE, share)
+            if concept == ROOT
+            else UsedSense(
+                vocabulary.name(concept), definition_of(vocabulary.lexicon, concept), share
+            )
+            for concept, share in zip(
+                concepts[ranked].tolist(), shares[ranked].tolist(), strict=True
+            )
         ]
 
     def contrast(

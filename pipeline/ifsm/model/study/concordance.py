@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +12,7 @@ from ifsm.base.errors import InputError
 from ifsm.lexicon.combinations import DEPENDENT, HEAD
 from ifsm.lexicon.dictionary import follower
 from ifsm.lexicon.function_words import FUNCTION_WORDS, PREPOSITIONS
-from ifsm.lexicon.lexicon import POS_LETTERS
+from ifsm.lexicon.lexicon import POS_CODES, POS_LETTERS
 from ifsm.lexicon.relations import READINGS, label_of
 from ifsm.model.context.tagger import Tagger
 from ifsm.model.context.text import Text
@@ -45,7 +45,10 @@ class Hits(NamedTuple):
     def spread(self, count: int) -> "Hits":
         """At most so many, at even steps."""
         steps = np.unique(np.arange(count) * len(self.uses) // count)[: len(self.uses)]
-        return Hits(self.uses[steps], self.partners[steps])
+        return self.only(steps)
+
+    def only(self, chosen: Ints | Flags | slice) -> "Hits":
+        return Hits(self.uses[chosen], self.partners[chosen])
 
 
 class Finder:
@@ -67,6 +70,14 @@ class Finder:
                 mates = np.flatnonzero(rows == rows[words[0]]).tolist()
                 return Hits.of([self._of_word(word, None, feature) for word in mates])
         return found
+
+    def containing(self, hits: Hits, text: str) -> Hits:
+        """Those whose sentence or source has the text, in any letter case."""
+        statistics, wanted = self._parts.statistics, " ".join(text.casefold().split())
+        sentences = self._sentences(hits.uses)
+        both = (own.take(sentences) for own in (statistics.sentences, statistics.sentence_sources))
+        has_it = [wanted in f"{a}\n{b}".casefold() for a, b in zip(*both, strict=True)]
+        return hits.only(np.array(has_it, bool))
 
     def _of_word(self, word: int, concept: int | None, feature: str | None) -> Hits:
         uses = self._uses.of_word[word]
@@ -166,7 +177,7 @@ class Finder:
         return Hits(found, np.full(len(found), NO_PARTNER))
 
     def senses(self, uses: Ints) -> Ints:
-        """The concept of each use, read among the sentences around it."""
+        """The concept of each use, read among the sentences around it, or 0 for a name."""
         blocks = np.array_split(uses, len(uses) // USES_AT_ONCE + 1)
         return np.concatenate([self._senses(block) for block in blocks])
 
@@ -189,7 +200,7 @@ class Finder:
             after = NEXT_TOKEN.match(texts[number], end)
             followers[place] = follower(after[1] if after else "")
             is_name[place] = start > 0 and texts[number][start : start + 1].isupper()
-        is_name &= self._may_be_name[self._words[every]]
+        is_name &= self._vocabulary.lexicon.word_pos[self._words[every]] == POS_CODES["n"]
         of_link, link = table.links.entries(sentences)
         first = np.searchsorted(row, of_link)
         links = np.column_stack(
@@ -208,12 +219,6 @@ class Finder:
             links.astype(int),
         )
         return self._tagger.concepts(text, wanted)[wanted]
-
-    @cached_property
-    def _may_be_name(self) -> Flags:
-        lexicon = self._vocabulary.lexicon
-        is_named = lexicon.capitalised & (self._vocabulary.shares > 0)
-        return np.logical_or.reduceat(is_named, lexicon.senses.offsets[:-1])
 
     def count(self, hits: Hits) -> int:
         return int(self.frequencies(hits.uses).sum())

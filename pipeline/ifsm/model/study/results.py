@@ -115,6 +115,7 @@ class Contrast:
 @dataclass(frozen=True)
 class UsedSense:
     name: str
+    """Empty for the uses as a name, which have none of the senses."""
     definition: str
     share: float
     """Of a sample of the word's uses, read in context. Without sentences, the model's share."""

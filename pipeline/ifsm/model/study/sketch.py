@@ -156,7 +156,7 @@ class Sketcher:
     def _described(self, role: Role, contexts: Contexts, kinds: list[str]) -> list[Context]:
         columns = contexts.counts.tolist(), contexts.log_dice.tolist(), kinds
         return [
-            Context(label_of(*role, text), text, pos, count, log_dice, kind)
+            Context(label_of(*role, text), text, pos, count, log_dice, "" if kind == text else kind)
             for (text, pos), count, log_dice, kind in zip(
                 map(self._named, contexts.words.tolist()), *columns, strict=False
             )
