@@ -55,7 +55,7 @@ def batches(model: ifsm.Model) -> Iterator[Result]:
         return Result(work, detail, rate / their_rate, "times")
 
     nouns = [noun for noun, _ in common_words(model, "n")]
-    concepts = sorted({synset.name() for noun in nouns for synset in wordnet.synsets(noun, "n")})
+    concepts = [synset.name() for synset in wordnet.all_synsets("n")]
     pairs = [tuple(chance.choices(concepts, k=2)) for _ in range(CONCEPT_PAIRS)]
     synsets = [tuple(map(wordnet.synset, pair)) for pair in pairs[:CONCEPT_PAIRS_FOR_NLTK]]
     for measure, peer in (

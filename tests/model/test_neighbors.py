@@ -1,5 +1,7 @@
 import pytest
 
+import ifsm
+
 
 def assert_best(model, term, pos, others, topn, **options):
     scores = dict(zip(others, model.similarities([(term, o) for o in others], pos), strict=True))
@@ -60,3 +62,10 @@ def test_a_words_own_inflections_are_left_out(real_paper, monkeypatch):
     monkeypatch.setattr(vocabulary, "frequency", vocabulary.frequency + 1)
     found = dict(real_paper.most_similar("year", "n", topn=2000))
     assert "decade" in found and "years" not in found
+
+
+@pytest.mark.parametrize("queries", [("dog", "cat"), ("dog.n.01", "car.n.01"), ("buy", "sell")])
+def test_a_scan_and_the_index_give_the_same_neighbours(model, queries):
+    fresh = ifsm.load(model.folder)
+    first, *later = ([fresh.most_similar(word, topn=None) for word in queries] for _ in range(4))
+    assert later == [first] * 3 and all(first)

@@ -111,7 +111,7 @@ def test_a_model_pickles_as_its_path(private):
 def test_a_model_whose_folder_was_rebuilt_pickles_as_itself(tiny, tmp_path):
     old = tiny.run("default", tmp_path)
     sent = pickle.dumps(old)
-    assert pickle.loads(sent).manifest == old.manifest
+    assert pickle.loads(sent).similarity("dog", "cat") == old.similarity("dog", "cat")
     new = tiny.run("default", tmp_path, overrides={"similarity.power": 1})
     assert pickle.loads(pickle.dumps(old)).similarity("dog", "cat") == old.similarity("dog", "cat")
     assert pickle.loads(sent).similarity("dog", "cat") == new.similarity("dog", "cat")

@@ -154,17 +154,12 @@ def pack_space(rows: Matrix, row_of: Ints, own: OwnFeatures) -> Space:
     held = np.zeros(rows.shape[1], bool)
     held[rows.indices] = True
     used, number = np.flatnonzero(held), np.cumsum(held, dtype=np.int32) - 1
-    holders = rows.tocsc()
-    rows = holders.tocsr()  # which sorts each row
+    rows = rows.tocsc().tocsr()  # This sorts each row, sooner than `sort_indices` does.
     return Space(
         row_of=row_of.astype(np.int32),
         features=Ragged(rows.indptr.astype(np.int64), number[rows.indices]),
         weights=rows.data,
         totals=_row_sums(rows),
-        holders=Ragged(
-            offsets_of(np.diff(holders.indptr)[used]), holders.indices.astype(np.int32, copy=False)
-        ),
-        holder_weights=holders.data,
         unit=np.array([unit]),
         labels=Strings.of(own.label(used)),
         keys=Strings.of((own.key or own.label)(used)),

@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 
 from ifsm.base.errors import IfsmError
 from ifsm.model.model import Model, load
+from ifsm.model.pools import SCANS_BEFORE_INDEX
 from ifsm.model.study.names import short_names
 from ifsm.store.manifest import MANIFEST_FILE
 
@@ -76,10 +77,11 @@ class Shelf:
     def warm_up(self) -> None:
         """The first query of a process pays for imports and indexes, so it is made early."""
         for shown in self._shown.values():
-            with suppress(IfsmError):
-                for term in shown.model.terms(1, min_count=1):
-                    shown.model.most_similar(term.term, term.pos)
-                    shown.model.sketch(term.term, None, term.pos)
+            for pos in "nvar":
+                with suppress(IfsmError):
+                    for term in shown.model.terms(SCANS_BEFORE_INDEX + 1, pos):
+                        shown.model.most_similar(term.term, pos)
+                        shown.model.sketch(term.term, None, pos)
 
     def _reopen(self, name: str) -> None:
         model = _opened(self._folders[name])

@@ -7,7 +7,8 @@ each discounted by its salience.
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import cached_property
-from itertools import chain, repeat
+from itertools import chain
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -119,13 +120,10 @@ class Forms:
         listed = list(pairs)
         if set(map(len, listed)) - {2} or str in set(map(type, listed)):
             raise InputError('Give pairs of two words each, as in [("dog", "cat")].')
-        texts, numbers = _numbered(list(chain.from_iterable(listed)))
-        allowed, named = _allowed_pos(pos, len(listed)), np.full(len(texts), UNKNOWN)
-        if len(texts) >= MANY_TEXTS:
-            named[:] = list(map(self._concept_names.get, texts, repeat(UNKNOWN)))
-        if (named != UNKNOWN).all():
-            a, b = named[numbers].T
-            return Options(np.arange(len(listed)), a, b, np.ones(len(listed)))
+        given, allowed = list(chain.from_iterable(listed)), _allowed_pos(pos, len(listed))
+        if (named := self._as_synsets(given)) is not None:
+            return Options(np.arange(len(listed)), named[::2], named[1::2], np.ones(len(listed)))
+        texts, numbers = _numbered(given)
         if len(texts) >= MANY_TEXTS:
             self._lexicon.index_words()
         meanings = list(map(self.meanings, texts))
@@ -135,6 +133,16 @@ class Forms:
         pair, first, second = sense_pairs(table.entries, *cells.T)
         a, b = self._as_one_word(table.terms[first], table.terms[second])
         return Options(pair, a, b, table.salience[first] * table.salience[second])
+
+    def _as_synsets(self, texts: list[str]) -> Ints | None:
+        """The concepts, if a large batch has nothing but WordNet's own names of them."""
+        if not texts:
+            return np.zeros(0, int)
+        if len(texts) < MANY_TEXTS or not self._resolver.concepts(texts[0]):
+            return None
+        with suppress(KeyError, TypeError):
+            return np.array(itemgetter(*texts)(self._concept_names))
+        return None
 
     def _without_idle_capitals(
         self, texts: list[str], meanings: list[Meanings], numbers: Ints

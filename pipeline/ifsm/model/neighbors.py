@@ -124,7 +124,15 @@ class Neighborhood:
     def _term_against(self, term: int, others: Ints) -> Floats:
         parts, broader = self.parts, self.parts.vocabulary.forms.broader_spelling
         if measure_named(self.measure) == "ifsm":
-            scores = parts.scorer.against(parts.vocabulary.senses, term, others)
+            vocabulary, first = parts.vocabulary, int(others[0])
+            # For a common word, the familiar words lack the names.
+            is_name = not vocabulary.is_of_user and vocabulary.name(term)[:1].isupper()
+            among = (
+                (self.all_words, self.min_count, is_name) if first >= vocabulary.concepts else ()
+            )
+            scores = parts.scorer.against(
+                vocabulary.senses, term, others, (vocabulary.pos(first), among)
+            )
         else:
             scores = parts.measure(self.measure)(np.full(len(others), term), others)
         twins = np.flatnonzero((others == broader[term]) | (broader[others] == term))

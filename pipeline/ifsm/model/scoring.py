@@ -5,14 +5,15 @@ weighted mean of those, each raised to a power, is blended with the overlap of t
 Antonymy then takes a part.
 """
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Hashable, Mapping
+from dataclasses import dataclass, field
 from functools import reduce
 
 import numpy as np
 
 from ifsm.base.arrays import Flags, Floats, Ints, Ragged, run_starts
-from ifsm.measures.features import shared_weight, shared_with_all, weighted_jaccard
+from ifsm.measures.features import shared_weight, weighted_jaccard
+from ifsm.model.pools import Pools
 from ifsm.store.arrays import Opposites, OwnUsage, Space
 
 ANTONYMY = "antonymy"
@@ -68,6 +69,7 @@ class Scorer:
     mixes_senses: bool
     """Whether a word has features of its own. If not, words score as their best pair of senses."""
     blend: Blend | None = None
+    _pools: Pools = field(default_factory=Pools, init=False)
 
     @property
     def all_spaces(self) -> dict[str, Space]:
@@ -80,26 +82,26 @@ class Scorer:
             a, b, lambda space: (shared_between(space, a, b), total_of_both(space, a, b))
         )
 
-    def against(self, senses: Ragged, term: int, others: Ints) -> Floats:
-        """One term's scores with many, in time that grows with the features that they share."""
+    def against(self, senses: Ragged, term: int, others: Ints, pool: Hashable) -> Floats:
+        """One term's scores with many. Calls with one `pool` should have nearly the same others."""
         if self.mixes_senses:
-            return self._direct_against(term, others)
+            return self._direct_against(term, others, pool)
         other, entry = senses.entries(others)
         concepts, place = np.unique(senses.values[entry], return_inverse=True)
-        best = np.max([self._direct_against(sense, concepts) for sense in senses[term]], axis=0)
+        best = np.max(
+            [self._direct_against(sense, concepts, pool) for sense in senses[term]], axis=0
+        )
         return np.maximum.reduceat(best[place], run_starts(other))
 
     def direct(self, a: Ints, b: Ints) -> Floats:
         """The score of terms that have rows: concepts, and words if they are mixtures."""
         return _total(self.shares(a, b), a == b)
 
-    def _direct_against(self, term: int, others: Ints) -> Floats:
+    def _direct_against(self, term: int, others: Ints, pool: Hashable) -> Floats:
         def overlap(space: Space) -> tuple[Ints, Ints]:
-            with_rows = shared_with_all(
-                space.holders, space.holder_weights, *space.row(term), len(space.totals)
-            )
             rows = space.row_of.take(others).astype(np.intp)
-            return with_rows.take(rows), space.totals.take(rows) + space.totals[space.row_of[term]]
+            shared = self._pools.get(pool, space, others).shared(term, rows)
+            return shared, space.totals.take(rows) + space.totals[space.row_of[term]]
 
         return _total(self._shares(np.array([term]), others, overlap), others == term)
 

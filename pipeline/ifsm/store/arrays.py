@@ -22,15 +22,13 @@ class Evidence:
 
 @dataclass(frozen=True, eq=False)
 class Space:
-    """One source's features, by row and, to find neighbours, by feature."""
+    """One source's features, in rows."""
 
     row_of: Ints
     """The row of each term. Terms with the same features share a row."""
     features: Ragged
     weights: NDArray[np.uint16]
     totals: Ints
-    holders: Ragged
-    holder_weights: NDArray[np.uint16]
     unit: Floats
     """One number: what a stored weight of 1 is worth."""
     labels: Strings
