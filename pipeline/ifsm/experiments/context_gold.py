@@ -9,7 +9,7 @@ from ifsm.base.arrays import Floats
 from ifsm.base.errors import InputError
 from ifsm.files.tables import read_table
 from ifsm.files.text import read_bytes, read_lines
-from ifsm.model.context.questions import POS_OF_SLOT
+from ifsm.model.context.plausibility import POS_OF_SLOT
 
 RATING_NAMES = ("rating", "plausibility", "mean_rat", "mean", "score")
 # SP-10K's files have no header, and are named for their relation.

@@ -187,9 +187,7 @@ def pair(shown: Shown, a: str, b: str, pos: str | None) -> Page:
         "own": own,
         "difference": difference,
     }
-    return Page(
-        "pair", values | {"a": a, "b": b, "has_sentences": model.study.has_sentences}, tables
-    )
+    return Page("pair", values | {"a": a, "b": b}, tables)
 
 
 def concordance(shown: Shown, arguments: Mapping[str, str]) -> Page:

@@ -56,6 +56,8 @@ class Role(NamedTuple):
     """The predicate's side of the relation."""
 
 
+POS_OF_SLOT = {"subject": "n", "verb": "v", "object": "n", "adjective": "a", "noun": "n"}
+PREDICATE_OF = {"subject": "verb", "object": "verb", "noun": "adjective"}
 ROLES = {
     "subject": Role("subject", HEAD),
     "object": Role("object", HEAD),

@@ -5,21 +5,19 @@ from typing import Any
 
 import numpy as np
 
-from ifsm.base.arrays import Floats, Ints, largest
+from ifsm.base.arrays import Floats, Ints
 from ifsm.base.errors import InputError, UnknownTermError
 from ifsm.files.frames import is_frame
-from ifsm.lexicon.lexicon import PARTS_OF_SPEECH, POS_CODES
-from ifsm.model.classes import class_titles
-from ifsm.model.context.plausibility import ROLES, Judge, Judgement
+from ifsm.lexicon.lexicon import PARTS_OF_SPEECH
+from ifsm.model.context.fillers import Fillers
+from ifsm.model.context.plausibility import POS_OF_SLOT, PREDICATE_OF, ROLES, Judge, Judgement
 from ifsm.model.context.results import Filler, Part, Plausibility, Support
 from ifsm.model.context.support import PairEvidence
 from ifsm.model.context.terms import TermSpace
-from ifsm.model.forms import UNKNOWN, Meaning
+from ifsm.model.forms import UNKNOWN
 from ifsm.model.parts import Parts
 
 OPEN = "?"
-POS_OF_SLOT = {"subject": "n", "verb": "v", "object": "n", "adjective": "a", "noun": "n"}
-PREDICATE_OF = {"subject": "verb", "object": "verb", "noun": "adjective"}
 # What a single word leaves open.
 OPPOSITE = {
     "verb": ("subject", "object"),
@@ -29,9 +27,6 @@ OPPOSITE = {
     "noun": ("adjective",),
 }
 USAGE = "Give a verb with a subject, an object or both; or an adjective with a noun."
-# An open slot is tried with this many words that are seen there, and as many that are like them.
-CANDIDATES = 200
-FILLERS_CLASSED = 60
 LIKELY = 0.5
 
 
@@ -49,7 +44,8 @@ class Questions:
         terms = {slot: self.term(text, slot) for slot, text in slots.items() if text != OPEN}
         if not (wanted := _open_slots(slots)):
             return float(self.scores({slot: np.array([term]) for slot, term in terms.items()})[0])
-        return [filler for slot in wanted for filler in self._fillers(terms, slot, top, offensive)]
+        fillers = Fillers(self._parts, self._space, self.judge, self.scores)
+        return [own for slot in wanted for own in fillers.likeliest(terms, slot, top, offensive)]
 
     def explain(self, given: Mapping[str, Any]) -> Plausibility:
         slots = _slots(given)
@@ -125,60 +121,6 @@ class Questions:
         terms = self._vocabulary.pairs([(text, text) for text in texts], pos)[0]
         wrong = [t for t in set(terms.tolist()) - {UNKNOWN} if self._vocabulary.pos(t) != pos]
         return np.where(np.isin(terms, wrong), UNKNOWN, terms)
-
-    def _fillers(
-        self, given: Mapping[str, int], slot: str, top: int, offensive: bool
-    ) -> list[Filler]:
-        vocabulary, corpus = self._vocabulary, self._space.combinations
-        # The words that the slot is linked to, with the role of the pair's noun.
-        beside = {s: ROLES[s] for s in given if PREDICATE_OF.get(s) == slot}
-        beside = beside or {PREDICATE_OF[slot]: ROLES[slot]}
-        rows = [
-            self.judge.rows(role, *[np.array([given[other]])] * 2)[other in PREDICATE_OF]
-            for other, role in beside.items()
-        ]
-        terms = self._candidates(given, slot, np.concatenate(rows), max(top, CANDIDATES))
-        terms = self._suggested(terms, given.values(), offensive)
-        columns = {other: np.full(len(terms), term) for other, term in given.items()}
-        scores = self.scores(columns | {slot: terms})
-        best = largest(scores, max(top, FILLERS_CLASSED))
-        terms, scores = terms[best], scores[best]
-        counts = corpus.count(np.repeat(rows[-1], len(terms)), terms - vocabulary.concepts)
-        kinds = class_titles(self._parts, terms, scores)
-        columns_shown = (
-            map(vocabulary.written, terms.tolist()),
-            scores.tolist(),
-            counts.tolist(),
-            kinds,
-        )
-        return [Filler(slot, *row) for row in zip(*columns_shown, strict=True)][:top]
-
-    def _suggested(self, terms: Ints, given: Iterable[int], offensive: bool) -> Ints:
-        vocabulary, candidates = self._vocabulary, self._parts.candidates
-        if not vocabulary.is_of_user:  # The people in its stories are no part of general English.
-            written = self._parts.statistics.written.take(terms - vocabulary.concepts)
-            terms = terms[[not text[:1].isupper() for text in written]]
-        lemmas = self._space.dictionary.usual_word
-        for term in given:
-            [word] = self._space.words(np.array([term])).tolist()
-            terms = terms[lemmas[terms - vocabulary.concepts] != lemmas[word]]
-            if not offensive:
-                terms = candidates.decent(Meaning(term, word), terms)
-                words = (terms - vocabulary.concepts).tolist()
-                terms = terms[[candidates.identities.may_suggest(word, own) for own in words]]
-        return terms
-
-    def _candidates(self, given: Mapping[str, int], slot: str, rows: Ints, count: int) -> Ints:
-        """The words seen in the slot, and those nearest in topic to them and to the given words."""
-        space, vocabulary, corpus = self._space, self._vocabulary, self._space.combinations
-        seen = vocabulary.concepts + corpus.partners.values[corpus.commonest(rows, count)[1]]
-        seen = seen[
-            space.lexicon.word_pos[seen - vocabulary.concepts] == POS_CODES[POS_OF_SLOT[slot]]
-        ]
-        pool = np.union1d(seen, self._parts.candidates.common(POS_OF_SLOT[slot]))
-        topic = space.vectors(np.array(list(given.values()))).mean(axis=0)
-        topic += space.vectors(seen).sum(axis=0) / (len(seen) + 1)
-        return np.union1d(seen, pool[largest(space.vectors(pool) @ topic, count)])
 
 
 def _is_list(value: Any) -> bool:

@@ -293,4 +293,5 @@ def _spans(ordered: Ints, wanted: Ints) -> tuple[Ints, Ints]:
 
 def _table(pairs: Pairs, words: int, terms: Ints) -> Floats:
     cells = pairs.word * len(terms) + np.searchsorted(terms, pairs.term)
-    return sums_by(cells, pairs.weight, words * len(terms)).astype(np.float32).reshape(words, -1)
+    weights = sums_by(cells, pairs.weight, words * len(terms))
+    return weights.astype(np.float32).reshape(words, len(terms))
