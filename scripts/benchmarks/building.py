@@ -1,10 +1,12 @@
-"""Building a model: parsing beside stock spaCy, a second worker, and ten times the corpus."""
+"""Building a model: parsing beside stock spaCy, a second worker, and a larger corpus."""
 
 import shutil
 import time
 from collections import Counter
-from itertools import islice
+from collections.abc import Sequence
+from itertools import chain, islice
 from pathlib import Path
+from typing import NamedTuple
 
 import spacy
 from threadpoolctl import threadpool_limits
@@ -17,8 +19,9 @@ from ifsm.corpus.triples import findings
 from ifsm.data import spacy_models
 from ifsm.lexicon.resolver import Resolver
 from ifsm.lexicon.wordnet import load_wordnet
-from scripts.benchmarks.timing import IFSM, Result, time_and_memory
+from scripts.benchmarks.timing import IFSM, SIX_SENTENCES, Result, time_and_memory
 
+PARSING = ("read", "parse", "sentences", "extract")
 MODEL = "en_core_web_sm"
 # Many short turns, so that a busy moment falls on both alike. Stock spaCy takes 256 texts at once.
 ROUNDS = 20
@@ -91,32 +94,64 @@ def reuse(corpus: Path, folder: Path) -> list[Result]:
     ]
 
 
-def scale(small: Path, large: Path, folder: Path) -> tuple[list[Result], list[dict]]:
+def scale(
+    small: Sequence[Path], large: Sequence[Path], folder: Path
+) -> tuple[list[Result], list[dict]]:
     """The results, and a table of each stage's time and disk."""
-    (short, _), (long, memory) = measured = [
-        time_and_memory(IFSM, "run", "--corpus", corpus, "--jobs", 2, "--out", folder / corpus.stem)
-        for corpus in (small, large)
-    ]
-    runs = {
-        corpus.stem: ifsm.load(folder / corpus.stem).manifest.stages for corpus in (small, large)
-    }
-    few, many = (stages["extract"].counts["tokens"] / 1e6 for stages in runs.values())
-    parse = sum(runs["large"][step].seconds for step in ("read", "parse", "extract"))
-    sizes = f"{many:.1f}M against {few:.1f}M tokens"
+    ifsm.run(corpus=SIX_SENTENCES, out=folder / "six")  # This fills the cache.
+    few, many = (Run.of(*own) for own in ((small, folder / "small"), (large, folder / "large")))
+    sizes = f"{many.millions:.1f}M against {few.millions:.1f}M tokens"
+    after = [run.seconds_after(PARSING) for run in (many, few)]
+    with_rules = many.seconds_after(PARSING[:-1])
     results = [
         Result(
-            f"All after parsing, against parsing, {many:.1f}M tokens",
-            f"{long - parse:.0f} against {parse:.0f} s",
-            (long - parse) / parse,
+            f"Time, {sizes}",
+            f"{many.seconds:.0f} against {few.seconds:.0f} s",
+            many.seconds / few.seconds,
             "times",
         ),
-        Result(f"Time, {sizes}", f"{long:.0f} against {short:.0f} s", long / short, "times"),
-        Result(f"Memory, {sizes}", f"the smaller takes {measured[0][1]:.2f} GB", memory, "GB"),
+        Result(
+            "The same for the steps after `extract`",
+            "{:.0f} against {:.0f} s".format(*after),
+            after[0] / after[1],
+            "times",
+        ),
+        Result(
+            "Their share of the larger run",
+            f"{100 * with_rules / many.seconds:.0f}% with `extract`",
+            100 * after[0] / many.seconds,
+            "%",
+        ),
+        Result(
+            "Memory of all its processes",
+            f"the smaller takes {few.memory:.2f} GB",
+            many.memory,
+            "GB",
+        ),
     ]
-    table = [{"stage": stage} for stage in runs["large"]]
-    for size, stages in runs.items():
-        for row, record in zip(table, stages.values(), strict=True):
+    table = [{"stage": stage} for stage in many.stages]
+    for size, run in (("small", few), ("large", many)):
+        for row, record in zip(table, run.stages.values(), strict=True):
             row[f"{size}: seconds"] = record.seconds
             row[f"{size}: MB"] = round(sum(length for length, _ in record.files.values()) / 1e6)
             row[f"{size}: rows"] = max(record.counts.values())
     return results, table
+
+
+class Run(NamedTuple):
+    seconds: float
+    memory: float
+    stages: dict
+
+    @classmethod
+    def of(cls, files: Sequence[Path], out: Path) -> "Run":
+        corpus = chain.from_iterable(("--corpus", file) for file in files)
+        measured = time_and_memory(IFSM, "run", *corpus, "--jobs", 2, "--out", out)
+        return cls(*measured, ifsm.load(out).manifest.stages)
+
+    @property
+    def millions(self) -> float:
+        return self.stages["extract"].counts["tokens"] / 1e6
+
+    def seconds_after(self, steps: Sequence[str]) -> float:
+        return self.seconds - sum(self.stages[step].seconds for step in steps)

@@ -4,6 +4,7 @@ import random
 import sys
 import time
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 from statistics import median
 
@@ -18,6 +19,7 @@ from scripts.support.nltk_peer import best_sense_score, data_folders, open_wordn
 CONCEPT_PAIRS, CONCEPT_PAIRS_FOR_NLTK = 300_000, 4_000
 WORD_PAIRS, WORD_PAIRS_FOR_NLTK = 50_000, 500
 NEIGHBOR_QUERIES = 200
+THESAURUS_TERMS = 10_000
 COMMON_WORDS = 5_000
 ROUNDS = 5
 TEXTS_TAGGED = 100
@@ -38,7 +40,6 @@ def queries(folder: Path) -> list[Result]:
         *neighbors(model),
         *in_context(model),
         *commands(folder),
-        query_files(model),
     ]
 
 
@@ -140,14 +141,20 @@ def commands(folder: Path) -> Iterator[Result]:
     yield Result("ifsm run with nothing changed", "", rerun, "s")
 
 
-def query_files(model: ifsm.Model) -> Result:
-    size = sum(
-        length
-        for stage, record in model.manifest.stages.items()
-        if stage.startswith(("features", "senses", "usage", "dictionary", "combinations"))
-        for length, _ in record.files.values()
+def thesaurus(model: ifsm.Model) -> Result:
+    """In a model that has just been opened, so the time includes its index."""
+    nouns = [t for t in model.table("terms").to_pylist() if t["pos"] == "n"]
+    commonest = (t["term"] for t in sorted(nouns, key=lambda term: -term["frequency"]))
+    terms = list(islice(filter(model.__contains__, commonest), THESAURUS_TERMS))
+    batch = seconds(lambda: model.neighbors(terms, "n"))
+    few = terms[:: len(terms) // NEIGHBOR_QUERIES]
+    singly = (
+        seconds(lambda: [model.most_similar(term, "n") for term in few]) * len(terms) / len(few)
     )
-    return Result("The default model's query files", "memory-mapped", size / 1e9, "GB")
+    detail = f"one by one would take {singly:.0f} s"
+    return Result(
+        f"Ten neighbours of {len(terms):,} nouns of the smaller model", detail, batch, "s"
+    )
 
 
 def common_words(model: ifsm.Model, parts_of_speech: str) -> list[tuple[str, str]]:

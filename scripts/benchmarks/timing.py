@@ -12,6 +12,8 @@ from statistics import median
 import psutil
 
 IFSM = Path(sys.executable).with_name("ifsm")
+CHECKOUT = Path(__file__).parents[2]
+SIX_SENTENCES = CHECKOUT / "docs" / "examples" / "chases.txt"
 SECONDS_BETWEEN_MEMORY_SAMPLES = 0.1
 
 

@@ -10,8 +10,9 @@ import joblib
 import psutil
 import typer
 
+import ifsm
 from ifsm.cli.output import print_sections
-from scripts.benchmarks import building, queries
+from scripts.benchmarks import building, queries, release
 from scripts.benchmarks.corpus import write_corpora
 
 
@@ -21,6 +22,7 @@ class Part(StrEnum):
     REUSE = "reuse"
     SCALE = "scale"
     QUERIES = "queries"
+    RELEASE = "release"
 
 
 def main(
@@ -31,13 +33,20 @@ def main(
     model: Annotated[
         Path | None, typer.Option(help="A default model to query. [default: build one]")
     ] = None,
+    text: Annotated[
+        list[Path] | None,
+        typer.Option(help="Files for `scale`, which builds the first and then all."),
+    ] = None,
+    keep: Annotated[
+        Path | None, typer.Option(help="A new folder for the models of `scale`.")
+    ] = None,
 ) -> None:
-    """Run ifsm and its peers on the same work. All parts take about half an hour on two cores."""
+    """Run ifsm and its peers on the same work. All parts take about an hour on two cores."""
     parts = parts or list(Part)
     results, stages = [], []
     with TemporaryDirectory(prefix="ifsm-benchmark-") as scratch:
         folder = Path(scratch)
-        if set(parts) != {Part.QUERIES}:
+        if set(parts) - {Part.QUERIES, Part.RELEASE, text and Part.SCALE}:
             small, large = write_corpora(gcide, folder)
         if Part.PARSING in parts:
             results += building.parsing(small)
@@ -46,8 +55,11 @@ def main(
         if Part.REUSE in parts:
             results += building.reuse(small, folder)
         if Part.SCALE in parts:
-            found, stages = building.scale(small, large, folder)
-            results += found
+            corpora = (text[:1], text) if text else ([small], [large])
+            found, stages = building.scale(*corpora, keep or folder)
+            results += [*found, queries.thesaurus(ifsm.load((keep or folder) / "small"))]
+        if Part.RELEASE in parts:
+            results += release.against_release(folder)
         if Part.QUERIES in parts:
             results += queries.queries(model or folder / "default")
     machine = {

@@ -13,6 +13,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 VENV = ROOT / ".venv"
 CONSTRAINTS = ROOT / "constraints.txt"
+LIBRARIES = Path(__file__).with_name("libraries.txt")
+INSTALLERS = 4
 OLDEST_PYTHON = (3, 11)
 
 
@@ -28,18 +30,25 @@ def install(extras: str) -> None:
     python = str(VENV / "bin" / "python")
     # Compiling every module of every library would take longer than the download.
     options = ["--quiet", "--no-compile", "--disable-pip-version-check", "-c", str(CONSTRAINTS)]
+    pip = [python, "-m", "pip", "install", *options]
+    require([sys.executable, "-m", "venv", str(VENV)], "On Debian or Ubuntu, install python3-venv.")
+    # One pip fetches one library at a time. What these miss, the last installs or explains.
+    pins = LIBRARIES.read_text(encoding="utf-8").splitlines()
+    silent = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
+    shares = [[*pip, "--no-deps", *pins[first::INSTALLERS]] for first in range(INSTALLERS)]
+    for process in [subprocess.Popen(share, **silent) for share in shares]:
+        process.wait()
     project = f"{ROOT}[{extras}]" if extras else str(ROOT)
-    for command, fix in (
-        ([sys.executable, "-m", "venv", str(VENV)], "On Debian or Ubuntu, install python3-venv."),
-        (
-            [python, "-m", "pip", "install", *options, "-e", project],
-            "Check the connection, and that docs/data.md lists this platform.",
-        ),
-    ):
-        if subprocess.run(command, stdin=subprocess.DEVNULL, stdout=sys.stderr).returncode:
-            sys.exit(f"Error: the environment cannot be set up. {fix} Then repeat the command.")
+    require(
+        [*pip, "-e", project], "Check the connection, and that docs/data.md lists this platform."
+    )
     for marker in markers(extras):
         marker.touch()
+
+
+def require(command: list[str], fix: str) -> None:
+    if subprocess.run(command, stdin=subprocess.DEVNULL, stdout=sys.stderr).returncode:
+        sys.exit(f"Error: the environment cannot be set up. {fix} Then repeat the command.")
 
 
 def main(extras: str, program: str, *arguments: str) -> None:

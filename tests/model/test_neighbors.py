@@ -1,6 +1,9 @@
 import pytest
 
 import ifsm
+from ifsm.model import neighbors
+from ifsm.model.candidates import Among
+from ifsm.model.search import Comparison
 
 
 def assert_best(model, term, pos, others, topn, **options):
@@ -55,12 +58,12 @@ def test_a_name_has_names_for_neighbours(general):
     assert "Paris" in dict(general.most_similar("Einstein", topn=1000))
 
 
-def test_a_words_own_inflections_are_left_out(real_paper, monkeypatch):
+def test_a_words_own_inflections_are_left_out(real_paper):
     assert "years" in dict(real_paper.most_similar("year", "n", topn=2000, all_words=True))
     # As if the corpus had every word.
-    vocabulary = real_paper.parts.vocabulary
-    monkeypatch.setattr(vocabulary, "frequency", vocabulary.frequency + 1)
-    found = dict(real_paper.most_similar("year", "n", topn=2000))
+    fresh = ifsm.load(real_paper.folder)
+    fresh.parts.vocabulary.frequency = fresh.parts.vocabulary.frequency + 1
+    found = dict(fresh.most_similar("year", "n", topn=2000))
     assert "decade" in found and "years" not in found
 
 
@@ -69,3 +72,27 @@ def test_a_scan_and_the_index_give_the_same_neighbours(model, queries):
     fresh = ifsm.load(model.folder)
     first, *later = ([fresh.most_similar(word, topn=None) for word in queries] for _ in range(4))
     assert later == [first] * 3 and all(first)
+
+
+@pytest.mark.parametrize("all_words", [False, True])
+def test_bounds_lose_no_neighbour_singly_or_in_a_batch(model, words, monkeypatch, all_words):
+    nouns = [word for word, pos in words if pos == "n"] + ["big dog", "wolves", "dog.n.01"]
+    monkeypatch.setattr(neighbors, "SHORTLISTED_FOR_EACH", 1000)
+    expected = {word: model.most_similar(word, "n", 2, all_words) for word in nouns}
+    monkeypatch.setattr(neighbors, "SHORTLISTED_FOR_EACH", 1)
+    assert {word: model.most_similar(word, "n", 2, all_words) for word in nouns} == expected
+    assert ifsm.load(model.folder).neighbors(nouns, "n", 2, all_words) == expected
+
+
+def test_no_score_exceeds_its_bound(tiny_model):
+    search = tiny_model.parts.search(Among("n", of_words=True, all_words=True))
+    for term in search.pool.terms.tolist():
+        compared = Comparison(search, term)
+        bounds = compared.at_most()
+        assert (compared.scores(search.pool.terms) <= bounds).all() and bounds.min() < 0.5
+
+
+def test_a_batch_names_an_unknown_word(tiny_model):
+    with pytest.raises(ifsm.UnknownTermError, match="xyzzy"):
+        tiny_model.neighbors(["dog", "xyzzy"])
+    assert tiny_model.neighbors([]) == {}

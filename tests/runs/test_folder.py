@@ -11,7 +11,7 @@ import ifsm
 from ifsm.base import digests
 from support.runs import contents, only
 
-ARRAY = "stages/features.triples-*/arrays/weights.npy"
+ARRAY = "stages/features.triples-*/arrays/codes.npy"
 PARTITION = "stages/expand-*/deep/part-00001.parquet"
 PASSAGES = "stages/read-*/passages/part-00001.parquet"
 

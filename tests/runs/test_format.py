@@ -9,6 +9,7 @@ import pyarrow.parquet as pq
 import pytest
 
 import ifsm
+from ifsm.base.array_files import load_arrays
 from ifsm.build.steps import expand
 from ifsm.store.manifest import FORMAT_VERSION
 from support import faults, pinned
@@ -21,8 +22,9 @@ def layout(folder):
         found[step] = list(record)
         for name in record["files"]:
             path = folder / record["folder"] / name
-            if path.suffix == ".npy":
-                found[f"{step}/{name}"] = (np.load(path).dtype, np.load(path).ndim)
+            if path.suffix in (".npy", ".zst"):
+                array = load_arrays(np.ndarray, path.parent, f"{path.stem}.")
+                found[f"{step}/{name}"] = (array.dtype, array.ndim)
             else:
                 found[f"{step}/{name}"] = {field.name: field.type for field in pq.read_schema(path)}
     return found

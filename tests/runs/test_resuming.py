@@ -13,7 +13,7 @@ from support.runs import contents, is_alive
 
 # In the order of a run: a file that each step is writing, after it has written others if any.
 WRITES = {
-    "lexicon": r"lexicon-.*/senses\.values\.npy",
+    "lexicon": r"lexicon-.*/senses\.values\.zst",
     "parse": r"trees/part-00002\.parquet",
     "extract": r"surface\.parquet",
     "terms": r"uses/part-00000\.parquet",
@@ -22,8 +22,8 @@ WRITES = {
     "group": r"groups\.parquet",
     "abstract": r"abstract/part-00001\.parquet",
     "filter": r"filter-.*/stage\.json",
-    "features.triples": r"features\.triples-.*/totals\.npy",
     "usage": r"trust\.npy",
+    "features.triples": r"features\.triples-.*/totals\.npy",
     "features": r"features-.*/stage\.json",
 }
 

@@ -186,6 +186,18 @@ class Strings:
         lengths = self.offsets[indexes + 1] - self.offsets[indexes]
         return Strings(offsets_of(lengths), self.utf8[ranges(self.offsets[indexes], lengths)])
 
+    def without_last(self, count: int) -> "Strings":
+        """Each without its last bytes."""
+        lengths = (np.diff(self.offsets) - count).clip(min=0)
+        return Strings(offsets_of(lengths), self.utf8[ranges(self.offsets[:-1], lengths)])
+
+    def equals(self, others: "Strings") -> Flags:
+        """Whether each is the same as the one beside it."""
+        same: Flags = np.diff(self.offsets) == np.diff(others.offsets)
+        ours, theirs = self.take(np.flatnonzero(same)), others.take(np.flatnonzero(same))
+        same[same] = np.diff(offsets_of(ours.utf8 != theirs.utf8)[ours.offsets]) == 0
+        return same
+
     def containing(self, text: str) -> Ints:
         """The indexes of the strings that hold `text`."""
         pattern = re.compile(re.escape(text.encode()))

@@ -1,6 +1,8 @@
-"""Sparing the garbage collector work that finds nothing."""
+"""Sparing the garbage collector work that finds nothing, and giving memory back."""
 
+import ctypes
 import gc
+import platform
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -16,3 +18,12 @@ def rare_garbage_collection() -> Iterator[None]:
         yield
     finally:
         gc.set_threshold(*usual)
+
+
+def release_freed_memory() -> None:
+    """Arrow and glibc keep what is freed, which Polars, with its own allocator, cannot use."""
+    import pyarrow as pa
+
+    pa.default_memory_pool().release_unused()
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)

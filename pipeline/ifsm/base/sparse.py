@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from typing import Any, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from ifsm.base.arrays import Flags, Floats, Ints, Ragged, partitions, ratio
 
-ENTRIES_AT_ONCE = 5_000_000
+ENTRIES_AT_ONCE = 3_000_000
 
 Matrix: TypeAlias = Any
 """A `csr_array` of float32. SciPy's own types lose the format at every operation."""
@@ -22,6 +23,21 @@ def matrix_of(rows: Ints, columns: Ints, data: Floats | float, shape: tuple[int,
 
 def from_ragged(ragged: Ragged, data: Floats | float, columns: int) -> Matrix:
     return matrix_of(ragged.rows, ragged.values, data, (len(ragged), columns))
+
+
+def view_of(rows: Ragged, data: NDArray[Any], columns: int) -> Matrix:
+    """As `from_ragged` for rows without repeats, but on the same memory, which may be a file."""
+    # With 64-bit offsets, SciPy would copy all the values into 64 bits too.
+    offsets = rows.offsets.astype(np.int32) if len(data) < 2**31 else rows.offsets
+    return csr_array((data, rows.values, offsets), shape=(len(rows), columns))
+
+
+def without_empty_columns(matrix: Matrix) -> tuple[Matrix, Ints]:
+    """Also gives the columns that are left."""
+    is_held = np.zeros(matrix.shape[1], bool)
+    is_held[matrix.indices] = True
+    rows = Ragged(matrix.indptr, (np.cumsum(is_held, dtype=np.int32) - 1)[matrix.indices])
+    return view_of(rows, matrix.data, int(is_held.sum())), np.flatnonzero(is_held)
 
 
 def row_of_entries(matrix: Matrix) -> Ints:
@@ -64,7 +80,7 @@ def unit_rows(matrix: Matrix, norm: int = 1) -> Matrix:
 
 def product_in_blocks(left: Matrix, right: Matrix) -> Iterator[Matrix]:
     """The product a few rows at a time, for when it is far larger than what is kept of it."""
-    entries = as_ones(left) @ np.diff(right.indptr) + 1
+    entries = (as_ones(left) @ np.diff(right.indptr)).clip(max=right.shape[1]) + 1
     for block in partitions(entries, ENTRIES_AT_ONCE):
         yield left[block] @ right
 

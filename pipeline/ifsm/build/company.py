@@ -3,10 +3,12 @@
 Each function counts `term` against `other`, a second term, in one part of the table of uses.
 """
 
+from pathlib import Path
+
 import numpy as np
 import polars as pl
 
-from ifsm.base.arrays import Ints
+from ifsm.base.arrays import Ints, run_starts
 
 WINDOW = 5
 # Examples are chosen by how near their sentence is to this many tokens, and then by its number.
@@ -14,6 +16,12 @@ READABLE_LENGTH = 18
 LENGTHS_ALIKE = 6
 SENTENCES = 2**31
 PLACE = ["sentence", "token"]
+
+
+def relations_in(links: list[list[Path]]) -> pl.Enum:
+    """The relations in some batches of parts of the table `links`."""
+    scans = (pl.scan_parquet(paths, glob=False).select("relation").unique() for paths in links)
+    return pl.Enum(sorted({name for scan in scans for name in scan.collect()["relation"]}))
 
 
 def with_examples(uses: pl.DataFrame) -> pl.DataFrame:
@@ -56,15 +64,12 @@ def in_lists(uses: pl.DataFrame, links: pl.DataFrame) -> pl.DataFrame:
 
 def nearby(uses: pl.DataFrame) -> pl.DataFrame:
     """The content words on either side, which count for less with distance."""
-    words = _words(uses).filter("telling").sort(PLACE)
+    words = _words(uses).filter("telling").select(*PLACE, "term")
     if words.is_empty():
         return _counted(uses.clear().with_columns(other="term"))
 
-    def places(table: pl.DataFrame, token: str) -> Ints:
-        return (table["sentence"].cast(pl.Int64) * SENTENCES + table[token]).to_numpy()
-
-    order = places(words, "token")
-    before, after = (np.searchsorted(order, places(uses, edge)) for edge in ("start", "end"))
+    order = _places(words, "token")
+    before, after = (np.searchsorted(order, _places(uses, edge)) for edge in ("start", "end"))
     own, found = uses.select("term", "sentence", "frequency", "example"), []
     for step in range(WINDOW):
         for index in (before - 1 - step, after + step):
@@ -76,9 +81,14 @@ def nearby(uses: pl.DataFrame) -> pl.DataFrame:
 
 
 def _words(uses: pl.DataFrame) -> pl.DataFrame:
-    """Of the terms that each token heads, the shortest."""
-    length = pl.col("end") - pl.col("start")
-    return uses.filter(length.rank("ordinal").over(PLACE) == 1)
+    """Of the terms that each token heads, the shortest, in the order of the text."""
+    places = _places(uses, "token")
+    order = np.lexsort(((uses["end"] - uses["start"]).to_numpy(), places))
+    return uses[order[run_starts(places[order])]]
+
+
+def _places(table: pl.DataFrame, token: str) -> Ints:
+    return (table["sentence"].cast(pl.Int64) * SENTENCES + table[token]).to_numpy()
 
 
 def _counted(pairs: pl.DataFrame, *keys: str) -> pl.DataFrame:

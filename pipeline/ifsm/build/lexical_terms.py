@@ -6,16 +6,17 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
+from ifsm.base.array_files import Packable
 from ifsm.base.arrays import Floats, Ints, Ragged, Strings, sums_by
-from ifsm.base.sparse import Matrix, from_ragged
-from ifsm.build.usage import Usage
+from ifsm.base.sparse import Matrix, view_of
+from ifsm.build.usage import commonest, nearest_rows
 from ifsm.lexicon.lexicon import NO_WORD, Lexicon
 
 NO_TERM = -1
 
 
 @dataclass(frozen=True, eq=False)
-class Profiles:
+class Profiles(Packable):
     of_term: Ragged
     """The features of each row of the `terms` table."""
     weights: Floats
@@ -27,7 +28,7 @@ class Profiles:
 
     @cached_property
     def matrix(self) -> Matrix:
-        return from_ragged(self.of_term, self.weights, len(self.labels))
+        return view_of(self.of_term, self.weights, len(self.labels))
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,11 +45,16 @@ class Terms:
     def neighbors(self, terms: Ints, among: Ints) -> Matrix:
         """The nearest terms of each, in its part of speech, as a square matrix of cosines."""
         # The cosine of square roots ranks much as weighted Jaccard does, and is one product.
-        usage, pos = (
-            Usage(self.frequency * 1.0, self.profiles.matrix.sqrt()),
-            self.table["pos"].to_numpy(),
-        )
-        found = [usage.neighbors(terms[pos[terms] == p], among[pos[among] == p]) for p in "nvar"]
+        matrix, pos = self.profiles.matrix, self.table["pos"].to_numpy()
+        found = [
+            nearest_rows(
+                matrix,
+                terms[pos[terms] == p],
+                commonest(among[pos[among] == p], self.frequency),
+                0.5,
+            )
+            for p in "nvar"
+        ]
         return sum(found[1:], found[0])
 
 

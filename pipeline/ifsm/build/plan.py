@@ -8,7 +8,9 @@ from typing import Any, TypeVar
 
 from ifsm.base import code, digests
 from ifsm.base.errors import InputError, choose
-from ifsm.build.schema import Config
+from ifsm.build.config import load_config
+from ifsm.build.schema import Config, Features
+from ifsm.build.source import Start
 from ifsm.build.sources import translations
 from ifsm.build.step import Step
 from ifsm.build.steps import (
@@ -22,6 +24,7 @@ from ifsm.build.steps import (
     filter,
     group,
     lexicon,
+    mixtures,
     parse,
     profiles,
     read,
@@ -135,11 +138,10 @@ def make_plan(config: Config, scratch: Path, parses: Sequence[str] = ()) -> Plan
     plan.add(terms.STEP, config.senses.min_count)
     plan.add(profiles.STEP, None)
     plan.add(contexts.STEP, None)
-    is_translated = translations.SOURCE in config.features.sources()
-    plan.add(
-        senses.STEP,
-        senses.Estimate(config.senses, translations.SOURCE.data() if is_translated else ""),
+    translated = (
+        translations.SOURCE.data() if translations.SOURCE in config.features.sources() else ""
     )
+    plan.add(senses.STEP, senses.Estimate(config.senses, translated))
     plan.add(dictionary.STEP, config.lexicon.wordnet)
     plan.add(expand.STEP, config.expand)
     of_main_corpus = dict(plan.providers)
@@ -151,12 +153,24 @@ def make_plan(config: Config, scratch: Path, parses: Sequence[str] = ()) -> Plan
     plan.providers |= of_main_corpus
     plan.add(abstract.STEP, None)
     plan.add(filter.STEP, config.filter)
-    for source, settings in config.features.sources().items():
-        plan.add(source.step(config.features), settings)
-        plan.versions |= {source.name: data} if (data := source.data()) else {}
     if config.usage.weight and config.features.words == "mixture":
         plan.add(usage.STEP, None)
     plan.add(combinations.STEP, None)
     plan.add(concordance.STEP, None)
+    plan.add(mixtures.STEP, None)
+    usual = load_config("default").features
+    for source, settings in config.features.sources().items():
+        edition = config.lexicon.wordnet if _is_usual(config, usual, source.name) else None
+        plan.add(source.step(config.features, Start(edition, translated)), settings)
+        plan.versions |= {source.name: data} if (data := source.data()) else {}
     plan.add(statistics.STEP, not all(map(corpus_name, config.corpus)))
     return plan
+
+
+def _is_usual(config: Config, usual: Features, source: str) -> bool:
+    """Other settings, and users' terms, would fill the cache with what one run needs."""
+    own, default = (
+        (f.normalize, f.words, getattr(f, source).model_dump(exclude={"weight"}))
+        for f in (config.features, usual)
+    )
+    return own == default and not config.lexicon.files()

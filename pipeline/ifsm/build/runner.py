@@ -12,11 +12,13 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from ifsm.base.errors import ChangedInputError, InputError, RunError, cause_and_fix
+from ifsm.base.memory import release_freed_memory
 from ifsm.base.notices import notify, warn
 from ifsm.base.storage import write_json
 from ifsm.build import losses
 from ifsm.build.config import Overrides, load_config
 from ifsm.build.plan import Plan, Planned, make_plan, stage_named
+from ifsm.build.preparing import preparing
 from ifsm.build.step import Job, Step
 from ifsm.build.steps import read
 from ifsm.build.workers import Workers
@@ -28,6 +30,7 @@ from ifsm.store.manifest import (
     LEDGER_FILE,
     MANIFEST_FILE,
     PREVIEW_FILE,
+    RECORD_FILE,
     Manifest,
     StageRecord,
 )
@@ -118,39 +121,52 @@ def carry_out(
     folder = folder.absolute()
     wanted = plan.until(last)
     records: dict[str, StageRecord] = {}
+    opened: dict[Path, Any] = {}
     built, before = [], run_folder.stage_names(folder)
-    for step in plan.steps:
-        # A later stage that is still right stays, so that --until never costs a model.
-        if record := run_folder.finished_record(folder / step.folder):
-            records[step.name] = record
-        elif step in wanted:
-            records[step.name] = _build(step, folder, workers)
-            built.append(step.name)
-        if step.step is read.STEP and step in wanted:
-            try:
-                if not replace and step.name == read.STEP.name:
-                    losses.refuse_lost_model(folder, plan, records[step.name])
-                most_lost = plan.config.reading.most_lost
-                losses.refuse_lost_input(folder / step.folder, records[step.name], most_lost)
-            except InputError:
-                run_folder.remove_unused(folder, before)
-                raise
-        if step in wanted:
-            _require_corpus_features(plan, records)
+    unbuilt = (step for step in wanted if not (folder / step.folder / RECORD_FILE).exists())
+    entries = [entry for step in unbuilt if (entry := step.step.cached(step.settings))]
+    with preparing(entries, workers):
+        for step in plan.steps:
+            # A later stage that is still right stays, so that --until never costs a model.
+            if record := run_folder.finished_record(folder / step.folder):
+                records[step.name] = record
+            elif step in wanted:
+                records[step.name] = _build(step, folder, workers, opened)
+                built.append(step.name)
+            if step.step is read.STEP and step in wanted:
+                _refuse_losses(plan, step, folder, records[step.name], before, replace)
+            if step in wanted:
+                _require_corpus_features(plan, records)
     left_out = [*plan.left_out, *(note for stage in records.values() for note in stage.left_out)]
     config = plan.config.model_dump()
     made_of = plan.versions, plan.inputs, left_out, records, plan.constants(), plan.locations
     return Manifest(FORMAT_VERSION, config, *made_of), built
 
 
-def _build(planned: Planned, folder: Path, workers: Workers) -> StageRecord:
+def _refuse_losses(
+    plan: Plan, step: Planned, folder: Path, record: StageRecord, before: list[str], replace: bool
+) -> None:
+    """A refused run leaves the folder with the stages that it had `before`."""
+    try:
+        if not replace and step.name == read.STEP.name:
+            losses.refuse_lost_model(folder, plan, record)
+        losses.refuse_lost_input(folder / step.folder, record, plan.config.reading.most_lost)
+    except InputError:
+        run_folder.remove_unused(folder, before)
+        raise
+
+
+def _build(
+    planned: Planned, folder: Path, workers: Workers, opened: dict[Path, Any]
+) -> StageRecord:
     notify(f"Running {planned.name}")
     started, stage = time.perf_counter(), folder / planned.folder
     inputs = {need: folder / provider.folder for need, provider in planned.inputs.items()}
     with _explaining(f"The {planned.name} stage in {folder}"):
-        report = planned.step.build(Job(planned.settings, stage, inputs, workers))
+        report = planned.step.build(Job(planned.settings, stage, inputs, workers, opened))
         if planned.step.identity(planned.settings) != planned.identity:
             raise ChangedInputError(f"The input of the {planned.name} stage")
+        release_freed_memory()
         return run_folder.finish(stage, report, time.perf_counter() - started)
 
 

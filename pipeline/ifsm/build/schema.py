@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING, Any, Self
 from pydantic import Field, create_model, model_validator
 
 from ifsm.build.inheritance import SharedSettings, SourceSettings
-from ifsm.build.source import Source
+from ifsm.build.source import AnySource
 from ifsm.build.sources import glosses, mentions, relations, taxonomy, translations, triples
 from ifsm.build.steps import expand, filter, group, lexicon, parse, read, senses, usage
 from ifsm.settings import Fraction, Section
 
-SOURCES = (
+SOURCES: tuple[AnySource, ...] = (
     taxonomy.DISTINCTIVE,
     triples.SOURCE,
     relations.SOURCE,
@@ -25,7 +25,7 @@ SOURCES = (
 class Features(SharedSettings):
     """It also has a section for each of `SOURCES`."""
 
-    def sources(self) -> dict[Source, SourceSettings]:
+    def sources(self) -> dict[AnySource, SourceSettings]:
         """The sources that have weight."""
         sections = {source: getattr(self, source.name) for source in SOURCES}
         return {source: own for source, own in sections.items() if own.weight > 0}

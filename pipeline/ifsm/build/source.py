@@ -1,19 +1,42 @@
 """How a source of features is declared, and the step that it becomes."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, field
+from functools import lru_cache, partial
+from pathlib import Path
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from ifsm.base import code, digests
+from ifsm.base.array_files import load_arrays, save_arrays
 from ifsm.base.arrays import Floats, Ints
+from ifsm.base.notices import notify
 from ifsm.base.sparse import Matrix
-from ifsm.build.inheritance import OwnFeatures, SharedSettings, SourceSettings, build_space
+from ifsm.build.inheritance import OwnFeatures, SharedSettings, SourceSettings
+from ifsm.build.mixtures import Mixtures
+from ifsm.build.spaces import Base, SpaceMaker
 from ifsm.build.step import Job, Step
-from ifsm.build.steps import senses
+from ifsm.build.steps import lexicon as lexicon_step
+from ifsm.build.steps import mixtures, senses
+from ifsm.data.cache import Entry, cached
+from ifsm.lexicon import wordnet
 from ifsm.lexicon.lexicon import POS_CODES, Inventory, Lexicon
 from ifsm.lexicon.titles import titles
+from ifsm.lexicon.translations import usual_shares
+from ifsm.store.arrays import Space
 from ifsm.store.manifest import Report
+
+NEEDS: tuple[Step[Any], ...] = (lexicon_step.STEP, senses.STEP, mixtures.STEP)
+
+
+class Start(NamedTuple):
+    """What a run starts from, before its corpus."""
+
+    edition: str | None
+    """That of WordNet, if the source's rows are the same in most runs and so worth caching."""
+    translations: str
+    """Their fingerprint, if the model uses them."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,22 +49,98 @@ class Source:
     data: Callable[[], str] = str
     """The digest of any other data that it reads."""
 
-    def step(self, shared: SharedSettings) -> Step[SourceSettings]:
+    def step(self, shared: SharedSettings, start: Start) -> Step[SourceSettings]:
         """A step of its own, so that a change to one source leaves the others alone."""
 
-        def identity(own: SourceSettings) -> Any:
-            # A weight is applied at query time, so it changes no array.
-            return [own.model_dump(exclude={"weight"}), shared.normalize, shared.words, self.data()]
-
         def build(job: Job[SourceSettings]) -> Report:
-            inventory = job.arrays(senses.STEP, Inventory)
-            own, parts = self.own_features(job, inventory), job.frame(senses.STEP, "parts")
-            space = build_space(own, inventory, parts, job.settings, shared)
-            job.save(space)
-            return Report({"features": len(space.labels), "weights": len(space.weights)})
+            inventory, maker = job.shared(senses.STEP, Inventory), SpaceMaker(job.settings, shared)
+            own, grown = (
+                self.own_features(job, inventory),
+                job.shared(mixtures.STEP, mixtures.Grown),
+            )
+            return _saved(job, maker.whole(own, inventory.lexicon, grown.mixtures))
 
-        needs = (senses.STEP, *self.needs)
+        identity, needs = partial(_identity, self, shared), (*NEEDS, *self.needs)
         return Step(f"features.{self.name}", build, needs, identity, (self.own_features,))
+
+
+@dataclass(frozen=True, eq=False)
+class DictionarySource:
+    """A source that needs no corpus. A run only adds rows for its corpus's concepts and words."""
+
+    name: str
+    own_features: Callable[[Lexicon, Any], OwnFeatures]
+    """From the lexicon and the source's settings."""
+    of_added: Callable[[Lexicon, Base], OwnFeatures] | None
+    """The own features of the concepts that a corpus has added, unless features are of words."""
+    data: Callable[[], str] = str
+    beside: tuple[type, Callable[[Lexicon], Any]] | None = None
+    """Other arrays that queries need of it: their dataclass, and what makes them."""
+    settings: type[SourceSettings] = SourceSettings
+    needs: tuple[Step[Any], ...] = field(default=(), init=False)
+
+    def step(self, shared: SharedSettings, start: Start) -> Step[SourceSettings]:
+        def build(job: Job[SourceSettings]) -> Report:
+            maker, lexicon = (
+                SpaceMaker(job.settings, shared),
+                job.shared(senses.STEP, Inventory).lexicon,
+            )
+            if start.edition:
+                folder = cached(*self._entry(maker, start))
+                base, beside = (
+                    load_arrays(Base, folder),
+                    self.beside and load_arrays(self.beside[0], folder),
+                )
+            else:
+                base, beside = self._made(maker, start, job.shared(lexicon_step.STEP, Lexicon))
+            if beside:
+                job.save(beside)
+            added = self.of_added(lexicon, base) if self.of_added else None
+            return _saved(
+                job, maker.grown(base, added, lexicon, job.shared(mixtures.STEP, mixtures.Grown))
+            )
+
+        def entry(settings: SourceSettings) -> Entry | None:
+            return self._entry(SpaceMaker(settings, shared), start) if start.edition else None
+
+        identity, calls = partial(_identity, self, shared), (self.own_features,)
+        return Step(f"features.{self.name}", build, NEEDS, identity, calls, cached=entry)
+
+    def _entry(self, maker: SpaceMaker, start: Start) -> Entry:
+        edition, module = str(start.edition), self.own_features.__module__
+
+        def fill(folder: Path) -> None:
+            notify(f"Preparing the source {self.name}. This happens once.")
+            for arrays in filter(None, self._made(maker, start, wordnet.load_wordnet(edition))):
+                save_arrays(arrays, folder)
+
+        inputs = [wordnet.fingerprint(edition), start.translations, code.digest(module)]
+        key = digests.of_value([self.name, _identity(self, maker.shared, maker.source), inputs])
+        return Entry(f"features-{key}", fill, module)
+
+    def _made(self, maker: SpaceMaker, start: Start, lexicon: Lexicon) -> tuple[Base, Any]:
+        usual = _usual_mixtures(lexicon, bool(start.translations))
+        base = maker.base(self.own_features(lexicon, maker.source), lexicon, usual)
+        return base, self.beside and self.beside[1](lexicon)
+
+
+AnySource = Source | DictionarySource
+
+
+@lru_cache(maxsize=1)
+def _usual_mixtures(lexicon: Lexicon, is_translated: bool) -> Mixtures:
+    return Mixtures.of(Inventory(lexicon, usual_shares(lexicon, is_translated)))
+
+
+def _identity(source: AnySource, shared: SharedSettings, own: SourceSettings) -> Any:
+    # A weight is applied at query time, so it changes no array.
+    return [own.model_dump(exclude={"weight"}), shared.normalize, shared.words, source.data()]
+
+
+def _saved(job: Job[Any], space: Space) -> Report:
+    job.save(space)
+    features = len(space.labels) if len(space.codes) else 0
+    return Report({"features": features, "weights": len(space.codes)})
 
 
 def naming(lexicon: Lexicon, relation: str, weights: Matrix, of_verb: str = "") -> OwnFeatures:
@@ -51,7 +150,7 @@ def naming(lexicon: Lexicon, relation: str, weights: Matrix, of_verb: str = "") 
         relations = np.where(lexicon.pos[concepts] == POS_CODES["v"], of_verb or relation, relation)
         return list(map("{}: {}".format, relations.tolist(), titles(lexicon, concepts)))
 
-    return OwnFeatures(weights, label, key=lambda concepts: list(lexicon.names.take(concepts)))
+    return OwnFeatures(weights, label, key=lexicon.names.take)
 
 
 def rarity(weights: Matrix) -> Floats:

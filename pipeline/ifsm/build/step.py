@@ -1,18 +1,20 @@
 """How a step is declared, and what the runner gives it to work with."""
 
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar, cast
 
 import polars as pl
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from ifsm.base.array_files import ArrayWriter, load_arrays, writing_arrays
 from ifsm.base.notices import track
-from ifsm.base.storage import load_arrays, save_arrays
-from ifsm.base.tables import write_tables
+from ifsm.base.tables import read_in_batches, write_tables
 from ifsm.build.workers import Workers
+from ifsm.data.cache import Entry
 from ifsm.store.folder import noted_table
 from ifsm.store.manifest import Report
 
@@ -37,6 +39,8 @@ class Step(Generic[S]):
     """Functions that `build` is handed and does not import. Their code counts too."""
     labels: Callable[[S], Any] = lambda _: None
     """What decides only labels in its tables, which the steps that need it do not copy."""
+    cached: Callable[[S], Entry | None] = lambda _: None
+    """What it will want from the machine's cache, which can be compiled before its turn."""
 
     @property
     def modules(self) -> list[str]:
@@ -52,6 +56,8 @@ class Job(Generic[S]):
     """The step's own folder. It may hold parts from an interrupted attempt."""
     inputs: Mapping[Step[Any], Path]
     workers: Workers
+    opened: dict[Path, Any] = field(default_factory=dict)
+    """What the steps of one run share."""
 
     def frame(self, step: Step[Any], table: str) -> pl.DataFrame:
         return pl.read_parquet(self.inputs[step] / f"{table}.parquet", glob=False)
@@ -59,17 +65,41 @@ class Job(Generic[S]):
     def table(self, step: Step[Any], table: str) -> pa.Table:
         return pq.ParquetFile(self.inputs[step] / f"{table}.parquet").read()
 
+    def batches(self, step: Step[Any], table: str) -> Iterator[pl.DataFrame]:
+        return map(pl.DataFrame, read_in_batches(self.inputs[step] / f"{table}.parquet"))
+
     def parts(self, step: Step[Any], table: str) -> list[Path]:
         return sorted((self.inputs[step] / table).glob("part-*.parquet"))
 
     def arrays(self, step: Step[Any], kind: type[T]) -> T:
         return arrays_in(self.inputs[step], kind)
 
-    def save(self, arrays: Any) -> None:
-        save_arrays(arrays, self.folder / "arrays")
+    def shared(self, step: Step[Any], kind: type[T]) -> T:
+        """`arrays` that are opened once in a run, so that what they work out is worked out once."""
+        if self.inputs[step] not in self.opened:
+            self.opened[self.inputs[step]] = self.arrays(step, kind)
+        return cast(T, self.opened[self.inputs[step]])
+
+    def share(self, arrays: Any, pack_all: bool = False) -> None:
+        """Save arrays, and hand them as they are to the later steps' `shared`."""
+        self.save(arrays, pack_all)
+        self.opened[self.folder] = arrays
+
+    def save(self, arrays: Any, pack_all: bool = False) -> None:
+        """`pack_all` is for arrays that no query reads."""
+        with self.saving(type(arrays), pack_all) as writer:
+            writer.add(arrays)
+
+    def saving(self, kind: type, pack_all: bool = False) -> AbstractContextManager[ArrayWriter]:
+        return writing_arrays(kind, self.folder / "arrays", pack_all)
 
     def write(self, table: str, content: pa.Table | pl.DataFrame) -> None:
         write_tables([content], noted_table(self.folder, table))
+
+    def write_batches(self, table: str, batches: Iterable[pa.Table | pl.DataFrame]) -> int:
+        """Gives the number of rows."""
+        write_tables(batches, path := noted_table(self.folder, table))
+        return int(pq.read_metadata(path).num_rows)
 
     def part(self, table: str, number: int) -> Path:
         return self.folder / table / f"part-{number:05d}.parquet"

@@ -1,19 +1,26 @@
 """How a corpus uses each word, and which words it uses alike."""
 
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 import polars as pl
+from joblib import cpu_count
+from scipy.sparse import csr_array
 
-from ifsm.base.arrays import Floats, Ints, Ragged, Strings, run_starts, sums_by
-from ifsm.base.sparse import Matrix, from_ragged, matrix_of, row_of_entries, unit_rows, with_data
+from ifsm.base.array_files import Packable
+from ifsm.base.arrays import Flags, Floats, Ints, Ragged, Strings, largest, ratio, run_starts
+from ifsm.base.sparse import Matrix, matrix_of, product_in_blocks, unit_rows, view_of, with_data
 from ifsm.lexicon.lexicon import NO_WORD, Lexicon
 from ifsm.lexicon.relations import READINGS
 from ifsm.measures.concepts import lin
 
 NEIGHBORS = 30
-CELLS_AT_ONCE = 10_000_000
+MOST_CANDIDATES = 20_000
+CELLS_AT_ONCE = 3_000_000
+MOST_THREADS = 4
 # Neighbours' senses with a smaller share than this do not vote.
 LEAST_SHARE = 0.05
 # Only close senses should count, and two nouns picked at random have a Lin similarity near 0.2.
@@ -22,7 +29,7 @@ CONTEXT_SMOOTHING = 0.75
 
 
 @dataclass(frozen=True, eq=False)
-class Contexts:
+class Contexts(Packable):
     of_word: Ragged
     """The contexts of each row of the `words` table, as numbers of labels."""
     frequency: Floats
@@ -32,7 +39,7 @@ class Contexts:
 
     @cached_property
     def counts(self) -> Matrix:
-        return from_ragged(self.of_word, self.frequency, len(self.labels))
+        return view_of(self.of_word, self.frequency, len(self.labels))
 
 
 def context_label(side: int, word: pl.Expr) -> pl.Expr:
@@ -46,48 +53,54 @@ def context_label(side: int, word: pl.Expr) -> pl.Expr:
     return pl.coalesce(pl.format("{}: {}", reading, word), with_preposition[side])
 
 
-def positive_pmi(
-    counts: Matrix, background: Matrix | None = None, smoothing: float = CONTEXT_SMOOTHING
-) -> Matrix:
-    """How much likelier each context is in its row than in `background`, as a positive log."""
-    smoothed = (counts if background is None else background).sum(axis=0) ** smoothing
-    expected = counts.sum(axis=1)[row_of_entries(counts)] * smoothed[counts.indices]
-    return with_data(counts, np.log(counts.data * smoothed.sum() / expected).clip(min=0))
+def context_shares(totals: Floats, smoothing: float = CONTEXT_SMOOTHING) -> Floats:
+    """How likely each context is by chance."""
+    smoothed = totals**smoothing
+    return ratio(smoothed, float(smoothed.sum(dtype=float))).astype(np.float32)
 
 
-@dataclass(frozen=True, eq=False)
-class Usage:
-    """Rows are numbered words: the lexicon's, and perhaps others after them."""
+def positive_pmi(counts: Matrix, shares: Floats) -> Floats:
+    """For each entry, how much likelier it is in its row than its share would make it, as a log."""
+    expected = np.repeat(counts.sum(axis=1), np.diff(counts.indptr)) * shares[counts.indices]
+    pmi: Floats = np.log(counts.data / expected).clip(min=0)
+    return pmi
 
-    frequency: Floats
-    weights: Matrix
-    """Positive PMI with each context."""
 
-    @classmethod
-    def of(cls, word_of_row: Ints, size: int, words: pl.DataFrame, contexts: Contexts) -> "Usage":
-        rows = np.flatnonzero(word_of_row != NO_WORD)
-        merge = matrix_of(word_of_row[rows], rows, 1.0, (size, len(words)))
-        return cls(
-            sums_by(word_of_row[rows], words["frequency"].to_numpy()[rows], size),
-            positive_pmi(merge @ contexts.counts, contexts.counts),
+def associations(word_of_row: Ints, wanted: Flags, contexts: Contexts) -> Iterator[Matrix]:
+    """In blocks, the positive PMI of each of the lexicon's words, or nothing unless `wanted`."""
+    rows = np.flatnonzero((word_of_row != NO_WORD) & wanted[word_of_row])
+    merge = matrix_of(word_of_row[rows], rows, 1.0, (len(wanted), len(word_of_row)))
+    shares = context_shares(contexts.counts.sum(axis=0))
+    blocks = product_in_blocks(merge, contexts.counts)
+    return (with_data(block, positive_pmi(block, shares)) for block in blocks)
+
+
+def nearest_rows(weights: Matrix, rows: Ints, among: Ints, power: float = 1) -> Matrix:
+    """The cosine of each of `rows` with its nearest others in `among`, as a square matrix."""
+    size, count = weights.shape[0], min(NEIGHBORS, len(among))
+    if not count or not len(rows):
+        return csr_array((size, size), dtype=np.float32)
+    others = unit_rows(weights[among].power(power), norm=2).T.tocsr()
+
+    def of_block(block: Ints) -> tuple[Ints, Ints, Floats]:
+        cosines = (unit_rows(weights[block].power(power), norm=2) @ others).toarray()
+        cosines[block[:, None] == among] = 0
+        nearest = np.argpartition(cosines, -count, axis=1)[:, -count:]
+        values = np.take_along_axis(cosines, nearest, axis=1)
+        return np.repeat(block, count), among[nearest].ravel(), values.ravel()
+
+    blocks = np.array_split(rows, len(rows) * len(among) // CELLS_AT_ONCE + 1)
+    with ThreadPoolExecutor(min(cpu_count(), MOST_THREADS)) as threads:
+        sources, targets, values = map(
+            np.concatenate, zip(*threads.map(of_block, blocks), strict=True)
         )
+    alike = values > 0
+    return matrix_of(sources[alike], targets[alike], values[alike], (size, size))
 
-    def neighbors(self, words: Ints, among: Ints) -> Matrix:
-        """The cosine of each of `words` with its nearest others in `among`, as a square matrix."""
-        size, count = len(self.frequency), min(NEIGHBORS, len(among))
-        found = [(np.zeros(0, int), np.zeros(0, int), np.zeros(0))]
-        if count:
-            vectors = unit_rows(self.weights, norm=2)
-            others = vectors[among].T.tocsr()
-            for block in np.array_split(words, len(words) * len(among) // CELLS_AT_ONCE + 1):
-                cosines = (vectors[block] @ others).toarray()
-                cosines[block[:, None] == among] = 0
-                nearest = np.argpartition(-cosines, count - 1, axis=1)[:, :count]
-                values = np.take_along_axis(cosines, nearest, axis=1)
-                found.append((np.repeat(block, count), among[nearest].ravel(), values.ravel()))
-        sources, targets, values = map(np.concatenate, zip(*found, strict=True))
-        alike = values > 0
-        return matrix_of(sources[alike], targets[alike], values[alike], (size, size))
+
+def commonest(rows: Ints, frequency: Floats | Ints) -> Ints:
+    """The rows among which to seek neighbours. With all, time would grow as the square."""
+    return np.sort(rows[largest(frequency[rows], MOST_CANDIDATES)])
 
 
 def closeness(lexicon: Lexicon, shares: Floats, sense: Ints, voter: Ints) -> Floats:
@@ -106,4 +119,6 @@ def closeness(lexicon: Lexicon, shares: Floats, sense: Ints, voter: Ints) -> Flo
 
 def lexicon_words(lexicon: Lexicon, words: pl.DataFrame) -> Ints:
     """The lexicon's word for each row of the `words` table, or `NO_WORD`."""
-    return lexicon.words_meant(words.select("form", "pos").iter_rows())
+    distinct = words.select("form", "pos").unique()
+    meant = distinct.with_columns(word=lexicon.words_meant(distinct.iter_rows()))
+    return words.join(meant, on=["form", "pos"], maintain_order="left")["word"].to_numpy()

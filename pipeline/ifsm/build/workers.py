@@ -43,7 +43,7 @@ class Workers:
             batch_size=1,
             max_nbytes=None,
             idle_worker_timeout=SECONDS_KEPT_IDLE,
-            initializer=_follow_parent,
+            initializer=follow_parent,
             initargs=(os.getpid(),),
         )
         try:
@@ -55,7 +55,7 @@ class Workers:
             ) from error
 
 
-def _follow_parent(parent: int) -> None:
+def follow_parent(parent: int) -> None:
     """Leave Ctrl-C to the parent, and end with it even if it is killed without warning."""
 
     def watch() -> None:

@@ -58,15 +58,17 @@ def neighbors(
     vocabulary.forms.check_pos(words, pos)
     if all_words and all(map(vocabulary.resolver.concepts, words)):
         raise InputError("--all has no effect on a synset, which is set beside all. Drop it.")
+    queries = {}
     for word in dict.fromkeys(words):
         own_pos = vocabulary.forms.usable_pos([word], pos)
         try:
-            found = loaded.nearest(around, [word], [], own_pos, top)
+            queries[word] = around.query(word, own_pos)
         except UnknownTermError as error:
             unknown.append(str(error))
             continue
         note_readings(loaded, [word], own_pos, measure)
         note_inferred(loaded, [word], own_pos)
+    for word, found in zip(queries, around.of_each(list(queries.values()), top), strict=True):
         if not found:
             notify(f"The corpus has no word to set beside {word!r}. --all ranks the whole lexicon.")
         rows += [

@@ -47,7 +47,9 @@ class Lemmatizer:
         if not joins_corpus_phrases:
             origins = lexicon.origin[lexicon.senses.values[lexicon.senses.offsets[:-1]]].tolist()
             self._known = {k: w for k, w in self._known.items() if origins[w] != Origin.PHRASE}
-        phrases = [re.split("[_-]", key[:-2]) for key in self._known if "_" in key or "-" in key]
+        phrases = (
+            key[:-2].replace("-", "_").split("_") for key in self._known if "_" in key or "-" in key
+        )
         self._adjacent = {pair for words in phrases for pair in pairwise(words)}
         self.single = lru_cache(maxsize=1 << 18)(self._single_word)
 

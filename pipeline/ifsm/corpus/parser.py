@@ -10,7 +10,12 @@ from threadpoolctl import ThreadpoolController
 
 from ifsm.base.errors import DataError, InputError
 from ifsm.corpus.annotations import annotation_of, check_scheme, converted
-from ifsm.corpus.shortcuts import drop_unread_flags, embed_each_word_once
+from ifsm.corpus.shortcuts import (
+    drop_unread_flags,
+    embed_each_word_once,
+    predict_without_gradients,
+    remember_words,
+)
 from ifsm.corpus.trees import Tree, tree_of, trees_of
 from ifsm.data.spacy_models import pipeline_of
 
@@ -22,7 +27,7 @@ CONVERSION_VERSION = 1
 TRANSFORMER_PACKAGE = "spacy-curated-transformers>=0.2.2,<1"
 SAMPLE_SENTENCE = "The farmer sold two cows at the market"
 # Small batches stay in the processor's cache, and bound the memory.
-CHARACTERS_IN_BATCH = 8_000
+CHARACTERS_IN_BATCH = 16_000
 # spaCy's parser takes a quarter of the stated batch size at a time.
 PARSER_SPLITS = 4
 # spaCy keeps every word that it meets. Its memory zones would free them, but they also turn off
@@ -56,6 +61,8 @@ class Parser:
         if not self._pipeline.needs_conversion:  # The patterns of a ruler may read any flag.
             drop_unread_flags(self._nlp)
         embed_each_word_once(self._nlp)
+        predict_without_gradients(self._nlp)
+        remember_words(self._nlp, MOST_WORDS_REMEMBERED)
         self._threads = ThreadpoolController()
         self._strings: dict[int, str] = {}
         if self._pipeline.needs_conversion:

@@ -11,6 +11,8 @@ COSTLY_FLAGS = (
 )
 # How the layers of an embedding without word vectors begin.
 HASH_EMBEDDING = ("extract_features", "list2ragged", "with_array", "with_array", "ragged2list")
+# What thinc's layer norm adds to a variance.
+LEAST_VARIANCE = 1e-8
 
 
 def drop_unread_flags(nlp: Any) -> None:
@@ -24,11 +26,10 @@ def embed_each_word_once(nlp: Any) -> None:
     """A token's embedding ignores its context, so a batch needs only one for each distinct word."""
     from thinc.api import Model, with_array
 
-    for _, component in nlp.pipeline:
-        for node in list(component.model.walk()) if getattr(component, "model", None) else ():
-            if tuple(layer.name.partition("(")[0] for layer in node.layers) == HASH_EMBEDDING:
-                inner = [layer.layers[0] for layer in node.layers[2:4]]
-                node.layers[2:4] = [with_array(Model("distinct", _on_distinct_rows, layers=inner))]
+    for node in _layers_of(nlp):
+        if tuple(layer.name.partition("(")[0] for layer in node.layers) == HASH_EMBEDDING:
+            inner = [layer.layers[0] for layer in node.layers[2:4]]
+            node.layers[2:4] = [with_array(Model("distinct", _on_distinct_rows, layers=inner))]
 
 
 def _on_distinct_rows(model: Any, features: Any, is_train: bool) -> tuple[Any, None]:
@@ -38,3 +39,45 @@ def _on_distinct_rows(model: Any, features: Any, is_train: bool) -> tuple[Any, N
     for layer in model.layers:
         vectors = layer.predict(vectors)
     return vectors[place], None
+
+
+def remember_words(nlp: Any, most: int) -> None:
+    """spaCy's tokenizer would keep only the first 10,000 words, and split all others anew."""
+    if hasattr(nlp.tokenizer, "max_cache_size"):
+        nlp.tokenizer.max_cache_size = most
+
+
+def predict_without_gradients(nlp: Any) -> None:
+    """Maxout notes which piece won, and layer norm takes its mean twice. Parsing needs neither."""
+    from thinc.api import Model
+
+    for node in _layers_of(nlp):
+        if tuple(layer.name for layer in node.layers) == ("maxout", "layernorm"):
+            maxout, norm = node.layers
+            weights, bias = (maxout.get_param(name).swapaxes(0, 1) for name in "Wb")
+            attrs = {
+                "weights": np.ascontiguousarray(weights.reshape(bias.size, -1)),
+                "bias": bias.ravel(),
+                **{name: norm.get_param(name) for name in "Gb"},
+            }
+            node.layers[:] = [Model("normalised maxout", _normalised_maxout, attrs=attrs)]
+
+
+def _normalised_maxout(model: Any, vectors: Any, is_train: bool) -> tuple[Any, None]:
+    """The same operations in the same order as thinc's, so that they round alike."""
+    given, width = model.attrs, len(model.attrs["G"])
+    pieces = vectors @ given["weights"].T
+    pieces += given["bias"]
+    best = pieces[:, :width].copy()
+    for start in range(width, pieces.shape[1], width):
+        np.maximum(best, pieces[:, start : start + width], out=best)
+    best -= best.mean(axis=1, keepdims=True)
+    best *= (np.square(best).mean(axis=1, keepdims=True) + LEAST_VARIANCE) ** -0.5
+    best *= given["G"]
+    best += given["b"]
+    return best, None
+
+
+def _layers_of(nlp: Any) -> list[Any]:
+    models = (getattr(component, "model", None) for _, component in nlp.pipeline)
+    return [node for model in models if model for node in model.walk()]

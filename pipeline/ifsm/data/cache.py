@@ -5,6 +5,7 @@ import shutil
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from platformdirs import user_cache_path
 
@@ -15,6 +16,17 @@ from ifsm.base.storage import UNFINISHED_SUFFIX
 from ifsm.data import cache_records, eviction
 
 Fill = Callable[[Path], None]
+
+
+class Entry(NamedTuple):
+    """What `cached` takes."""
+
+    name: str
+    fill: Fill
+    module: str
+
+    def exists(self) -> bool:
+        return (cache_folder() / self.name).exists()
 
 
 def cache_folder() -> Path:

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from ifsm.base import code, digests
+from ifsm.base.array_files import load_arrays, save_arrays
 from ifsm.base.arrays import Floats, Ragged, Strings
 from ifsm.base.notices import notify
-from ifsm.base.storage import load_arrays, save_arrays
 from ifsm.data.cache import cached
 from ifsm.documents.senses import Senses
 from ifsm.hierarchy.dag import ROOT, Dag

@@ -139,7 +139,7 @@ def _concept(model: Model, concept: int) -> Page:
 def _neighbors(model: Model, term: int) -> list[dict[str, Any]]:
     vocabulary, around = model.parts.vocabulary, Neighborhood(model.parts)
     if term < vocabulary.concepts:
-        found = model.nearest(around, [vocabulary.name(term)], [], None, NEIGHBORS)
+        found = around.of_texts([vocabulary.name(term)], [], None, NEIGHBORS)
     else:
         found = around.of_term(term, NEIGHBORS)
     return [

@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ifsm.base import code, digests
+from ifsm.base.array_files import Packable, load_arrays, save_arrays
 from ifsm.base.arrays import Floats, Ints, Ragged, Strings
 from ifsm.base.notices import notify
-from ifsm.base.storage import load_arrays, save_arrays
-from ifsm.data.cache import cached
+from ifsm.data.cache import Entry, cached
 from ifsm.lexicon import wordnet
 from ifsm.lexicon.combinations import Combinations
 from ifsm.lexicon.entry_pairs import TOKEN, entry_pairs
@@ -28,8 +28,10 @@ SHORTEST_STEM = 3
 
 
 @dataclass(frozen=True, eq=False)
-class Dictionary:
+class Dictionary(Packable):
     """Entries are not parsed, so a lemma's commonest word stands for all its parts of speech."""
+
+    SELDOM_READ = ("pairs", "in_examples", "followed_by")
 
     vectors: NDArray[np.int8]
     usual_word: Ints
@@ -58,11 +60,13 @@ def follower(token: str) -> str:
     return token if token in FUNCTION_WORDS else "" if token[:1].isalnum() else END
 
 
-def load_dictionary(edition: str) -> Dictionary:
+def dictionary_entry(edition: str) -> Entry:
     key = digests.of_value([wordnet.fingerprint(edition), code.digest(__name__)])
-    return load_arrays(
-        Dictionary, cached(f"dictionary-{key}", partial(_compile, edition), __name__)
-    )
+    return Entry(f"dictionary-{key}", partial(_compile, edition), __name__)
+
+
+def load_dictionary(edition: str) -> Dictionary:
+    return load_arrays(Dictionary, cached(*dictionary_entry(edition)))
 
 
 def _compile(edition: str, folder: Path) -> None:

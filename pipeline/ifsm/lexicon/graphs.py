@@ -1,5 +1,8 @@
 """The lexicon's hierarchy and links as sparse matrices between concepts."""
 
+import numpy as np
+
+from ifsm.base.arrays import Ragged
 from ifsm.base.sparse import Matrix, as_ones, from_ragged, matrix_of, row_of_entries, with_data
 from ifsm.hierarchy.dag import ROOT
 from ifsm.lexicon.lexicon import LINK_KINDS, Lexicon
@@ -9,11 +12,15 @@ from ifsm.lexicon.offensive import offensive_in
 NEAR_LINKS = tuple(kind for kind in LINK_KINDS if kind != "antonym")
 
 
-def ancestors(lexicon: Lexicon, decay: float) -> Matrix:
-    """1 for a concept itself, times `decay` for each step up. The root is no concept."""
-    dag = lexicon.dag
-    strength = decay ** dag.hops.astype(float) * (dag.ancestors.values != ROOT)
-    matrix = from_ragged(dag.ancestors, strength, len(dag))
+def ancestors(lexicon: Lexicon, decay: float, first: int = 0) -> Matrix:
+    """1 for a concept itself, times `decay` for each step up, for the concepts from `first` on.
+
+    The root is no concept.
+    """
+    dag, start = lexicon.dag, lexicon.dag.ancestors.offsets[first]
+    above = Ragged(dag.ancestors.offsets[first:] - start, dag.ancestors.values[start:])
+    powers = decay ** np.arange(int(dag.hops.max()) + 1.0)
+    matrix = from_ragged(above, powers[dag.hops[start:]] * (above.values != ROOT), len(dag))
     matrix.eliminate_zeros()
     return matrix
 

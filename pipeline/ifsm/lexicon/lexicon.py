@@ -9,6 +9,7 @@ from typing import Self
 
 import numpy as np
 
+from ifsm.base.array_files import Packable
 from ifsm.base.arrays import Flags, Floats, Ints, Ragged, Strings
 from ifsm.hierarchy.dag import Dag
 
@@ -78,12 +79,14 @@ class Variants:
 
 
 @dataclass(frozen=True, eq=False)
-class Lexicon:
+class Lexicon(Packable):
     """A concept is a node of `dag`, whose unnamed root joins the parts of speech.
 
     A word is a lemma with a part of speech. A sense is one value of `senses`: a word with one of
     its concepts.
     """
+
+    SELDOM_READ = ("ids", "definitions", "examples", "links", "sense_keys")
 
     edition: Strings
     """One string: the version that WordNet's files state, such as 3.0."""

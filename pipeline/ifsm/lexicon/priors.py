@@ -43,11 +43,8 @@ def with_translations(lexicon: Lexicon, shares: Floats, languages: Ints) -> Floa
     readers would need, so their choices are a second count. For verbs it says nothing more.
     """
     senses, concepts = lexicon.senses, lexicon.senses.values
-    lemmas = list(lexicon.lemmas)
-    keys = (key[:-2] for key in lexicon.words.take(senses.rows))
-    is_named_so = np.array(
-        [lemmas[c] == key for c, key in zip(concepts.tolist(), keys, strict=True)]
-    )
+    lemmas, keys = lexicon.lemmas.take(concepts), lexicon.words.take(senses.rows)
+    is_named_so = lemmas.equals(keys.without_last(len(" n")))
     power = TRANSLATION_POWER * (lexicon.pos[concepts] != POS_CODES["v"])
     factors = (1 + languages[concepts]) ** power * np.where(is_named_so, OWN_NAME_WEIGHT, 1)
     of_wordnet = shares * (lexicon.origin[concepts] == Origin.WORDNET)

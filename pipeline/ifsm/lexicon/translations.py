@@ -1,23 +1,25 @@
 """Each concept's names in the languages of the Open Multilingual Wordnet."""
 
-from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 import polars as pl
 
 from ifsm.base import code, digests
-from ifsm.base.arrays import Ints
+from ifsm.base.arrays import Floats, Ints
+from ifsm.base.tables import as_text
 from ifsm.data import nltk_data
 from ifsm.data.cache import cached
 from ifsm.lexicon.lexicon import Lexicon
+from ifsm.lexicon.priors import prior_shares, with_translations
 
 DATA = "omw-1.4"
 # The translations name concepts by their offsets in this edition of WordNet.
 EDITION = "3.0"
 NAMES_FILE = "names.parquet"
+LANGUAGES_FILE = "languages.parquet"
 # These say that a language has no word for the concept.
-GAP_MARKERS = {"GAP!", "PSEUDOGAP!"}
+GAP_MARKERS = ("GAP!", "PSEUDOGAP!")
 
 
 def fingerprint() -> str:
@@ -26,22 +28,37 @@ def fingerprint() -> str:
 
 def load_translations(lexicon: Lexicon) -> pl.DataFrame:
     """Each `name`, which reads like `fra chien`, with each `concept` that it names, sorted."""
-    names = pl.read_parquet(
-        cached(f"translations-{fingerprint()}", _compile, __name__) / NAMES_FILE, glob=False
+    names = _compiled(NAMES_FILE).join(_concepts(lexicon), "id", maintain_order="left")
+    numbered = names.select(pl.col("name").rle_id().alias("number"), "concept", "name")
+    return (
+        numbered.unique(["number", "concept"]).sort("number", "concept").select("name", "concept")
     )
-    return names.join(_concepts(lexicon), "id").select("name", "concept").unique().sort(pl.all())
+
+
+def usual_shares(lexicon: Lexicon, is_translated: bool) -> Floats:
+    """Each sense's share of its word before any corpus is read."""
+    prior = prior_shares(lexicon)
+    return with_translations(lexicon, prior, count_languages(lexicon)) if is_translated else prior
 
 
 def count_languages(lexicon: Lexicon) -> Ints:
     """How many languages have a word for each concept."""
-    named = load_translations(lexicon).select("concept", pl.col("name").str.slice(0, 3)).unique()
-    return np.bincount(named["concept"].to_numpy(), minlength=len(lexicon.dag))
+    named = _compiled(LANGUAGES_FILE).join(_concepts(lexicon), "id")
+    languages = np.zeros(len(lexicon.dag), int)
+    np.maximum.at(languages, named["concept"].to_numpy(), named["languages"].to_numpy())
+    return languages
+
+
+def _compiled(file: str) -> pl.DataFrame:
+    return pl.read_parquet(
+        cached(f"translations-{fingerprint()}", _compile, __name__) / file, glob=False
+    )
 
 
 def _concepts(lexicon: Lexicon) -> pl.DataFrame:
     """The `concept` for each `id`. In another edition, the one with most of its sense keys."""
     if list(lexicon.edition) == [EDITION]:
-        return pl.DataFrame({"id": list(lexicon.ids), "concept": np.arange(len(lexicon.dag))})
+        return pl.DataFrame({"id": as_text(lexicon.ids), "concept": np.arange(len(lexicon.dag))})
     lines = (nltk_data.fetched("wordnet") / "index.sense").read_text(encoding="utf-8").splitlines()
     ids = {
         key: f"{offset}-{'nvara'[int(key.partition('%')[2][0]) - 1]}"
@@ -59,16 +76,17 @@ def _compile(folder: Path) -> None:
 
     with nltk_data.opened(DATA) as root:
         reader = CorpusReader(root, r".*/wn-data-.*\.tab", encoding="utf8")
-        rows = [row for file in reader.fileids() for row in _names(reader.raw(file), file[-7:-4])]
-    pl.DataFrame(rows, ["name", "id"], orient="row").write_parquet(folder / NAMES_FILE)
+        names = pl.concat(_names(reader.raw(file), file[-7:-4]) for file in reader.fileids())
+    names.unique().sort("name", "id").write_parquet(folder / NAMES_FILE)
+    languages = names.group_by("id").agg(languages=pl.col("name").str.head(3).n_unique())
+    languages.write_parquet(folder / LANGUAGES_FILE)
 
 
-def _names(content: str, language: str) -> Iterator[tuple[str, str]]:
-    for line in content.splitlines():
-        match line.split("\t"):
-            case [offset, kind, name, *_] if kind.endswith("lemma") and _is_word(name.strip()):
-                yield f"{language} {name.strip().lower()}", offset.replace("-s", "-a")
-
-
-def _is_word(name: str) -> bool:
-    return name.upper() not in GAP_MARKERS and bool(name.strip("?"))
+def _names(content: str, language: str) -> pl.DataFrame:
+    fields = pl.Series(content.splitlines(), dtype=pl.String).str.split_exact("\t", 2)
+    lines = fields.struct.rename_fields(["id", "kind", "name"]).struct.unnest()
+    name = pl.col("name").str.strip_chars()
+    is_word = ~name.str.to_uppercase().is_in(GAP_MARKERS) & (name.str.strip_chars("?") != "")
+    return lines.filter(pl.col("kind").str.ends_with("lemma") & is_word).select(
+        name=f"{language} " + name.str.to_lowercase(), id=pl.col("id").str.replace("-s", "-a")
+    )

@@ -41,7 +41,7 @@ class Wording:
         return matrix_of(senses.values, self.of_word[senses.rows], 1.0, shape)
 
     def labels(self, relation: str) -> list[str]:
-        return [f"{relation}: {lemma.replace('_', ' ')}" for lemma in self.columns]
+        return [label_of(relation, lemma) for lemma in self.columns]
 
     def _commonest_reading(self, token: str) -> int | None:
         lexicon = self._lexicon
@@ -51,3 +51,7 @@ class Wording:
             return None
         is_symbol = len(token) <= LONGEST_SYMBOL and lexicon.word_is_name[word]
         return None if is_symbol or self._offensive.words[word] else int(self.of_word[word])
+
+
+def label_of(relation: str, lemma: str) -> str:
+    return f"{relation}: {lemma.replace('_', ' ')}"

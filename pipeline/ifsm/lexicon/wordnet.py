@@ -11,10 +11,10 @@ from pathlib import Path
 from typing import Any
 
 from ifsm.base import code, digests
+from ifsm.base.array_files import load_arrays, save_arrays
 from ifsm.base.errors import DataError
 from ifsm.base.memory import rare_garbage_collection
 from ifsm.base.notices import notify, track, warn
-from ifsm.base.storage import load_arrays, save_arrays
 from ifsm.data import nltk_data
 from ifsm.data.cache import cached
 from ifsm.hierarchy.dag import ROOT

@@ -25,6 +25,16 @@ class Ambiguous(NamedTuple):
     """Whether it is the word itself, and what a reader would take the name for."""
 
 
+class Among(NamedTuple):
+    """What decides the candidates for a query."""
+
+    pos: str
+    of_words: bool
+    all_words: bool = False
+    min_count: int | None = None
+    lacks_names: bool = False
+
+
 class Candidates:
     def __init__(self, vocabulary: Vocabulary, least_count: int) -> None:
         self._vocabulary, self._lexicon = vocabulary, vocabulary.lexicon
@@ -32,30 +42,40 @@ class Candidates:
         self.identities = Identities(self._lexicon)
         self.ambiguous = cache(self._ambiguous)
 
-    def beside(self, query: Meaning, all_words: bool, min_count: int | None) -> Ints:
+    def among(self, query: Meaning, all_words: bool, min_count: int | None) -> Among:
+        vocabulary, pos = self._vocabulary, self._vocabulary.pos(query.term)
+        if query.word is None:
+            return Among(pos, of_words=False)
+        is_name = query.term < vocabulary.concepts or bool(self._lexicon.word_is_name[query.word])
+        is_general = not (min_count or all_words or self._least_count)
+        return Among(pos, True, all_words, min_count, lacks_names=is_general and not is_name)
+
+    def members(self, among: Among) -> Ints:
         """Words for a word, or synsets for a synset, in its part of speech.
 
         Unless `all_words`, they are the words that the user's corpus uses. With NLTK's corpora
         they are the familiar words, and for a common word no names.
         """
+        lexicon, frequency = self._lexicon, self._vocabulary.frequency
+        if not among.of_words:
+            return np.flatnonzero(lexicon.pos == POS_CODES[among.pos])
+        chosen = lexicon.word_pos == POS_CODES[among.pos]
+        if among.min_count:
+            chosen &= frequency >= among.min_count
+        elif self._least_count and not among.all_words:
+            chosen &= (frequency >= self._least_count) | self._own_terms
+        elif not among.all_words:
+            chosen &= self.familiar & ~(lexicon.word_is_name & among.lacks_names)
+        return self._vocabulary.concepts + np.flatnonzero(chosen)
+
+    def synonyms(self, query: Meaning, among: Among) -> Ints:
+        """Those that the user's corpus uses at all, since an acronym's expansion may be rare."""
         vocabulary, lexicon = self._vocabulary, self._lexicon
-        pos, frequency = POS_CODES[vocabulary.pos(query.term)], vocabulary.frequency
-        if query.word is None:
-            return np.flatnonzero(lexicon.pos == pos)
-        chosen = lexicon.word_pos == pos
-        if min_count:
-            chosen &= frequency >= min_count
-        elif self._least_count and not all_words:
-            # An acronym's expansion may be rare.
-            usual = vocabulary.senses[query.term][vocabulary.sense_shares(query.term).argmax()]
-            synonyms = lexicon.words_of(lexicon.senses_of_concepts[usual])
-            is_used = (frequency >= self._least_count) | self._own_terms
-            is_used[synonyms] |= frequency[synonyms] > 0
-            chosen &= is_used
-        elif not all_words:
-            is_name = query.term < vocabulary.concepts or lexicon.word_is_name[query.word]
-            chosen &= self.familiar & (~lexicon.word_is_name | is_name)
-        return vocabulary.concepts + np.flatnonzero(chosen)
+        if not (self._least_count and among.of_words) or among.all_words or among.min_count:
+            return np.zeros(0, int)
+        usual = vocabulary.senses[query.term][vocabulary.sense_shares(query.term).argmax()]
+        words = lexicon.words_of(lexicon.senses_of_concepts[usual])
+        return vocabulary.concepts + words[vocabulary.frequency[words] > 0]
 
     def common(self, pos: str) -> Ints:
         """The words that the corpus uses often enough to suggest them."""

@@ -28,9 +28,8 @@ def with_examples(parts: Parts, feature: Feature, number: int, terms: Sequence[i
     assert parts.scorer.blend
     usage, found = parts.scorer.blend.usage, []
     for term in terms:
-        span = usage.space.features.span(usage.space.row_of[term])
-        place = np.searchsorted(usage.space.features.values[span], number)
-        found.append(int(usage.examples[span][place]))
+        place = np.searchsorted(usage.space.row(term)[0], number)
+        found.append(int(usage.examples[usage.space.row_of[term]][place]))
     if not (sentences := [sentence for sentence in dict.fromkeys(found) if sentence >= 0]):
         return feature
     (text, source), *other = (sentence_at(parts, sentence) for sentence in sentences)
@@ -82,7 +81,7 @@ def nearness(lexicon: Lexicon, concepts: Ints, other: int) -> Floats:
 def common_names(parts: Parts, a: int, b: int) -> list[str]:
     """Words that name both concepts, such as "Spanish coche": one for each family of languages."""
     names, lexicon = parts.foreign_names, parts.vocabulary.lexicon
-    if names is None:
+    if names is None or max(a, b) >= len(names.of_concept):  # The corpus has added one.
         return []
     senses = lexicon.senses_of_concepts
     english = {s.lower() for c in (a, b) for s in lexicon.spellings.take(senses[c])}

@@ -55,7 +55,9 @@ def export(
             distributional=_without_rare_words(statistics.distributional, lexicon),
         )
         combinations = replace(combinations, examples=np.zeros_like(combinations.examples))
-        usage = usage and replace(usage, examples=usage.examples.clip(max=0))
+        if usage:
+            examples = replace(usage.examples, values=usage.examples.values.clip(max=0))
+            usage = replace(usage, examples=examples)
     surface, filtered = _triples(tables)
     concepts = next(tables.parts("concepts")).select(["concept", "name"])
     stages = {

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array, hstack
 
-from ifsm.base.arrays import Ints, offsets_of
+from ifsm.base.arrays import Ints
 from ifsm.base.sparse import Matrix
 from ifsm.store.arrays import Space
 
@@ -27,11 +27,10 @@ def feature_matrix(spaces: dict[str, Space], terms: Ints, names: list[str]) -> F
     """Only features that some of the terms have get a column."""
     blocks, columns, sources, keys = [], [], [], []
     for source, space in spaces.items():
-        row, entry = space.features.entries(space.row_of[terms])
-        used, column = np.unique(space.features.values[entry], return_inverse=True)
-        weights = space.weights[entry] * np.float32(space.unit[0])
-        offsets = offsets_of(np.bincount(row, minlength=len(terms)))
-        blocks.append(csr_array((weights, column, offsets), shape=(len(terms), len(used))))
+        rows = space.matrix(space.row_of[terms], len(space.labels))
+        used, column = np.unique(rows.indices, return_inverse=True)
+        weights = rows.data * np.float32(space.unit[0])
+        blocks.append(csr_array((weights, column, rows.indptr), shape=(len(terms), len(used))))
         columns += list(space.labels.take(used))
         keys += list(space.keys.take(used))
         sources += [source] * len(used)

@@ -11,17 +11,17 @@ from typing import TYPE_CHECKING, Any, overload
 import numpy as np
 
 from ifsm.base.arrays import Floats
-from ifsm.base.errors import InputError, RunError, UnknownTermError, choose
+from ifsm.base.errors import InputError, RunError, choose
 from ifsm.base.notices import track
 from ifsm.files.frames import is_frame, tuples_of
 from ifsm.lexicon.resolver import pos_letter
 from ifsm.model.context.results import Plausibility, Reading, TaggedWord
 from ifsm.model.explanations import Explainer
-from ifsm.model.forms import UNKNOWN, Meaning, PartsOfSpeech
+from ifsm.model.forms import UNKNOWN, PartsOfSpeech
 from ifsm.model.key_terms import KINDS, Term, key_terms
-from ifsm.model.neighbors import LEAST_SCORE_FOR_SEARCH, Neighborhood, Query
+from ifsm.model.neighbors import LEAST_SCORE_FOR_SEARCH, Neighborhood, require_score
 from ifsm.model.parts import Parts, is_complete, open_parts
-from ifsm.model.phrases import Pieces, matched, read_pair, read_text, score_pieces, score_texts
+from ifsm.model.phrases import matched, read_pair, score_pieces, score_texts
 from ifsm.model.results import Explanation, Feature, Sense
 from ifsm.model.scoring import DISTINCTIVE
 from ifsm.model.study.results import Concordance, Contrast, Profile, Sketch, SketchDifference
@@ -124,8 +124,8 @@ class Model:
         scores = self.parts.measure(measure)
         pair = read_pair(self.parts.vocabulary, a, b, pos, scores)
         if np.isnan(score := score_pieces(*pair, scores)):
-            self._require_score(a, pair[0], measure)
-            self._require_score(b, pair[1], measure)
+            require_score(self.parts, a, pair[0], measure)
+            require_score(self.parts, b, pair[1], measure)
         return score
 
     def similarities(
@@ -185,35 +185,33 @@ class Model:
         if not isinstance(pos, str) and isinstance(pos, Sequence):
             negative = pos  # gensim's order of arguments
             pos = None
-        _require_positive(min_count=min_count)
+        _require_positive(topn=topn, min_count=min_count)
         around = Neighborhood(self.parts, measure, all_words, min_count, offensive)
-        found = self.nearest(
-            around, _listed(word) + _listed(positive), _listed(negative), pos, topn
-        )
+        found = around.of_texts(_listed(word) + _listed(positive), _listed(negative), pos, topn)
         return [(self.parts.vocabulary.name(term), score) for term, score in found]
 
-    def nearest(
+    def neighbors(
         self,
-        around: Neighborhood,
-        positive: list[str],
-        negative: list[str],
-        pos: str | None,
-        topn: int | None,
-    ) -> list[tuple[int, float]]:
-        """`most_similar`, as the terms of `parts.vocabulary`."""
-        _require_positive(topn=topn)
-        if not positive:
-            raise InputError("Give a word, or a list of positive words.")
-        vocabulary = self.parts.vocabulary
-        pos = pos or vocabulary.forms.common_pos(positive + negative)
-
-        def query(text: str) -> Query:
-            pieces = read_text(vocabulary, text, pos)
-            self._require_score(text, pieces, around.measure)
-            head = [Meaning.of(pieces.head, vocabulary.lexicon)]
-            return Query(vocabulary.meanings(text, pos) if text in self else head, pieces.modifiers)
-
-        return around.nearest(list(map(query, positive)), topn, list(map(query, negative)))
+        words: Iterable[str],
+        pos: str | None = None,
+        topn: int | None = 10,
+        all_words: bool = False,
+        *,
+        measure: str = "ifsm",
+        min_count: int | None = None,
+        offensive: bool = False,
+    ) -> dict[str, list[tuple[str, float]]]:
+        """`most_similar` for each word alone, as one batch."""
+        _require_positive(topn=topn, min_count=min_count)
+        around = Neighborhood(self.parts, measure, all_words, min_count, offensive)
+        queries, name = (
+            {w: around.query(w, pos) for w in _listed(words)},
+            self.parts.vocabulary.name,
+        )
+        found = around.of_each(list(queries.values()), topn)
+        return {
+            w: [(name(t), score) for t, score in own] for w, own in zip(queries, found, strict=True)
+        }
 
     def terms(
         self,
@@ -251,10 +249,13 @@ class Model:
         least = LEAST_SCORE_FOR_SEARCH * for_search if min_score is None else min_score
         around = Neighborhood(self.parts, measure, min_count=min_count, offensive=offensive)
         chosen = list(islice(key_terms(self.parts, pos_letter(pos), min_count, offensive), terms))
-        for number, term in track(chosen, "thesaurus", len(chosen), " terms"):
+        found = around.of_each([around.query_of(number) for number, _ in chosen], topn)
+        for (number, term), near in track(
+            zip(chosen, found, strict=True), "thesaurus", len(chosen), " terms"
+        ):
             neighbors = [
                 (vocabulary.written(other), score)
-                for other, score in around.of_term(number, topn)
+                for other, score in near
                 if 0 < score >= least and (not for_search or around.may_stand_for(number, other))
             ]
             yield term, neighbors
@@ -485,13 +486,6 @@ class Model:
 
         spread = open_spread(self._location, self.manifest, self.parts.vocabulary.lexicon)
         return Study(self.parts, self.in_context, spread, open_uses(self._location, self.manifest))
-
-    def _require_score(self, text: str, pieces: Pieces, measure: str) -> None:
-        if np.isnan(score_pieces(pieces, pieces, self.parts.measure(measure))):
-            raise UnknownTermError(
-                f"{text!r} is not a word with contexts in this model's corpus, so `{measure}` "
-                "cannot score it. Use another measure, or a larger corpus."
-            )
 
     @property
     def is_complete(self) -> bool:

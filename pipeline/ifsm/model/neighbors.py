@@ -2,23 +2,31 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from itertools import chain
-from operator import attrgetter
-from typing import NamedTuple
+from functools import cache, partial, reduce
+from itertools import chain, groupby, islice
+from operator import attrgetter, itemgetter
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from ifsm.base.arrays import Flags, Floats, Ints, largest, run_starts
-from ifsm.base.errors import InputError
+from ifsm.base.errors import InputError, UnknownTermError
 from ifsm.lexicon.morphology import lemmas_of
-from ifsm.model.forms import Meaning
+from ifsm.model.forms import UNKNOWN, Meaning
 from ifsm.model.parts import Parts, measure_named
-from ifsm.model.phrases import Pieces
+from ifsm.model.phrases import Pieces, read_text, score_pieces
+from ifsm.model.pools import SCANS_BEFORE_INDEX
 from ifsm.model.scoring import USAGE
+from ifsm.model.search import Comparison
 
 MOST_FORMS_OF_WORD = 20
+# For each neighbour wanted, this many candidates with the highest bounds are scored first.
+SHORTLISTED_FOR_EACH = 30
+QUERIES_AT_ONCE = 32
+BOUNDING_THREADS = 2
 # A search is widened only by close neighbours, which have the term among their own first few.
 LEAST_SCORE_FOR_SEARCH = 0.3
 MUTUAL_NEIGHBORS = 3
@@ -42,7 +50,27 @@ class Neighborhood:
     offensive: bool = False
 
     def of_term(self, term: int, topn: int | None) -> Scored:
-        return self.nearest([Query(self.parts.candidates.meanings(term))], topn)
+        return self.nearest([self.query_of(term)], topn)
+
+    def of_texts(
+        self, positive: list[str], negative: list[str], pos: str | None, topn: int | None
+    ) -> Scored:
+        if not positive:
+            raise InputError("Give a word, or a list of positive words.")
+        pos = pos or self.parts.vocabulary.forms.common_pos(positive + negative)
+        like, unlike = ([self.query(text, pos) for text in own] for own in (positive, negative))
+        return self.nearest(like, topn, unlike)
+
+    def query(self, text: str, pos: str | None) -> Query:
+        vocabulary = self.parts.vocabulary
+        pieces = read_text(vocabulary, text, pos := pos or vocabulary.forms.common_pos([text]))
+        require_score(self.parts, text, pieces, self.measure)
+        if vocabulary.find(text, None) == UNKNOWN:
+            return Query([Meaning.of(pieces.head, vocabulary.lexicon)], pieces.modifiers)
+        return Query(vocabulary.meanings(text, pos), pieces.modifiers)
+
+    def query_of(self, term: int) -> Query:
+        return Query(self.parts.candidates.meanings(term))
 
     def nearest(
         self, positive: Sequence[Query], topn: int | None, negative: Sequence[Query] = ()
@@ -51,52 +79,18 @@ class Neighborhood:
 
         Terms that the measure cannot score are left out.
         """
-        vocabulary, first = self.parts.vocabulary, positive[0].meanings[0]
-        if self.min_count and first.word is None:
-            raise InputError("A least count is for words, and a synset's neighbours are synsets.")
-        whole = [query.meanings for query in (*positive, *negative) if not query.modifiers]
-        asked = [min(meanings, key=attrgetter("inflected")) for meanings in whole]
-        asked += [] if self.all_words else chain.from_iterable(whole)
-        others = self.parts.candidates.beside(first, self.all_words, self.min_count)
-        own = [m.term if m.word is None else vocabulary.concepts + m.word for m in asked]
-        others = others[~np.isin(others, own)]
-        others = others if self.offensive else self.parts.candidates.decent(first, others)
-        if not len(others):
-            return []
-        full, plain = np.swapaxes([self._scores(query, others) for query in positive], 0, 1)
-        # In a sum, the nearest words of just one query would lead.
-        scores = full.prod(axis=0) ** (1 / len(positive))
-        for query in negative:
-            scores -= self._scores(query, others)[0] / len(positive)
-        kept = ~np.isnan(scores) & ((plain >= full).all(axis=0) | self.all_words)
-        others, scores = others[kept], scores[kept]
-        best = largest(scores, topn and 2 * topn + MOST_FORMS_OF_WORD)
-        found = list(zip(others[best].tolist(), scores[best].tolist(), strict=True))
-        if not self.all_words and first.word is not None:
-            forms = self._forms_of([term for term in own if term >= vocabulary.concepts])
-            found = [pair for pair in self._usual(found) if not forms & self._forms_of([pair[0]])]
-        return found[:topn]
+        return _Ranking(self, positive, negative, topn).bounded().best()
 
-    def _scores(self, query: Query, others: Ints) -> tuple[Floats, Floats]:
-        """What `similarity` gives each name, and what it would if both had their usual meanings."""
-        vocabulary = self.parts.vocabulary
-        listed, meant, salience, is_own = self.parts.candidates.ambiguous(
-            vocabulary.pos(int(others[0])), self.all_words and others[0] >= vocabulary.concepts
-        )
-        place = np.searchsorted(others, listed).clip(max=len(others) - 1)
-        rows = np.flatnonzero(others[place] == listed)
-        terms, starts = np.append(others, meant[rows]), run_starts(place[rows])
-        each = [self._against(meaning, query.modifiers, terms) for meaning in query.meanings]
-        usual = [own for own, m in zip(each, query.meanings, strict=True) if not m.is_remote]
-
-        def best(scores: list[Floats], counted: Flags) -> Floats:
-            direct, by_name = np.split(np.fmax.reduce(scores), [len(others)])
-            if len(rows):
-                by_name = np.where(counted, by_name * salience[rows], -np.inf)
-                direct[place[rows][starts]] = np.fmax.reduceat(by_name, starts)
-            return direct
-
-        return best(each, np.ones(len(rows), bool)), best(usual or each, is_own[rows])
+    def of_each(self, queries: Sequence[Query], topn: int | None) -> Iterator[Scored]:
+        """`nearest` for each query alone. Other threads bound the next while one is ranked."""
+        if len(queries) > SCANS_BEFORE_INDEX and measure_named(self.measure) == "ifsm":
+            _Ranking(self, queries[:1], (), topn).search.pool.expect(len(queries))
+        with ThreadPoolExecutor(BOUNDING_THREADS) as threads:
+            for start in range(0, len(queries), QUERIES_AT_ONCE):
+                batch = (
+                    _Ranking(self, [q], (), topn) for q in queries[start : start + QUERIES_AT_ONCE]
+                )
+                yield from (ranking.best() for ranking in threads.map(_Ranking.bounded, batch))
 
     def may_stand_for(self, term: int, other: int) -> bool:
         """False for a phrase that only narrows the term, and for a term that the corpus contrasts.
@@ -114,6 +108,109 @@ class Neighborhood:
                 return False
         return term in dict(self.of_term(other, MUTUAL_NEIGHBORS))
 
+
+def require_score(parts: Parts, text: str, pieces: Pieces, measure: str) -> None:
+    if np.isnan(score_pieces(pieces, pieces, parts.measure(measure))):
+        raise UnknownTermError(
+            f"{text!r} is not a word with contexts in this model's corpus, so `{measure}` "
+            "cannot score it. Use another measure, or a larger corpus."
+        )
+
+
+class _Ranking:
+    def __init__(
+        self,
+        around: Neighborhood,
+        positive: Sequence[Query],
+        negative: Sequence[Query],
+        topn: int | None,
+    ) -> None:
+        self._around, self._parts, self._topn = around, around.parts, topn
+        self._positive, self._negative, self._first = positive, negative, positive[0].meanings[0]
+        if around.min_count and self._first.word is None:
+            raise InputError("A least count is for words, and a synset's neighbours are synsets.")
+        self._among = self._parts.candidates.among(self._first, around.all_words, around.min_count)
+        self.search = self._parts.search(self._among)
+        self._comparison = cache(partial(Comparison, self.search))
+        self._is_ifsm = measure_named(around.measure) == "ifsm"
+        self._bounds: Floats | None = None
+
+    def bounded(self) -> Self:
+        """Work out what each candidate's score cannot exceed, if that can spare work."""
+        [query, *others], is_large = (
+            self._positive,
+            len(self.search.members) > 2 * self._shortlisted,
+        )
+        if (
+            self._is_ifsm
+            and self._parts.scorer.mixes_senses
+            and is_large
+            and not (others or self._negative)
+        ):
+            terms = [*(meaning.term for meaning in query.meanings), *query.modifiers]
+            bounds = reduce(np.maximum, (self._comparison(term).at_most() for term in terms))
+            self._bounds = self.search.for_members(bounds)
+        return self
+
+    def best(self) -> Scored:
+        members, bounds = self.search.members, self._bounds
+        if bounds is None:
+            return self._best_of(members)
+        least = float(np.partition(bounds, -self._shortlisted)[-self._shortlisted])
+        found = self._best_of(members[bounds >= least])
+        last = found[-1][1] if len(found) == self._topn else 0
+        return found if last >= least else self._best_of(members[bounds >= last])
+
+    @property
+    def _shortlisted(self) -> int:
+        return SHORTLISTED_FOR_EACH * self._topn if self._topn else len(self.search.members)
+
+    def _best_of(self, members: Ints) -> Scored:
+        around, topn, first = self._around, self._topn, self._first
+        vocabulary, candidates = self._parts.vocabulary, self._parts.candidates
+        whole = [q.meanings for q in (*self._positive, *self._negative) if not q.modifiers]
+        asked = [min(meanings, key=attrgetter("inflected")) for meanings in whole]
+        asked += [] if around.all_words else chain.from_iterable(whole)
+        own = [m.term if m.word is None else vocabulary.concepts + m.word for m in asked]
+        others = np.sort(np.append(members, candidates.synonyms(first, self._among)))
+        others = others[run_starts(others)]
+        others = others[~np.isin(others, own)]
+        others = others if around.offensive else candidates.decent(first, others)
+        if not len(others):
+            return []
+        full, plain = np.swapaxes([self._scores(query, others) for query in self._positive], 0, 1)
+        # In a sum, the nearest words of just one query would lead.
+        scores = full.prod(axis=0) ** (1 / len(full))
+        for query in self._negative:
+            scores -= self._scores(query, others)[0] / len(full)
+        kept = ~np.isnan(scores) & ((plain >= full).all(axis=0) | around.all_words)
+        others, scores = others[kept], scores[kept]
+        best = largest(scores, topn and 2 * topn + MOST_FORMS_OF_WORD)
+        found = zip(others[best].tolist(), scores[best].tolist(), strict=True)
+        if around.all_words or first.word is None:
+            return list(islice(found, topn))
+        forms = self._forms_of([term for term in own if term >= vocabulary.concepts])
+        distinct = (pair for pair in self._usual(found) if not forms & self._forms_of([pair[0]]))
+        return list(islice(distinct, topn))
+
+    def _scores(self, query: Query, others: Ints) -> tuple[Floats, Floats]:
+        """What `similarity` gives each name, and what it would if both had their usual meanings."""
+        listed, meant, salience, is_own = self.search.ambiguous
+        place = np.searchsorted(others, listed).clip(max=len(others) - 1)
+        rows = np.flatnonzero(others[place] == listed)
+        terms, starts = np.append(others, meant[rows]), run_starts(place[rows])
+        each = [self._against(meaning, query.modifiers, terms) for meaning in query.meanings]
+        usual = [own for own, m in zip(each, query.meanings, strict=True) if not m.is_remote]
+
+        def best(scores: list[Floats], counted: Flags) -> Floats:
+            direct, by_name = np.split(np.fmax.reduce(scores), [len(others)])
+            if len(rows):
+                by_name = np.where(counted, by_name * salience[rows], -np.inf)
+                direct[place[rows][starts]] = np.fmax.reduceat(by_name, starts)
+            return direct
+
+        return best(each, np.ones(len(rows), bool)), best(usual or each, is_own[rows])
+
     def _against(self, meaning: Meaning, modifiers: tuple[int, ...], others: Ints) -> Floats:
         weighted = Pieces(meaning.term, modifiers).weighted
         total: Floats = np.sum(
@@ -122,41 +219,35 @@ class Neighborhood:
         return meaning.salience * total
 
     def _term_against(self, term: int, others: Ints) -> Floats:
-        parts, broader = self.parts, self.parts.vocabulary.forms.broader_spelling
-        if measure_named(self.measure) == "ifsm":
-            vocabulary, first = parts.vocabulary, int(others[0])
-            # For a common word, the familiar words lack the names.
-            is_name = not vocabulary.is_of_user and vocabulary.name(term)[:1].isupper()
-            among = (
-                (self.all_words, self.min_count, is_name) if first >= vocabulary.concepts else ()
-            )
-            scores = parts.scorer.against(
-                vocabulary.senses, term, others, (vocabulary.pos(first), among)
-            )
+        measure, broader = (
+            self._parts.measure(self._around.measure),
+            self._parts.vocabulary.forms.broader_spelling,
+        )
+        if self._is_ifsm:
+            scores = self._comparison(term).scores(others)
         else:
-            scores = parts.measure(self.measure)(np.full(len(others), term), others)
+            scores = measure(np.full(len(others), term), others)
         twins = np.flatnonzero((others == broader[term]) | (broader[others] == term))
         if len(twins):
             narrower = np.where(others[twins] == broader[term], term, others[twins])
-            scores[twins] = parts.measure(self.measure)(narrower, narrower)
+            scores[twins] = measure(narrower, narrower)
         return scores
 
     def _forms_of(self, terms: list[int]) -> set[int]:
         """The words, with those that they inflect or are spellings of."""
-        vocabulary, forms = self.parts.vocabulary, set(terms)
+        vocabulary, forms = self._parts.vocabulary, set(terms)
         lexicon, first = vocabulary.lexicon, vocabulary.concepts
         for term in terms:
             bases = lemmas_of(lexicon, lexicon.lemma(term - first), vocabulary.pos(term))
             forms |= {int(vocabulary.forms.broader_spelling[term]), *(first + w for w in bases)}
         return forms
 
-    def _usual(self, found: Scored) -> Scored:
+    def _usual(self, found: Iterable[tuple[int, float]]) -> Iterator[tuple[int, float]]:
         """Of "subquery" and "sub-query", which score alike, only the commoner."""
-        vocabulary = self.parts.vocabulary
-        spellings: dict[tuple[str, float], list[int]] = defaultdict(list)
-        for term, score in found:
-            spellings[re.sub("[_-]", "", vocabulary.name(term).lower()), score].append(term)
-        return [
-            (max(terms, key=lambda term: vocabulary.count(term) or 0), score)
-            for (_, score), terms in spellings.items()
-        ]
+        vocabulary = self._parts.vocabulary
+        for score, pairs in groupby(found, itemgetter(1)):
+            spellings: dict[str, list[int]] = defaultdict(list)
+            for term, _ in pairs:
+                spellings[re.sub("[_-]", "", vocabulary.name(term).lower())].append(term)
+            for terms in spellings.values():
+                yield max(terms, key=lambda term: vocabulary.count(term) or 0), score

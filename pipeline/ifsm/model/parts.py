@@ -1,13 +1,14 @@
 """A run folder's arrays, opened as what answers queries."""
 
-from functools import partial
+from collections.abc import Callable
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
 from ifsm.base.errors import choose
 from ifsm.lexicon.lexicon import Inventory
 from ifsm.measures.concepts import CONCEPT_MEASURES
-from ifsm.model.candidates import Candidates
+from ifsm.model.candidates import Among, Candidates
 from ifsm.model.scoring import (
     DISTINCTIVE,
     TRANSLATIONS,
@@ -18,6 +19,7 @@ from ifsm.model.scoring import (
     best_of_senses,
     distributional,
 )
+from ifsm.model.search import Search
 from ifsm.model.vocabulary import Vocabulary
 from ifsm.store.arrays import ForeignNames, OwnUsage, Space, Statistics
 from ifsm.store.manifest import Manifest
@@ -25,6 +27,7 @@ from ifsm.store.migration import open_arrays
 
 MEASURES = ("ifsm", *CONCEPT_MEASURES, "distributional")
 CORPUS_SOURCES = ("triples", "relations")
+SEARCHES_KEPT = 8
 
 
 class Parts(NamedTuple):
@@ -33,6 +36,7 @@ class Parts(NamedTuple):
     statistics: Statistics
     candidates: Candidates
     foreign_names: ForeignNames | None
+    search: Callable[[Among], Search]
 
     def measure(self, name: str) -> PairMeasure:
         name, vocabulary = measure_named(name), self.vocabulary
@@ -83,7 +87,8 @@ def open_parts(folder: Path, manifest: Manifest) -> Parts:
     if TRANSLATIONS in spaces and manifest.format_version > 1:
         names = open_arrays(ForeignNames, folder, manifest, f"features.{TRANSLATIONS}")
     candidates = Candidates(vocabulary, int(statistics.least_count[0]))
-    return Parts(vocabulary, scorer, statistics, candidates, names)
+    search = lru_cache(SEARCHES_KEPT)(partial(Search, vocabulary, scorer, candidates))
+    return Parts(vocabulary, scorer, statistics, candidates, names, search)
 
 
 def _source_weights(manifest: Manifest) -> dict[str, float]:

@@ -5,15 +5,14 @@ weighted mean of those, each raised to a power, is blended with the overlap of t
 Antonymy then takes a part.
 """
 
-from collections.abc import Callable, Hashable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from functools import reduce
 
 import numpy as np
 
 from ifsm.base.arrays import Flags, Floats, Ints, Ragged, run_starts
 from ifsm.measures.features import shared_weight, weighted_jaccard
-from ifsm.model.pools import Pools
 from ifsm.store.arrays import Opposites, OwnUsage, Space
 
 ANTONYMY = "antonymy"
@@ -25,6 +24,8 @@ USAGE = "usage"
 USAGE_MIDPOINT = 0.17
 USAGE_STEEPNESS = 1.5
 SENSE_PAIRS_AT_ONCE = 1_000_000
+# For bounds, which are worked out in single precision.
+TINY, ROUNDING = 1e-30, 1e-4
 
 PairMeasure = Callable[[Ints, Ints], Floats]
 Overlap = Callable[[Space], tuple[Ints, Ints]]
@@ -50,11 +51,10 @@ class Blend:
         least = self.least * np.minimum(usage.topical[first], usage.topical[second])
         evidence = np.minimum(usage.evidence[first], usage.evidence[second])
         part = self.weight * apart * evidence * (least + (1 - least) * ownness)
-        rise = (weighted_jaccard(*overlap(usage.space)) / USAGE_MIDPOINT) ** USAGE_STEEPNESS
         trust = np.where(first == second, 1, usage.trust[first] * usage.trust[second])
         for name in shares:
             shares[name] = shares[name] * (1 - part)
-        shares[USAGE] = part * trust * (1 + USAGE_MIDPOINT**USAGE_STEEPNESS) * rise / (1 + rise)
+        shares[USAGE] = part * trust * usage_score(weighted_jaccard(*overlap(usage.space)))
 
 
 @dataclass(frozen=True)
@@ -69,7 +69,6 @@ class Scorer:
     mixes_senses: bool
     """Whether a word has features of its own. If not, words score as their best pair of senses."""
     blend: Blend | None = None
-    _pools: Pools = field(default_factory=Pools, init=False)
 
     @property
     def all_spaces(self) -> dict[str, Space]:
@@ -82,28 +81,37 @@ class Scorer:
             a, b, lambda space: (shared_between(space, a, b), total_of_both(space, a, b))
         )
 
-    def against(self, senses: Ragged, term: int, others: Ints, pool: Hashable) -> Floats:
-        """One term's scores with many. Calls with one `pool` should have nearly the same others."""
-        if self.mixes_senses:
-            return self._direct_against(term, others, pool)
-        other, entry = senses.entries(others)
-        concepts, place = np.unique(senses.values[entry], return_inverse=True)
-        best = np.max(
-            [self._direct_against(sense, concepts, pool) for sense in senses[term]], axis=0
-        )
-        return np.maximum.reduceat(best[place], run_starts(other))
-
     def direct(self, a: Ints, b: Ints) -> Floats:
         """The score of terms that have rows: concepts, and words if they are mixtures."""
         return _total(self.shares(a, b), a == b)
 
-    def _direct_against(self, term: int, others: Ints, pool: Hashable) -> Floats:
-        def overlap(space: Space) -> tuple[Ints, Ints]:
-            rows = space.row_of.take(others).astype(np.intp)
-            shared = self._pools.get(pool, space, others).shared(term, rows)
-            return shared, space.totals.take(rows) + space.totals[space.row_of[term]]
-
+    def with_overlap(self, term: int, others: Ints, overlap: Overlap) -> Floats:
         return _total(self._shares(np.array([term]), others, overlap), others == term)
+
+    def at_most(self, term: int, overlap: Callable[[Space], tuple[Floats, Floats]]) -> Floats:
+        """What one term's scores cannot exceed. It takes far fewer steps than they do."""
+
+        def in_units(space: Space, worth: float = 1) -> tuple[Floats, Floats]:
+            shared, both = overlap(space)
+            unit = np.float32(worth * space.unit[0])
+            return unit * shared, unit * (both - shared)
+
+        shared_distinctive, either_distinctive = in_units(self.distinctive, self.distinctive_weight)
+        likeness, least_weight = np.zeros_like(shared_distinctive), 0.0
+        for name, space in self.spaces.items():
+            has_features = space.totals[space.row_of[term]] > 0
+            if has_features or not space.of_words[0]:
+                shared, either = in_units(space)
+                jaccard = (shared + shared_distinctive) / (either + either_distinctive + TINY)
+                likeness += np.float32(self.weights[name]) * jaccard**self.power
+                least_weight += self.weights[name] * (has_features and not space.of_words[0])
+        if not least_weight:
+            return likeness + np.inf
+        likeness /= np.float32(least_weight)
+        if self.blend:
+            shared, either = in_units(self.blend.usage.space)
+            np.maximum(likeness, usage_score(shared / (either + TINY)), out=likeness)
+        return likeness * np.float32(1 + ROUNDING)
 
     def _shares(self, a: Ints, b: Ints, overlap: Overlap) -> dict[str, Floats]:
         worth = self.distinctive_weight * self.distinctive.unit[0]
@@ -137,8 +145,14 @@ class Scorer:
         return shares
 
 
+def usage_score(jaccard: Floats) -> Floats:
+    rise = (jaccard / USAGE_MIDPOINT) ** USAGE_STEEPNESS
+    score: Floats = (1 + USAGE_MIDPOINT**USAGE_STEEPNESS) * rise / (1 + rise)
+    return score
+
+
 def shared_between(space: Space, a: Ints, b: Ints) -> Ints:
-    return shared_weight(space.features, space.weights, space.row_of[a], space.row_of[b])
+    return shared_weight(space, space.row_of[a], space.row_of[b])
 
 
 def total_of_both(space: Space, a: Ints, b: Ints) -> Ints:

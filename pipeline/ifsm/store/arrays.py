@@ -8,7 +8,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from ifsm.base.array_files import Packable
 from ifsm.base.arrays import Flags, Floats, Ints, Ragged, Strings
+from ifsm.base.weighted_rows import WeightedRows, Weights
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,14 +23,13 @@ class Evidence:
 
 
 @dataclass(frozen=True, eq=False)
-class Space:
+class Space(WeightedRows):
     """One source's features, in rows."""
+
+    SELDOM_READ = ("labels", "keys", "evidence")
 
     row_of: Ints
     """The row of each term. Terms with the same features share a row."""
-    features: Ragged
-    weights: NDArray[np.uint16]
-    totals: Ints
     unit: Floats
     """One number: what a stored weight of 1 is worth."""
     labels: Strings
@@ -38,18 +39,19 @@ class Space:
     of_words: Flags
     """One flag: whether features are found for words, and not inherited. Many terms have none."""
 
-    def row(self, term: int) -> tuple[Ints, NDArray[np.uint16]]:
-        span = self.features.span(self.row_of[term])
-        return self.features.values[span], self.weights[span]
+    def row(self, term: int) -> tuple[Ints, Weights]:
+        return self.one(self.row_of[term])
 
 
 @dataclass(frozen=True, eq=False)
-class OwnUsage:
+class OwnUsage(Packable):
     """The contexts of the corpus's words. The last four arrays have a number for each row."""
 
+    SELDOM_READ = ("examples",)
+
     space: Space
-    examples: Ints
-    """A sentence for each of the space's weights, or -1."""
+    examples: Ragged
+    """A sentence for each feature of each of the space's rows, or -1."""
     ownness: Floats
     """From 0 for an everyday word to 1 for one that the corpus uses often and in its own way."""
     evidence: Floats
@@ -74,8 +76,10 @@ class Opposites:
 
 
 @dataclass(frozen=True, eq=False)
-class Statistics:
+class Statistics(Packable):
     """What queries need to know of the corpus beside the sources' features."""
+
+    SELDOM_READ = ("distributional", "sentence_sources", "written", "expansions")
 
     information: Floats
     word_frequency: Floats
@@ -94,8 +98,10 @@ class Statistics:
 
 
 @dataclass(frozen=True, eq=False)
-class ForeignNames:
+class ForeignNames(Packable):
     """The words of other languages that name several concepts."""
+
+    SELDOM_READ = ("of_concept", "foreign")
 
     of_concept: Ragged
     foreign: Strings

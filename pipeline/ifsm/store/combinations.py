@@ -1,5 +1,6 @@
 """The arrays that say which words and classes go together, made from the stages' tables."""
 
+from collections.abc import Iterable
 from itertools import combinations
 
 import numpy as np
@@ -12,12 +13,11 @@ from ifsm.store.abstract import AbstractTriples, triple_keys
 from ifsm.store.schemas import SLOTS
 
 
-def combinations_in(counts: pl.DataFrame) -> Combinations:
+def combinations_in(counts: pl.DataFrame, relations: pl.Enum) -> Combinations:
     """From the `frequency` and a `sentence` of each `word`, `relation`, `side` and `other`."""
-    relations = counts["relation"].unique().sort()
-    code = pl.col("relation").cast(pl.Enum(relations)).to_physical().cast(pl.Int32)
+    code = pl.col("relation").cast(relations).to_physical().cast(pl.Int32)
     columns = counts.select("word", 2 * code + pl.col("side"), "other", "frequency", "sentence")
-    return Combinations.of(relations, *(column.to_numpy() for column in columns))
+    return Combinations.of(relations.categories, *(column.to_numpy() for column in columns))
 
 
 def combinations_of_relations(relations: pl.DataFrame, lexicon: Lexicon) -> Combinations:
@@ -32,19 +32,21 @@ def combinations_of_relations(relations: pl.DataFrame, lexicon: Lexicon) -> Comb
         for side, own, other in ((HEAD, "head", "dependent"), (DEPENDENT, "dependent", "head"))
     )
     sums = pl.col("frequency").sum(), pl.col("sentence").min()
-    return combinations_in(both.group_by("word", "relation", "side", "other").agg(*sums))
+    counts = both.group_by("word", "relation", "side", "other").agg(*sums)
+    return combinations_in(counts, pl.Enum(counts["relation"].unique().sort()))
 
 
 def abstract_triples_in(
-    filtered: pl.DataFrame, types: list[str], group_of: Ints
+    filtered: Iterable[pl.DataFrame], types: list[str], group_of: Ints
 ) -> AbstractTriples:
-    plain = filtered.filter(pl.col("type") == types.index("SO"))
     keys, sums = [], []
-    for slots in (own for size in range(len(SLOTS) + 1) for own in combinations(SLOTS, size)):
-        own = triple_keys({slot: plain[slot].to_numpy() for slot in slots})
-        distinct, place = np.unique(np.broadcast_to(own, len(plain)), return_inverse=True)
-        keys.append(distinct)
-        sums.append(sums_by(place, plain["frequency"].to_numpy(), len(distinct)).astype(np.float32))
-    order = np.argsort(np.concatenate(keys))
-    frequency = np.append(np.concatenate(sums)[order], np.float32(0))
-    return AbstractTriples(group_of, np.concatenate(keys)[order], frequency)
+    for batch in filtered:
+        plain = batch.filter(pl.col("type") == types.index("SO"))
+        for slots in (own for size in range(len(SLOTS) + 1) for own in combinations(SLOTS, size)):
+            own = triple_keys({slot: plain[slot].to_numpy() for slot in slots})
+            distinct, place = np.unique(np.broadcast_to(own, len(plain)), return_inverse=True)
+            keys.append(distinct)
+            sums.append(sums_by(place, plain["frequency"].to_numpy(), len(distinct)))
+    distinct, place = np.unique(np.concatenate(keys), return_inverse=True)
+    frequency = sums_by(place, np.concatenate(sums), len(distinct) + 1)
+    return AbstractTriples(group_of, distinct, frequency.astype(np.float32))

@@ -11,8 +11,9 @@ from typing import Any, NamedTuple
 import pyarrow as pa
 
 from ifsm.base import digests
+from ifsm.base.array_files import writing_arrays
 from ifsm.base.errors import InputError, RunError, cause_and_fix
-from ifsm.base.storage import UNFINISHED_SUFFIX, save_arrays, write_json
+from ifsm.base.storage import UNFINISHED_SUFFIX, write_json
 from ifsm.base.tables import write_tables
 from ifsm.store import folder as run_folder
 from ifsm.store.manifest import FORMAT_VERSION, LOCK_FILE, MANIFEST_FILE, Manifest, Report
@@ -40,7 +41,8 @@ def write_export(out: Path, manifest: Manifest, stages: Mapping[str, Stage]) -> 
             key = digests.of_value(["export", name, before and before.folder])
             place = unfinished / run_folder.STAGES_FOLDER / f"{name}-{key}"
             for arrays in stage.arrays:
-                save_arrays(arrays, place / "arrays")
+                with writing_arrays(type(arrays), place / "arrays") as writer:
+                    writer.add(arrays)
             for table, content in stage.tables.items():
                 write_tables([content], run_folder.noted_table(place, table))
             report = Report(before.counts if before else {})

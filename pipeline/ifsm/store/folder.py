@@ -32,7 +32,7 @@ from ifsm.store.manifest import (
 STAGES_FOLDER = "stages"
 STAGE_FOLDER_NAME = re.compile(r"[a-z.]+-[0-9a-f]{16}")
 TABLES_FILE = "tables.txt"
-ARRAY_OR_PART = re.compile(r"arrays/[\w.]+\.npy|\w+/part-\d+\.parquet")
+ARRAY_OR_PART = re.compile(r"arrays/[\w.]+\.(npy|zst)|\w+/part-\d+\.parquet")
 UNFINISHED_FILES = f".*.{'[0-9a-f]' * 8}{UNFINISHED_SUFFIX}"
 
 

@@ -11,10 +11,11 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
+from ifsm.base.array_files import load_arrays, save_arrays
 from ifsm.base.errors import InputError, RunError, cause_and_fix
 from ifsm.base.integrity import CHECKED_FILE, damaged_files, describe_files, numbered_digests
 from ifsm.base.locks import exclusive
-from ifsm.base.storage import load_arrays, save_arrays, write_json
+from ifsm.base.storage import write_json
 from ifsm.store.manifest import MALFORMED
 
 T = TypeVar("T")

@@ -56,5 +56,5 @@ def _of_format_1(folder: Path, manifest: Manifest, lexicon: Lexicon) -> Knowledg
     return Knowledge(
         read_dictionary(lexicon),
         combinations_of_relations(pl.DataFrame(tables.whole("relations")), lexicon),
-        abstract_triples_in(filtered, tables.triple_types.to_pylist(), groups),
+        abstract_triples_in([filtered], tables.triple_types.to_pylist(), groups),
     )

@@ -5,8 +5,9 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from ifsm.base.arrays import Flags, Strings, offsets_of, ranges
-from ifsm.base.storage import Derived, load_arrays
+from ifsm.base.array_files import Derived, load_arrays
+from ifsm.base.arrays import Flags, Strings
+from ifsm.base.weighted_rows import FINE_LEVELS
 from ifsm.lexicon.lexicon import Lexicon, Variants
 from ifsm.store.arrays import Space, Statistics
 from ifsm.store.manifest import Manifest, damaged, stage_folder
@@ -38,9 +39,8 @@ def open_arrays(kind: type[T], folder: Path, manifest: Manifest, step: str) -> T
 
 def _lemmas(lexicon: dict[str, Any]) -> Strings:
     """Format 1 kept a concept's lemma only in its name."""
-    names = lexicon["names"]
-    lengths = (np.diff(names.offsets) - len(".n.01")).clip(min=0)
-    return Strings(offsets_of(lengths), names.utf8[ranges(names.offsets[:-1], lengths)])
+    names: Strings = lexicon["names"]
+    return names.without_last(len(".n.01"))
 
 
 def _satellites(lexicon: dict[str, Any]) -> Flags:
@@ -62,7 +62,13 @@ _LACKING_IN_FORMAT_1: Derived = {
         "variants": lambda _: Variants.none(),
         "sense_keys": lambda lexicon: _blanks(len(lexicon["spellings"])),
     },
-    Space: {"keys": lambda space: space["labels"], "of_words": lambda _: np.zeros(1, bool)},
+    Space: {
+        "steps": "features",
+        "codes": "weights",
+        "levels": lambda _: FINE_LEVELS,
+        "keys": lambda space: space["labels"],
+        "of_words": lambda _: np.zeros(1, bool),
+    },
     Statistics: {
         "written": lambda statistics: _blanks(len(statistics["word_frequency"])),
         "expansions": lambda statistics: _blanks(len(statistics["word_frequency"])),

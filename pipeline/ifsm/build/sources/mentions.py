@@ -15,11 +15,10 @@ from ifsm.base.sparse import (
     with_data,
 )
 from ifsm.build.inheritance import OwnFeatures, SourceSettings, labelled
-from ifsm.build.source import Source
-from ifsm.build.step import Job
+from ifsm.build.source import DictionarySource
 from ifsm.build.synonyms import pooling
-from ifsm.build.usage import positive_pmi
-from ifsm.lexicon.lexicon import Inventory
+from ifsm.build.usage import context_shares, positive_pmi
+from ifsm.lexicon.lexicon import Lexicon
 from ifsm.lexicon.offensive import offensive_in
 from ifsm.lexicon.wording import Wording
 
@@ -27,20 +26,20 @@ from ifsm.lexicon.wording import Wording
 FEWEST_ENTRIES = 3
 
 
-def mentions(job: Job[SourceSettings], inventory: Inventory) -> OwnFeatures:
-    lexicon, wording = inventory.lexicon, Wording(inventory.lexicon)
+def mentions(lexicon: Lexicon, settings: SourceSettings) -> OwnFeatures:
+    wording = Wording(lexicon)
     texts = wording.of_texts(map(" ".join, zip(lexicon.definitions, lexicon.examples, strict=True)))
     entries = scale_rows(as_ones(texts + wording.of_names()), ~offensive_in(lexicon).concepts)
-    in_all = entries.sum(axis=0)[None]
+    in_all = context_shares(entries.sum(axis=0))
     holding = as_ones(pooling(lexicon) @ entries.T.tocsr()[wording.of_word])
     holding = scale_rows(holding, np.diff(holding.indptr) >= FEWEST_ENTRIES)
 
     def associated(counts: Matrix) -> Matrix:
-        trust = with_data(counts, counts.data / (counts.data + 1))
-        return strongest(positive_pmi(counts, in_all) * trust, job.settings.keep)
+        trust = counts.data / (counts.data + 1)
+        return strongest(with_data(counts, positive_pmi(counts, in_all) * trust), settings.keep)
 
     rows = vstack([associated(block) for block in product_in_blocks(holding, entries)], "csr")
     return OwnFeatures(rows, labelled(wording.labels("mentioned with")), of_words=True)
 
 
-SOURCE = Source("mentions", mentions)
+SOURCE = DictionarySource("mentions", mentions, None)

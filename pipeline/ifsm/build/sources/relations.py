@@ -4,29 +4,34 @@ Whole triples are too rare in a small corpus, so these relate just two words. Co
 up the hierarchy before they are weighted, so that a class learns from all its members.
 """
 
+from functools import partial
 from typing import Any
 
 import numpy as np
+from scipy.sparse import vstack
 
+from ifsm.base.arrays import Ints, Ragged
 from ifsm.base.sparse import (
     Matrix,
     from_ragged,
-    row_of_entries,
-    scale_columns,
+    product_in_blocks,
     scale_rows,
     strongest,
     unit_rows,
+    view_of,
     with_data,
+    without_empty_columns,
 )
 from ifsm.build.credit import split_credit
-from ifsm.build.inheritance import Occurrences, OwnFeatures, labelled
+from ifsm.build.inheritance import OwnFeatures, labelled
 from ifsm.build.source import Source
 from ifsm.build.step import Job
 from ifsm.build.steps import contexts as contexts_step
 from ifsm.build.steps import extract
-from ifsm.build.usage import Contexts, lexicon_words, positive_pmi
+from ifsm.build.usage import Contexts, context_shares, lexicon_words, positive_pmi
 from ifsm.lexicon.graphs import ancestors
 from ifsm.lexicon.lexicon import NO_WORD, Inventory
+from ifsm.store.arrays import Evidence
 
 POOLING_DECAY = 0.25
 CONTEXTS_OF_CLASS = 400
@@ -44,22 +49,31 @@ def relations(job: Job[Any], inventory: Inventory) -> OwnFeatures:
     lexicon, words = inventory.lexicon, job.frame(extract.STEP, "words")
     contexts = job.arrays(contexts_step.STEP, Contexts)
     credit = split_credit(inventory, words)
-    own = from_ragged(credit.concepts, credit.shares, len(lexicon.dag)).T.tocsr() @ contexts.counts
-    pooled = ancestors(lexicon, POOLING_DECAY).T.tocsr() @ own
-    trust = with_data(pooled, np.sqrt(pooled.data / (pooled.data + HALF_TRUSTED_CONTEXT)))
-    holders = np.bincount(contexts.counts.indices, minlength=len(contexts.labels))
-    trust = scale_columns(trust, np.where(holders > 1, 1, UNSHARED_WEIGHT))
-    weights = strongest(positive_pmi(pooled, own).power(PMI_POWER) * trust, CONTEXTS_OF_CLASS)
-    seen = pooled.sum(axis=1)
-    weights = scale_rows(unit_rows(weights), seen / (seen + HALF_TRUSTED_CLASS))
+    counts, shares = contexts.counts, from_ragged(credit.concepts, credit.shares, len(lexicon.dag))
+    usual = context_shares((credit.concepts.lengths > 0).astype(np.float32) @ counts)
+    holders = np.bincount(counts.indices, minlength=counts.shape[1])
+    worth = np.where(holders > 1, 1, UNSHARED_WEIGHT).astype(np.float32)
 
-    counts = contexts.counts
-    word = lexicon_words(lexicon, words)[row_of_entries(counts)]
-    known = word != NO_WORD
-    occurrences = Occurrences(
-        counts.indices[known], word[known], counts.data[known], contexts.sentences[known]
-    )
-    return OwnFeatures(weights, labelled(contexts.labels), occurrences, _without_faint_rows)
+    def weighted(pooled: Matrix) -> Matrix:
+        associated = positive_pmi(pooled, usual) ** PMI_POWER
+        trust = np.sqrt(pooled.data / (pooled.data + HALF_TRUSTED_CONTEXT)) * worth[pooled.indices]
+        kept = strongest(with_data(pooled, associated * trust), CONTEXTS_OF_CLASS)
+        seen = pooled.sum(axis=1)
+        return scale_rows(unit_rows(kept), seen / (seen + HALF_TRUSTED_CLASS))
+
+    pooling = (shares @ ancestors(lexicon, POOLING_DECAY)).T.tocsr()
+    weights = vstack(list(map(weighted, product_in_blocks(pooling, counts))), format="csr")
+    weights, held = without_empty_columns(weights)
+    evidence = partial(_evidence, contexts, lexicon_words(lexicon, words), held)
+    return OwnFeatures(weights, labelled(contexts.labels.take(held)), evidence, _without_faint_rows)
+
+
+def _evidence(contexts: Contexts, word_of_row: Ints, held: Ints) -> Evidence:
+    known, size = np.flatnonzero(word_of_row != NO_WORD), len(contexts.labels)
+    entries = view_of(contexts.of_word, np.arange(len(contexts.frequency), dtype=np.int32), size)
+    of_context = entries[known][:, held].tocsc()
+    words = Ragged(of_context.indptr, word_of_row[known].astype(np.int32)[of_context.indices])
+    return Evidence(words, contexts.frequency[of_context.data], contexts.sentences[of_context.data])
 
 
 def _without_faint_rows(inherited: Matrix) -> Matrix:

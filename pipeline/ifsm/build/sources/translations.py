@@ -4,13 +4,11 @@ A concept's features are the concepts that it shares names with in the Open Mult
 and more weakly those that they share names with.
 """
 
-from typing import Any
-
 import numpy as np
 import polars as pl
 from scipy.sparse import vstack
 
-from ifsm.base.arrays import Flags, Floats, Ints, Ragged, Strings, partitions, sums_by
+from ifsm.base.arrays import Flags, Floats, Ints, Ragged, partitions, sums_by
 from ifsm.base.sparse import (
     Matrix,
     as_ones,
@@ -23,16 +21,18 @@ from ifsm.base.sparse import (
     values_at,
     with_data,
 )
+from ifsm.base.tables import as_strings
 from ifsm.build.inheritance import OwnFeatures
-from ifsm.build.source import Source, naming, rarity
-from ifsm.build.step import Job
+from ifsm.build.source import DictionarySource, naming, rarity
+from ifsm.build.spaces import Base
 from ifsm.hierarchy.dag import ROOT
 from ifsm.lexicon.graphs import NEAR_LINKS, ancestors, kept_decent, linked
 from ifsm.lexicon.languages import CONFIRMING_FAMILIES, FAMILY_OF
-from ifsm.lexicon.lexicon import POS_CODES, Inventory, Lexicon, Origin
+from ifsm.lexicon.lexicon import POS_CODES, Lexicon, Origin
 from ifsm.lexicon.translations import fingerprint, load_translations
 from ifsm.store.arrays import ForeignNames
 
+RELATION = "translated like"
 # A name that only one concept has says little that the taxonomy does not.
 UNSHARED_WEIGHT = 0.3
 # Every name leads back to the concept itself, which would otherwise drown the others.
@@ -50,10 +50,8 @@ CONCEPTS_FOLLOWED = 40
 CONCEPTS_KEPT = 200
 
 
-def translations(job: Job[Any], inventory: Inventory) -> OwnFeatures:
-    lexicon = inventory.lexicon
+def translations(lexicon: Lexicon, _: object) -> OwnFeatures:
     found, size = load_translations(lexicon), len(lexicon.dag)
-    job.save(_shared_names(found, size))
     nameless = np.setdiff1d(np.flatnonzero(_needs_name(lexicon)), found["concept"])
     known = found["name"].n_unique()
     concept = np.append(found["concept"], nameless)
@@ -72,7 +70,15 @@ def translations(job: Job[Any], inventory: Inventory) -> OwnFeatures:
     followed = strongest(sharing, CONCEPTS_FOLLOWED)
     second_step = [strongest(b, CONCEPTS_KEPT) for b in product_in_blocks(followed, followed)]
     weights = strongest(sharing + SECOND_STEP_WEIGHT * vstack(second_step, "csr"), CONCEPTS_KEPT)
-    return naming(lexicon, "translated like", unit_rows(weights))
+    return naming(lexicon, RELATION, unit_rows(weights))
+
+
+def of_added(lexicon: Lexicon, base: Base) -> OwnFeatures:
+    """No other language names a concept from the corpus, so it is like itself alone."""
+    added, size = np.arange(base.concepts, len(lexicon.dag)), len(lexicon.dag)
+    return naming(
+        lexicon, RELATION, matrix_of(added - base.concepts, added, 1.0, (len(added), size))
+    )
 
 
 def _trust(lexicon: Lexicon, sharing: Matrix, names: Matrix, families: Ints) -> Floats:
@@ -93,12 +99,14 @@ def _trust(lexicon: Lexicon, sharing: Matrix, names: Matrix, families: Ints) -> 
     return np.select(cases, [SELF_WEIGHT, 1, UNCONFIRMED_IN_FIELD], UNCONFIRMED)
 
 
-def _shared_names(found: pl.DataFrame, concepts: int) -> ForeignNames:
-    shared = found.filter(pl.len().over("name").is_between(2, MOST_MEANINGS_OF_EVIDENCE))
+def _shared_names(lexicon: Lexicon) -> ForeignNames:
+    shared = load_translations(lexicon).filter(
+        pl.len().over("name").is_between(2, MOST_MEANINGS_OF_EVIDENCE)
+    )
     numbers = shared["name"].rle_id().to_numpy()
     return ForeignNames(
-        Ragged.from_pairs(shared["concept"].to_numpy(), numbers, concepts),
-        Strings.of(shared["name"].unique(maintain_order=True)),
+        Ragged.from_pairs(shared["concept"].to_numpy(), numbers, len(lexicon.dag)),
+        as_strings(shared["name"].unique(maintain_order=True)),
     )
 
 
@@ -116,4 +124,6 @@ def _needs_name(lexicon: Lexicon) -> Flags:
     return needs
 
 
-SOURCE = Source("translations", translations, data=fingerprint)
+SOURCE = DictionarySource(
+    "translations", translations, of_added, fingerprint, (ForeignNames, _shared_names)
+)

@@ -3,24 +3,27 @@
 A subject gets `ov` (the verb and object groups), an object `sv`, and a verb `so`.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import Literal
 
 import numpy as np
 import polars as pl
+from scipy.sparse import vstack
 
-from ifsm.base.arrays import Floats, Ints, merge_rows, sums_by
+from ifsm.base.arrays import Floats, Ints, Ragged, offsets_of, sums_by
+from ifsm.base.partitions import in_ranges
 from ifsm.base.sparse import Matrix, matrix_of, with_data
-from ifsm.base.tables import as_ragged
-from ifsm.build.inheritance import Occurrences, OwnFeatures, SourceSettings
+from ifsm.base.tables import summed
+from ifsm.build.inheritance import OwnFeatures, SourceSettings
 from ifsm.build.source import Source, rarity
 from ifsm.build.step import Job
 from ifsm.build.steps import expand, extract
 from ifsm.build.steps import filter as filter_step
 from ifsm.build.usage import lexicon_words
-from ifsm.lexicon.lexicon import Inventory
+from ifsm.lexicon.lexicon import Inventory, Lexicon
 from ifsm.lexicon.titles import titles
+from ifsm.store.arrays import Evidence
 from ifsm.store.schemas import SLOTS
 
 # How the feature reads for the holder of each slot, by the first letter of a triple's type.
@@ -29,6 +32,8 @@ READINGS = {
     "S": ("done by: {1}, {p} {2}", "subject of: {0} {p} {2}", "comes after: {0} {p}, said of {1}"),
     "O": ("done to: {1}, {p} {2}", "object of: {0}, {p} {2}", "comes after: {0} {1} {p}"),
 }
+# More than there can be of each.
+TYPES, CONCEPTS = 2**8, 2**24
 
 
 class Settings(SourceSettings):
@@ -36,44 +41,92 @@ class Settings(SourceSettings):
 
 
 def triples(job: Job[Settings], inventory: Inventory) -> OwnFeatures:
-    lexicon, surface = inventory.lexicon, job.frame(extract.STEP, "surface")
-    filtered = job.table(filter_step.STEP, "filtered")
-    types = job.frame(expand.STEP, "types")["name"].to_list()
-    size, frequency = len(filtered), filtered["frequency"].to_numpy()
-    # One candidate feature for each triple and slot: the triple with that slot left open.
-    slot = np.repeat(np.arange(len(SLOTS)), size)
-    kind = np.tile(filtered["type"].to_numpy(), len(SLOTS))
-    groups = [
-        np.tile(filtered[s].to_numpy(), len(SLOTS)) * (slot != i) for i, s in enumerate(SLOTS)
-    ]
-    feature, first = merge_rows([slot, kind, *groups])
-
-    of_triple = as_ragged(filtered["surface"])
-    holders, occurrences = [], []
-    for name, features in zip(SLOTS, np.split(feature, len(SLOTS)), strict=True):
-        senses = as_ragged(filtered[f"{name}_senses"])
-        holders.append((senses.values, features[senses.rows], frequency[senses.rows]))
-        forms = surface.select(form=name, pos=pl.lit("v" if name == "verb" else "n"))
-        shown = (lexicon_words(lexicon, forms), surface["frequency"], surface["sentence"])
-        occurrences.append(
-            (features[of_triple.rows], *(np.asarray(c)[of_triple.values] for c in shown))
-        )
-    concept, column, amount = map(np.concatenate, zip(*holders, strict=True))
-    counts = matrix_of(concept, column, amount, (len(lexicon.dag), len(first)))
+    lexicon, types = inventory.lexicon, job.frame(expand.STEP, "types")["name"].to_list()
+    keys, counts = _counts(job, len(lexicon.dag))
     worth = entropy_weights(counts) if job.settings.weighting == "entropy" else rarity(counts)
 
     def finish(inherited: Matrix) -> Matrix:
         return with_data(inherited, np.log1p(inherited.data) * worth[inherited.indices])
 
     def describe(named: Callable[[Ints], Iterable[str]], features: Ints) -> list[str]:
-        rows, tops = first[features], np.unique(groups)
+        columns = _unpacked(keys[features])
+        tops = np.unique(columns[2:])
         names = dict(zip(tops.tolist(), named(tops), strict=True))
-        described = zip(*(column[rows].tolist() for column in (slot, kind, *groups)), strict=True)
+        described = zip(*(column.tolist() for column in columns), strict=True)
         return [_label(s, types[k], [names[t] for t in tops]) for s, k, *tops in described]
 
-    seen = Occurrences(*map(np.concatenate, zip(*occurrences, strict=True)))
-    label = partial(describe, partial(titles, lexicon))
-    return OwnFeatures(counts, label, seen, finish, partial(describe, lexicon.names.take))
+    label, key = partial(describe, partial(titles, lexicon)), partial(describe, lexicon.names.take)
+    return OwnFeatures(counts, label, partial(_evidence, job, lexicon, keys), finish, key)
+
+
+def _counts(job: Job[Settings], concepts: int) -> tuple[Ints, Matrix]:
+    """The features' sorted keys, and the frequency with which each concept has each."""
+
+    def holders() -> Iterator[pl.DataFrame]:
+        for filtered in job.batches(filter_step.STEP, "filtered"):
+            for slot in SLOTS:
+                rows = filtered.select("frequency", key=_key(slot), concept=f"{slot}_senses")
+                yield rows.explode("concept", empty_as_null=False)
+
+    keys, columns = [], []
+    for rows in in_ranges(holders(), pl.col("key"), job.folder):
+        own, feature = np.unique(rows["key"].to_numpy(), return_inverse=True)
+        amounts = rows["concept"].to_numpy(), rows["frequency"].to_numpy()
+        columns.append(matrix_of(feature, *amounts, (len(own), concepts)))
+        keys.append(own)
+    return np.concatenate(keys), vstack(columns, format="csr").T.tocsr()
+
+
+def _evidence(job: Job[Settings], lexicon: Lexicon, keys: Ints) -> Evidence:
+    def supporters() -> Iterator[pl.DataFrame]:
+        for slot in SLOTS:
+            pos = pl.lit("v" if slot == "verb" else "n")
+            surface = pl.concat(
+                own.select(
+                    "frequency",
+                    "sentence",
+                    word=lexicon_words(lexicon, own.select(form=slot, pos=pos)),
+                )
+                for own in job.batches(extract.STEP, "surface")
+            ).rechunk()
+            for filtered in job.batches(filter_step.STEP, "filtered"):
+                rows = (
+                    filtered.select("surface", key=_key(slot))
+                    .explode("surface", empty_as_null=False)
+                    .unique()
+                )
+                yield rows.hstack(surface[rows["surface"]])
+
+    found = []
+    for rows in in_ranges(supporters(), pl.col("key"), job.folder):
+        sums = summed([rows.unique(["key", "surface"]).lazy()], "key", "word")
+        feature = np.searchsorted(keys, sums["key"].to_numpy()).astype(np.int32)
+        columns = pl.col("word", "sentence").cast(pl.Int32), pl.col("frequency").cast(pl.Float32)
+        found.append(sums.select(*columns, feature=feature))
+    word, sentence, amount, feature = (column.to_numpy() for column in pl.concat(found))
+    offsets = offsets_of(np.bincount(feature, minlength=len(keys)))
+    return Evidence(Ragged(offsets, word), amount, sentence)
+
+
+def _key(slot: str) -> pl.Expr:
+    """A feature is a triple with one slot left open: that slot, the type and the other groups."""
+    key = pl.col("type").cast(pl.Int64) + SLOTS.index(slot) * TYPES
+    for other in (other for other in SLOTS if other != slot):
+        key = key * CONCEPTS + pl.col(other)
+    return key
+
+
+def _unpacked(keys: Ints) -> list[Ints]:
+    """The slot, the type and the group in each slot, which is the root for the open one."""
+    slot, kind = np.divmod(keys // CONCEPTS**2, TYPES)
+    first, second = np.divmod(keys % CONCEPTS**2, CONCEPTS)
+    return [
+        slot,
+        kind,
+        first * (slot > 0),
+        np.choose(slot, [first, 0, second]),
+        second * (slot < 2),
+    ]
 
 
 def entropy_weights(counts: Matrix) -> Floats:

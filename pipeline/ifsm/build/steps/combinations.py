@@ -1,15 +1,18 @@
 """How often each word or phrase stands in each grammatical relation with each other word."""
 
+from collections.abc import Iterator
+
 import numpy as np
 import polars as pl
 
-from ifsm.base.arrays import sums_by
-from ifsm.base.tables import summed
+from ifsm.base.arrays import Ragged, Strings, sums_by
+from ifsm.base.tables import partial_sums, summed_in_ranges
 from ifsm.build import company
 from ifsm.build.lexical_terms import words_of
 from ifsm.build.step import Job, Step
 from ifsm.build.steps import extract, senses
 from ifsm.build.steps import terms as terms_step
+from ifsm.lexicon.combinations import Combinations
 from ifsm.lexicon.lexicon import NO_WORD, Inventory
 from ifsm.store.arrays import Spread
 from ifsm.store.combinations import combinations_in
@@ -21,23 +24,42 @@ STRETCHES = 30
 
 
 def build(job: Job[None]) -> Report:
-    lexicon = job.arrays(senses.STEP, Inventory).lexicon
+    lexicon = job.shared(senses.STEP, Inventory).lexicon
     words = pl.Series(words_of(job.frame(terms_step.STEP, "terms"), lexicon), dtype=pl.Int32)
-    links, found, along = terms_step.batches(job.parts(extract.STEP, "links")), [], []
+    links, along = terms_step.batches(job.parts(extract.STEP, "links")), []
     places = pl.scan_parquet(job.parts(terms_step.STEP, "uses"), glob=False).select("sentence")
-    sentences = (places.max().collect().item() or 0) + 1
-    for uses_file, link_files in zip(job.parts(terms_step.STEP, "uses"), links, strict=True):
-        uses = company.with_examples(pl.read_parquet(uses_file, glob=False))
-        uses = uses.with_columns(term=words.gather(uses["term"])).filter(pl.col("term") != NO_WORD)
-        stretch = pl.col("sentence").cast(pl.Int64) * STRETCHES // sentences
-        along.append(uses.group_by("term", stretch).agg(pl.col("frequency").sum()))
-        pairs = company.related(uses, pl.read_parquet(link_files, glob=False))
-        pairs = pairs.with_columns(sentence="example")
-        found.append(summed([pairs.lazy()], *KEYS).lazy())
-    counts = summed(found, *KEYS).with_columns(pl.col("sentence") % company.SENTENCES)
-    job.save(combinations_in(counts.rename({"term": "word"})))
-    job.save(_spread(pl.concat(along), len(lexicon.words)))
-    return Report({"combinations": len(counts)})
+    sentences, relations = (places.max().collect().item() or 0) + 1, company.relations_in(links)
+
+    def pairs() -> Iterator[pl.DataFrame]:
+        for uses_file, link_files in zip(job.parts(terms_step.STEP, "uses"), links, strict=True):
+            uses = company.with_examples(pl.read_parquet(uses_file, glob=False))
+            uses = uses.with_columns(term=words.gather(uses["term"])).filter(
+                pl.col("term") != NO_WORD
+            )
+            stretch = pl.col("sentence").cast(pl.Int64) * STRETCHES // sentences
+            along.append(uses.group_by("term", stretch).agg(pl.col("frequency").sum()))
+            own = pl.read_parquet(link_files, glob=False).cast({"relation": relations})
+            related = company.related(uses, own).with_columns(sentence="example")
+            yield from partial_sums([related.lazy()], *KEYS)
+
+    ranges = summed_in_ranges(pairs(), job.folder, *KEYS)
+    counts = pl.concat(along)
+    # A table of triples may state any count.
+    wide = np.int32 if counts["frequency"].sum() <= np.iinfo(np.int32).max else np.int64
+    size, slot_totals = 0, np.zeros(2 * len(relations.categories), np.int64)
+    with job.saving(Combinations) as writer:
+        for own in ranges:
+            numbered = own.with_columns(pl.col("sentence") % company.SENTENCES, word="term")
+            part = combinations_in(numbered, relations)
+            partners = Ragged(part.partners.offsets[:-1], part.partners.values)
+            writer.add(keys=part.keys, partners=partners, totals=part.totals[:-1])
+            writer.add(counts=part.counts.astype(wide), examples=part.examples)
+            size, slot_totals = size + len(own), slot_totals + part.slot_totals
+        # The last row is empty.
+        writer.add(partners=Ragged.from_rows([[]]), totals=np.zeros(1, np.int64))
+        writer.add(relations=Strings.of(relations.categories), slot_totals=slot_totals)
+    job.save(_spread(counts, len(lexicon.words)))
+    return Report({"combinations": size})
 
 
 def _spread(counts: pl.DataFrame, size: int) -> Spread:

@@ -1,12 +1,17 @@
 """Where each word, phrase and relation stands in the corpus's sentences."""
 
+from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 import polars as pl
 
+from ifsm.base.array_files import ArrayWriter
 from ifsm.base.arrays import Ragged, Strings, offsets_of
 from ifsm.base.notices import track
+from ifsm.base.partitions import in_ranges
+from ifsm.build import company
 from ifsm.build.lexical_terms import words_of
 from ifsm.build.step import Job, Step
 from ifsm.build.steps import extract, parse, read, senses
@@ -20,27 +25,67 @@ LONGEST = np.iinfo(np.uint16).max
 
 
 def build(job: Job[None]) -> Report:
-    lexicon = job.arrays(senses.STEP, Inventory).lexicon
+    lexicon = job.shared(senses.STEP, Inventory).lexicon
     words = pl.Series(words_of(job.frame(terms_step.STEP, "terms"), lexicon), dtype=pl.Int32)
     texts = job.parts(read.STEP, "passages"), job.parts(parse.STEP, "trees")
-    batches = map(terms_step.batches, (job.parts(extract.STEP, "links"), *texts))
-    parts = list(zip(job.parts(terms_step.STEP, "uses"), *batches, strict=True))
-    found, linked, sentences = [], [], list[pl.DataFrame]()
-    for uses_file, link_files, passages, trees in track(parts, "concordance", len(parts)):
-        first = sum(map(len, sentences))
-        rows = pl.concat(map(_token_lengths, passages, trees))
-        sentences.append(
-            rows.select(
-                "frequency", pl.col("text_of").hash(), is_text=pl.col("text_of").is_not_null()
-            )
+    links, *others = map(terms_step.batches, (job.parts(extract.STEP, "links"), *texts))
+    parts = list(zip(job.parts(terms_step.STEP, "uses"), links, *others, strict=True))
+    with job.saving(Uses) as writer:
+        added = _Added(writer, company.relations_in(links))
+
+        def of_words() -> Iterator[pl.DataFrame]:
+            for uses_file, link_files, passages, trees in track(parts, "concordance", len(parts)):
+                uses = pl.read_parquet(uses_file, glob=False)
+                uses = uses.with_columns(word=words.gather(uses["term"])).filter(
+                    pl.col("word") != NO_WORD
+                )
+                uses = uses.sort(*PLACE, pl.col("start") - pl.col("end"), maintain_order=True)
+                numbered = uses.select("word").with_row_index("use", added.uses)
+                rows = pl.concat(map(_token_lengths, passages, trees))
+                added.add(rows, uses, pl.read_parquet(link_files, glob=False))
+                yield numbered
+
+        counts = np.zeros(len(lexicon.words), int)
+        for own in in_ranges(of_words(), pl.col("word"), job.folder):
+            counts += np.bincount(own["word"].to_numpy(), minlength=len(counts))
+            writer.add(prefix="of_word.", values=own.sort("word", "use")["use"].cast(pl.Int32))
+        writer.add(prefix="of_word.", offsets=offsets_of(counts))
+        writer.add(relations=Strings.of(added.relations.categories))
+    return Report({"uses": added.uses, "links": added.links})
+
+
+@dataclass
+class _Added:
+    """What has been written so far, in the corpus's order."""
+
+    writer: ArrayWriter
+    relations: pl.Enum
+    sentences: int = 0
+    uses: int = 0
+    links: int = 0
+    last_source: str | None = None
+
+    def add(self, rows: pl.DataFrame, uses: pl.DataFrame, links: pl.DataFrame) -> None:
+        def by_sentence(table: pl.DataFrame, values: pl.Series) -> Ragged:
+            sizes = np.bincount(table["sentence"].to_numpy() - self.sentences, minlength=len(rows))
+            return Ragged(offsets_of(sizes), values.to_numpy())
+
+        placed, links = _in_characters(uses, rows, self.sentences), _between_uses(links, uses)
+        codes = links["relation"].cast(self.relations).to_physical().cast(pl.Int16)
+        before = pl.Series([self.last_source], dtype=pl.String).append(rows["text_of"])
+        self.writer.add(
+            of_sentence=by_sentence(placed, placed["word"]),
+            tokens=placed["token"],
+            starts=placed["start"],
+            lengths=placed["length"],
+            links=by_sentence(links, codes),
+            heads=links["head"],
+            dependents=links["dependent"],
+            frequency=rows["frequency"],
+            continues=(rows["text_of"] == before[:-1]).fill_null(False),
         )
-        uses = pl.read_parquet(uses_file, glob=False)
-        uses = uses.with_columns(word=words.gather(uses["term"])).filter(pl.col("word") != NO_WORD)
-        uses = uses.sort(*PLACE, pl.col("start") - pl.col("end"), maintain_order=True)
-        found.append(_in_characters(uses, rows, first))
-        linked.append(_between_uses(pl.read_parquet(link_files, glob=False), uses))
-    job.save(_arrays(pl.concat(found), pl.concat(linked), pl.concat(sentences), len(lexicon.words)))
-    return Report({"uses": sum(map(len, found)), "links": sum(map(len, linked))})
+        self.sentences, self.last_source = self.sentences + len(rows), before[-1]
+        self.uses, self.links = self.uses + len(uses), self.links + len(links)
 
 
 def _token_lengths(passages: Path, trees: Path) -> pl.DataFrame:
@@ -85,31 +130,6 @@ def _between_uses(links: pl.DataFrame, uses: pl.DataFrame) -> pl.DataFrame:
         )
         links = links.drop(side).rename({"use": side})
     return links.select("sentence", "relation", "head", "dependent")
-
-
-def _arrays(uses: pl.DataFrame, links: pl.DataFrame, sentences: pl.DataFrame, words: int) -> Uses:
-    def by_sentence(table: pl.DataFrame, values: pl.Series) -> Ragged:
-        sizes = np.bincount(table["sentence"].to_numpy(), minlength=len(sentences))
-        return Ragged(offsets_of(sizes), values.to_numpy())
-
-    relations, word = links["relation"].unique().sort(), uses["word"].to_numpy()
-    codes = links["relation"].cast(pl.Enum(relations)).to_physical().cast(pl.Int16)
-    order = np.argsort(word, kind="stable").astype(np.int32)
-    return Uses(
-        by_sentence(uses, uses["word"]),
-        uses["token"].to_numpy(),
-        uses["start"].to_numpy(),
-        uses["length"].to_numpy(),
-        Ragged(offsets_of(np.bincount(word, minlength=words)), order),
-        by_sentence(links, codes),
-        links["head"].to_numpy(),
-        links["dependent"].to_numpy(),
-        Strings.of(relations),
-        sentences["frequency"].to_numpy(),
-        (
-            sentences["is_text"] & sentences["text_of"].eq_missing(sentences["text_of"].shift())
-        ).to_numpy(),
-    )
 
 
 NEEDS = (read.STEP, parse.STEP, extract.STEP, terms_step.STEP, senses.STEP)

@@ -1,16 +1,18 @@
 """What WordNet's entries say of the use of words, extended to the model's other concepts."""
 
-from dataclasses import replace
+from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
 from ifsm.base.arrays import Floats, Ints, unit_vectors
-from ifsm.base.sparse import Matrix, from_ragged, matrix_of, unit_rows
+from ifsm.base.sparse import Matrix, from_ragged, matrix_of, unit_rows, without_empty_columns
+from ifsm.base.tables import positions
 from ifsm.build.lexical_terms import Profiles, words_of
 from ifsm.build.step import Job, Step
 from ifsm.build.steps import profiles, senses
 from ifsm.build.steps import terms as terms_step
-from ifsm.lexicon.dictionary import Dictionary, for_grown, load_dictionary, stored
+from ifsm.lexicon.dictionary import Dictionary, dictionary_entry, for_grown, load_dictionary, stored
 from ifsm.lexicon.graphs import ancestors
 from ifsm.lexicon.lexicon import NO_WORD, Inventory, Lexicon
 from ifsm.lexicon.wording import Wording
@@ -24,28 +26,33 @@ COMPANY_WEIGHT = 0.5
 
 def build(job: Job[str]) -> Report:
     """The setting is the edition of WordNet."""
-    inventory, wordnet = job.arrays(senses.STEP, Inventory), load_wordnet(job.settings)
+    inventory, wordnet = job.shared(senses.STEP, Inventory), load_wordnet(job.settings)
     lexicon, known = inventory.lexicon, len(wordnet.dag)
-    moved = np.array([lexicon.word_ids[key] for key in wordnet.words], np.int32)
+    moved = positions(wordnet.words, lexicon.words)
     dictionary = for_grown(load_dictionary(job.settings), moved, lexicon)
-    words = words_of(job.frame(terms_step.STEP, "terms"), lexicon)
-    company = _company(job.arrays(profiles.STEP, Profiles), words, len(lexicon.words))
-    added = _new_vectors(inventory, dictionary, company, np.arange(known, len(lexicon.dag)))
-    job.save(replace(dictionary, vectors=np.vstack([dictionary.vectors[:known], stored(added)])))
+    if known < len(lexicon.dag):
+        words = words_of(job.frame(terms_step.STEP, "terms"), lexicon)
+        company = partial(_company, job.arrays(profiles.STEP, Profiles), words)
+        dictionary.vectors[known:] = stored(_new_vectors(inventory, dictionary, company, known))
+    job.save(dictionary)
     return Report({"pairs of words": len(dictionary.pairs.counts) // 2})
 
 
 def _new_vectors(
-    inventory: Inventory, dictionary: Dictionary, company: Matrix, concepts: Ints
+    inventory: Inventory, dictionary: Dictionary, company: Callable[[Matrix], Matrix], first: int
 ) -> Floats:
     """A concept that WordNet lacks is about what its class, definition and company are about."""
-    lexicon, vectors = inventory.lexicon, dictionary.vectors_of(slice(None))
+    lexicon, added = inventory.lexicon, np.arange(first, len(inventory.lexicon.dag))
     meanings = from_ragged(lexicon.senses, inventory.shares, len(lexicon.dag))
-    inherited = unit_vectors(ancestors(lexicon, ANCESTOR_DECAY)[concepts] @ vectors)
-    of_words = meanings @ vectors
-    defined = unit_vectors(_defining_words(lexicon, dictionary, concepts) @ of_words)
-    used = unit_vectors(meanings.T.tocsr()[concepts] @ (company @ of_words))
-    found: Floats = inherited + defined + COMPANY_WEIGHT * used
+
+    def mean_of(concepts: Matrix) -> Floats:
+        weights, held = without_empty_columns(concepts)
+        return unit_vectors(weights @ dictionary.vectors_of(held))
+
+    found = mean_of(ancestors(lexicon, ANCESTOR_DECAY, first))
+    if len(lexicon.definitions.take(added).utf8):
+        found += mean_of(_defining_words(lexicon, dictionary, added) @ meanings)
+    found += COMPANY_WEIGHT * mean_of(company(meanings.T.tocsr()[added]) @ meanings)
     found /= np.linalg.norm(found, axis=1, keepdims=True).clip(min=1)
     return found
 
@@ -58,15 +65,15 @@ def _defining_words(lexicon: Lexicon, dictionary: Dictionary, concepts: Ints) ->
     return wording.of_texts(lexicon.definitions.take(concepts)) @ unit_rows(usual)
 
 
-def _company(found: Profiles, words: Ints, size: int) -> Matrix:
-    """For each word, the weight of each word in its contexts."""
-    own, other = (
-        words[found.of_term.rows],
-        np.append(words, NO_WORD)[found.words][found.of_term.values],
-    )
-    known = (own != NO_WORD) & (other != NO_WORD)
-    return matrix_of(own[known], other[known], found.weights[known], (size, size))
+def _company(found: Profiles, words: Ints, rows: Matrix) -> Matrix:
+    """For rows of weighted words, the weight of each word in their contexts."""
+
+    def naming(word_of: Ints) -> Matrix:
+        known = np.flatnonzero(word_of != NO_WORD)
+        return matrix_of(known, word_of[known], 1.0, (len(word_of), rows.shape[1]))
+
+    return rows @ naming(words).T @ found.matrix @ naming(np.append(words, NO_WORD)[found.words])
 
 
 NEEDS = (senses.STEP, terms_step.STEP, profiles.STEP)
-STEP = Step("dictionary", build, NEEDS, identity=lambda _: None)
+STEP = Step("dictionary", build, NEEDS, identity=lambda _: None, cached=dictionary_entry)

@@ -15,7 +15,7 @@ from ifsm.base import code, digests
 from ifsm.base.memory import rare_garbage_collection
 from ifsm.base.notices import track
 from ifsm.base.storage import replacing
-from ifsm.base.tables import summed, write_tables
+from ifsm.base.tables import partial_sums, summed, summed_in_ranges, write_tables
 from ifsm.build.spelling import respelled, respellings
 from ifsm.build.step import Job, Step, arrays_in
 from ifsm.build.steps import lexicon as lexicon_step
@@ -35,7 +35,7 @@ MOST_TERMS_SOUGHT = 1_000
 
 def build(job: Job[str]) -> Report:
     """The setting is the fingerprint of WordNet."""
-    lexicon = job.arrays(lexicon_step.STEP, Lexicon)
+    lexicon = job.shared(lexicon_step.STEP, Lexicon)
     parts = list(zip(job.parts(read.STEP, "passages"), job.parts(parse.STEP, "trees"), strict=True))
     sentences, triples, tokens = zip(*(_size(*part) for part in parts), strict=True)
     firsts = [0, *accumulate(map(sum, zip(sentences, triples, strict=True)))]
@@ -48,15 +48,22 @@ def build(job: Job[str]) -> Report:
     better = respellings(mentions, lexicon)
     words = respelled(mentions, better, ["form", "pos"], form=pl.col("pos")).drop("sentence")
     slots = {"verb": pl.lit("v"), "noun1": pl.lit("n"), "noun2": pl.lit("n")}
-    surface = respelled(summed(table("triples"), *Triple._fields), better, Triple._fields, **slots)
-    pairs = summed(list(map(_relations, table("links"), table("mentions"))), *Relation._fields)
     sides = {side: pl.col(f"{side}_pos") for side in ("head", "dependent")}
-    relations = respelled(pairs, better, Relation._fields, **sides)
-    tables = {"words": words, "surface": surface, "relations": relations, "respellings": better}
-    for name, content in tables.items():
-        job.write(name, content)
+
+    def write_sums(
+        name: str, found: Sequence[Path | pl.LazyFrame], keys: Sequence[str], **pos: pl.Expr
+    ) -> int:
+        sums = (respelled(own, better, keys, **pos) for own in partial_sums(found, *keys))
+        leading = pl.concat_str(keys[:2], separator="\0")
+        return job.write_batches(name, summed_in_ranges(sums, job.folder, *keys, leading=leading))
+
+    pairs = list(map(_relations, table("links"), table("mentions")))
+    surface = write_sums("surface", table("triples"), Triple._fields, **slots)
+    relations = write_sums("relations", pairs, Relation._fields, **sides)
+    job.write("words", words)
+    job.write("respellings", better)
     counts = {"sentences": sum(sentences), "tokens": sum(tokens)} if any(sentences) else {}
-    counts |= {"surface triples": len(surface), "relations": len(relations)}
+    counts |= {"surface triples": surface, "relations": relations}
     return Report(counts, dict(summed(table("dropped"), "reason").drop("sentence").iter_rows()))
 
 

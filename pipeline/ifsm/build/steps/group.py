@@ -36,7 +36,7 @@ class Settings(Section):
 
 
 def build(job: Job[Settings]) -> Report:
-    inventory = job.arrays(senses.STEP, Inventory)
+    inventory = job.shared(senses.STEP, Inventory)
     frequency = concept_frequencies(inventory, job.frame(extract.STEP, "words"))
     groups = groups_table(inventory.lexicon, frequency, job.settings)
     job.write("groups", groups)

@@ -36,7 +36,7 @@ def build(job: Job[Settings]) -> Report:
     lexicon = wordnet.load_wordnet(job.settings.wordnet)
     for path in job.settings.files():
         lexicon = with_terms(lexicon, path)
-    job.save(lexicon)
+    job.share(lexicon, pack_all=True)
     own = int((lexicon.origin == Origin.USER).sum())
     return Report({"concepts": len(lexicon.dag) - 1, "words": len(lexicon.words), "own terms": own})
 

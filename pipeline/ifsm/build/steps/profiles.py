@@ -1,34 +1,36 @@
 """Each term's own usage, as weighted features: its contexts in the corpus, and its spelling."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 import numpy as np
 import polars as pl
-from scipy.sparse import csr_array, diags_array, hstack
+from scipy.sparse import csr_array, hstack
 
-from ifsm.base.arrays import Ragged, Strings
+from ifsm.base.arrays import Flags, Floats, Ints, Ragged, offsets_of
 from ifsm.base.notices import track
 from ifsm.base.sparse import (
     Matrix,
     from_ragged,
     matrix_of,
     row_of_entries,
-    scale_columns,
     scale_rows,
     strongest,
     unit_rows,
     values_at,
+    view_of,
     with_data,
 )
-from ifsm.base.tables import summed
+from ifsm.base.tables import as_strings, summed_in_ranges
 from ifsm.build import company
 from ifsm.build.lexical_terms import NO_TERM, Profiles
 from ifsm.build.step import Job, Step
 from ifsm.build.steps import extract
 from ifsm.build.steps import terms as terms_step
-from ifsm.build.usage import context_label, positive_pmi
+from ifsm.build.usage import context_label, context_shares, positive_pmi
 from ifsm.lexicon.function_words import FUNCTION_WORDS
 from ifsm.store.manifest import Report
 
@@ -44,81 +46,151 @@ LISTED_WITH_ITSELF = 1.5
 AFFIX_LENGTHS = (4, 6)
 
 
-class Block(NamedTuple):
-    counts: Matrix
-    examples: Matrix
-    """Each sentence's number, plus 1."""
-    columns: pl.DataFrame
-    """The `label` and the `other` term of each."""
+# A context is a number: its slot times the number of terms, plus a term. Grammar has the rest.
+LISTS, NEARBY, FIRST_OF_GRAMMAR = range(3)
+
+
+class Kind(NamedTuple):
+    """The contexts of one kind, and what the whole corpus says of each."""
+
+    name: str
+    contexts: Ints
+    shares: Floats
+    is_feature: Flags
+    """What only one term has says nothing of which terms are alike."""
+    features: pl.DataFrame
+    """The `label` and the `other` term of each that is a feature."""
 
 
 def build(job: Job[None]) -> Report:
-    profiles = weighted(count_blocks(job))
-    job.save(profiles)
-    return Report({"features": len(profiles.labels), "weights": len(profiles.weights)})
-
-
-def count_blocks(job: Job[None]) -> dict[str, Block]:
     terms = job.frame(terms_step.STEP, "terms")
+    relations = company.relations_in(terms_step.batches(job.parts(extract.STEP, "links")))
+    summary = pl.DataFrame(schema=dict.fromkeys(("context", "total", "first", "last"), pl.Int64))
+
+    def counts() -> Iterator[pl.DataFrame]:
+        nonlocal summary
+        for own in _counted(job, terms, relations):
+            term = pl.col("term").cast(pl.Int64)
+            seen = own.select("context", total="frequency", first=term, last=term)
+            sums = pl.col("total").sum(), pl.col("first").min(), pl.col("last").max()
+            summary = pl.concat([summary, seen]).group_by("context").agg(sums)
+            yield own
+
+    ranges = summed_in_ranges(counts(), job.folder, "term", "context")
+    kinds = _kinds(summary.sort("context"), terms, relations)
+    spelling, pieces = _spelling(terms)
+    features, first, weights = pl.concat([*(kind.features for kind in kinds), pieces]), 0, 0
+    with job.saving(Profiles, pack_all=True) as profiles:
+        for own, following in pairwise(chain(ranges, [None])):
+            assert own is not None
+            end = len(terms) if following is None else following["term"][0]
+            blocks = [_weighted(kind, own, range(first, end)) for kind in kinds]
+            blocks.append(
+                (spelling[first:end], csr_array(spelling[first:end].shape, dtype=np.int32))
+            )
+            rows, examples = (hstack(own, format="csr") for own in zip(*blocks, strict=True))
+            (rows := unit_rows(rows)).sort_indices()
+            profiles.add(
+                of_term=Ragged(rows.indptr, rows.indices.astype(np.int32)),
+                weights=rows.data,
+                examples=(values_at(examples, rows) - 1).astype(np.int32),
+            )
+            first, weights = end, weights + rows.nnz
+        profiles.add(labels=as_strings(features["label"]), words=features["other"].cast(pl.Int32))
+    return Report({"features": len(features), "weights": weights})
+
+
+def _counted(job: Job[None], terms: pl.DataFrame, relations: pl.Enum) -> Iterator[pl.DataFrame]:
+    """The `frequency` and a `sentence` of each `term` in each `context`, a batch at a time."""
     is_telling = ~terms["term"].is_in(list(FUNCTION_WORDS))
+    # Contexts with one label are one feature, so a verb and a noun spelt alike count as one.
+    spelt_alike = terms.with_row_index().select(pl.col("index").min().over("written")).to_series()
     links = terms_step.batches(job.parts(extract.STEP, "links"))
     parts = list(zip(job.parts(terms_step.STEP, "uses"), links, strict=True))
-    found: dict[str, list[pl.LazyFrame]] = {"grammar": [], "nearby": [], "lists": []}
+    in_grammar = (
+        FIRST_OF_GRAMMAR + 2 * pl.col("relation").to_physical().cast(pl.Int64) + pl.col("side")
+    )
     for uses_file, link_files in track(parts, "profiles", len(parts)):
         uses = company.with_examples(pl.read_parquet(uses_file, glob=False))
         uses = uses.with_columns(telling=is_telling.gather(uses["term"]))
         own = pl.read_parquet(link_files, glob=False)
-        found["grammar"].append(company.in_grammar(uses, own).lazy())
-        found["nearby"].append(company.nearby(uses).lazy())
-        found["lists"].append(company.in_lists(uses, own).lazy())
-    word = pl.col("word")
-    sides = (
-        pl.when(pl.col("side") == 0).then(context_label(0, word)).otherwise(context_label(1, word))
+        grammar = company.in_grammar(uses, own).cast({"relation": relations})
+        found = [company.in_lists(uses, own).with_columns(slot=pl.lit(LISTS, pl.Int64))]
+        for pairs, slot in (
+            (grammar, in_grammar),
+            (company.nearby(uses), pl.lit(NEARBY, pl.Int64)),
+        ):
+            found.append(pairs.with_columns(slot=slot, other=spelt_alike.gather(pairs["other"])))
+        context = pl.col("slot") * len(terms) + pl.col("other")
+        yield pl.concat(
+            own.select("term", "frequency", "sentence", context=context) for own in found
+        )
+
+
+def _kinds(summary: pl.DataFrame, terms: pl.DataFrame, relations: pl.Enum) -> list[Kind]:
+    size, word = max(len(terms), 1), pl.col("word")
+    summary = summary.with_columns(slot=pl.col("context") // size, other=pl.col("context") % size)
+
+    def kind(name: str, rows: pl.DataFrame, label: pl.Expr) -> Kind:
+        is_feature = (rows["first"] != rows["last"]) | (name == "lists")
+        kept = rows.filter(is_feature)
+        kept = kept.hstack(terms.select("pos", word="written")[kept["other"]])
+        shares = context_shares(rows["total"].to_numpy() / company.WINDOW, SMOOTHING)
+        features = kept.select("other", label=label)
+        return Kind(name, rows["context"].to_numpy(), shares, is_feature.to_numpy(), features)
+
+    grammar = summary.filter(pl.col("slot") >= FIRST_OF_GRAMMAR)
+    code, side = divmod(grammar["slot"].to_numpy() - FIRST_OF_GRAMMAR, 2)
+    grammar = grammar.with_columns(relation=relations.categories.gather(code), side=side)
+    sides = pl.when(side=0).then(context_label(0, word)).otherwise(context_label(1, word))
+    every_term = pl.select(other=pl.int_range(len(terms))).with_columns(context="other")
+    listed = every_term.join(summary.drop("other"), on="context", how="left", maintain_order="left")
+    # A label names its feature, so a verb's differs from the noun's that is spelt alike.
+    marker = pl.col("pos").replace_strict({"n": "", "v": "to ", "a": "being ", "r": "done "})
+    return [
+        kind("grammar", grammar, sides),
+        kind("nearby", summary.filter(slot=NEARBY), pl.format("near: {}", word)),
+        kind("lists", listed.fill_null(0), pl.format("listed with: {}{}", marker, word)),
+    ]
+
+
+def _weighted(kind: Kind, counted: pl.DataFrame, terms: range) -> tuple[Matrix, Matrix]:
+    """Some terms' weights for the kind's features, and each one's sentence plus 1."""
+    least, most = kind.contexts[[0, -1]] if len(kind.contexts) else (0, -1)
+    own = counted.filter(pl.col("context").is_between(least, most))
+    lengths = np.bincount(own["term"].to_numpy() - terms.start, minlength=len(terms))
+    columns = np.searchsorted(kind.contexts, own["context"].to_numpy()).astype(np.int32)
+    cells, size = Ragged(offsets_of(lengths), columns), len(kind.contexts)
+    counts = view_of(cells, (own["frequency"].to_numpy() / company.WINDOW).astype(np.float32), size)
+    examples = view_of(
+        cells, (own["sentence"].to_numpy() % company.SENTENCES + 1).astype(np.int32), size
     )
-    return {
-        "grammar": _block(found.pop("grammar"), terms, sides, "relation", "side"),
-        "nearby": _block(found.pop("nearby"), terms, pl.format("near: {}", word)),
-        "lists": _block(found.pop("lists"), terms, None),
-        "spelling": _spelling(terms),
-    }
+    trust = counts.data / (counts.data + HALF_TRUSTED_COUNT) * kind.is_feature[columns]
+    weights = with_data(counts, positive_pmi(counts, kind.shares) ** PMI_POWER * trust)
+    weights = strongest(weights, KEPT[kind.name])
+    weights = _listed(weights, terms.start) if kind.name == "lists" else unit_rows(weights)
+    features = np.flatnonzero(kind.is_feature)
+    return WEIGHTS[kind.name] * weights[:, features], examples[:, features]
 
 
-def _block(
-    parts: list[pl.LazyFrame], terms: pl.DataFrame, label: pl.Expr | None, *keys: str
-) -> Block:
-    """Contexts with one label are one feature. Without `label`, each term is a column."""
-    entries, named = summed(parts, "term", "other", *keys), terms.select(word="written")
-    if label is None:
-        # A label names its feature, so a verb's differs from the noun's that is spelt alike.
-        kind = terms["pos"].replace_strict({"n": "", "v": "to ", "a": "being ", "r": "done "})
-        label = pl.format("listed with: {}{}", pl.lit(kind), "word")
-        columns = named.with_columns(label=label).with_row_index("other")
-        entries = entries.with_columns(column="other")
-    else:
-        contexts = entries.select("other", *keys).unique().sort(pl.all())
-        contexts = contexts.hstack(named[contexts["other"]]).with_columns(label=label)
-        columns = contexts.group_by("label").agg(pl.col("other").min()).sort("label")
-        numbered = contexts.join(columns.select("label").with_row_index("column"), on="label")
-        entries = entries.join(numbered.select("other", *keys, "column"), on=["other", *keys])
-        entries = summed([entries.lazy()], "term", "column")
-    cells, shape = (
-        (entries["term"].to_numpy(), entries["column"].to_numpy()),
-        (len(terms), len(columns)),
-    )
-    counts = matrix_of(*cells, entries["frequency"].to_numpy() / company.WINDOW, shape)
-    sentences = (entries["sentence"].to_numpy() % company.SENTENCES + 1).astype(np.int32)
-    examples = csr_array((sentences, cells), shape=shape)
-    return Block(counts, examples, columns.select("label", pl.col("other").cast(pl.Int32)))
+def _listed(weights: Matrix, first: int) -> Matrix:
+    best = np.zeros(weights.shape[0], np.float32)
+    np.maximum.at(best, row_of_entries(weights), weights.data)
+    rows, total = np.arange(len(best)), weights.sum(axis=1)
+    itself = matrix_of(rows, first + rows, LISTED_WITH_ITSELF * best, weights.shape)
+    return scale_rows(unit_rows(weights + itself), total / (total + HALF_TRUSTED_COUNT))
 
 
-def _spelling(terms: pl.DataFrame) -> Block:
-    pieces = [sorted(set(_pieces(written.lower()))) for written in terms["written"]]
-    column_of = {piece: n for n, piece in enumerate(sorted({p for own in pieces for p in own}))}
-    rows = Ragged.from_rows([[column_of[piece] for piece in own] for own in pieces])
-    counts = from_ragged(rows, 1.0, len(column_of))
+def _spelling(terms: pl.DataFrame) -> tuple[Matrix, pl.DataFrame]:
+    pieces = [set(_pieces(written.lower())) for written in terms["written"]]
+    holders = Counter(chain.from_iterable(pieces))
+    column_of = {p: n for n, p in enumerate(sorted(p for p, count in holders.items() if count > 1))}
+    rows = Ragged.from_rows([[column_of[p] for p in own if p in column_of] for own in pieces])
+    rarity = np.log(len(terms) / np.array([holders[piece] for piece in column_of]))
+    weights = strongest(from_ragged(rows, rarity[rows.values], len(column_of)), KEPT["spelling"])
     labels = pl.Series("label", list(column_of), pl.String).to_frame()
-    columns = labels.with_columns(other=pl.lit(NO_TERM, pl.Int32))
-    return Block(counts, csr_array(counts.shape, dtype=np.int32), columns)
+    features = labels.select(pl.lit(NO_TERM, pl.Int64).alias("other"), "label")
+    return WEIGHTS["spelling"] * unit_rows(weights), features
 
 
 def _pieces(written: str) -> Iterator[str]:
@@ -128,54 +200,6 @@ def _pieces(written: str) -> Iterator[str]:
     for length in AFFIX_LENGTHS:
         if len(written) >= length and " " not in written:
             yield from (f"starts with: {written[:length]}", f"ends in: {written[-length:]}")
-
-
-def weighted(blocks: dict[str, Block]) -> Profiles:
-    weigh = {"lists": _listed, "spelling": _rare}
-    rows = [
-        WEIGHTS[kind] * weigh.get(kind, _associated)(block.counts, KEPT[kind])
-        for kind, block in blocks.items()
-    ]
-    weights = unit_rows(hstack(rows, format="csr"))
-    weights.sort_indices()
-    examples = values_at(hstack([b.examples for b in blocks.values()], format="csr"), weights) - 1
-    used, features = np.unique(weights.indices, return_inverse=True)
-    columns = pl.concat(block.columns for block in blocks.values())[used]
-    return Profiles(
-        Ragged(weights.indptr.astype(np.int64), features.astype(np.int32)),
-        weights.data,
-        examples.astype(np.int32),
-        Strings.of(columns["label"]),
-        columns["other"].to_numpy(),
-    )
-
-
-def _association(counts: Matrix) -> Matrix:
-    trust = with_data(counts, counts.data / (counts.data + HALF_TRUSTED_COUNT))
-    return positive_pmi(counts, smoothing=SMOOTHING).power(PMI_POWER) * trust
-
-
-def _associated(counts: Matrix, keep: int) -> Matrix:
-    return unit_rows(strongest(_shared(_association(counts), counts), keep))
-
-
-def _listed(counts: Matrix, keep: int) -> Matrix:
-    weights = strongest(_association(counts), keep)
-    best = np.zeros(weights.shape[0], np.float32)
-    np.maximum.at(best, row_of_entries(weights), weights.data)
-    total = weights.sum(axis=1)
-    weights = unit_rows((weights + diags_array(LISTED_WITH_ITSELF * best)).tocsr())
-    return scale_rows(weights, total / (total + HALF_TRUSTED_COUNT))
-
-
-def _rare(counts: Matrix, keep: int) -> Matrix:
-    rarity = np.log(counts.shape[0] / counts.sum(axis=0).clip(min=1))
-    return unit_rows(strongest(_shared(scale_columns(counts, rarity), counts), keep))
-
-
-def _shared(weights: Matrix, counts: Matrix) -> Matrix:
-    """A feature that only one term has says nothing of which terms are alike."""
-    return scale_columns(weights, np.bincount(counts.indices, minlength=counts.shape[1]) > 1)
 
 
 STEP = Step("profiles", build, (extract.STEP, terms_step.STEP))

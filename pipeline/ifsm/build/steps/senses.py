@@ -10,20 +10,28 @@ from typing import Literal, NamedTuple
 import numpy as np
 import polars as pl
 import pyarrow as pa
+from scipy.sparse import vstack
 
-from ifsm.base.arrays import Floats, ratio, sums_by
-from ifsm.base.sparse import row_of_entries
+from ifsm.base.arrays import Floats, Ints, ratio, sums_by
+from ifsm.base.sparse import Matrix, row_of_entries
+from ifsm.base.tables import as_text
 from ifsm.build.discovery import Discovery, discover
 from ifsm.build.lexical_terms import Profiles, Terms
 from ifsm.build.step import Job, Step
 from ifsm.build.steps import contexts, extract, profiles
 from ifsm.build.steps import lexicon as lexicon_step
 from ifsm.build.steps import terms as terms_step
-from ifsm.build.usage import Contexts, Usage, closeness, lexicon_words
+from ifsm.build.usage import (
+    Contexts,
+    associations,
+    closeness,
+    commonest,
+    lexicon_words,
+    nearest_rows,
+)
 from ifsm.lexicon.keyness import ownness, specialisation
-from ifsm.lexicon.lexicon import POS_CODES, POS_LETTERS, Inventory, Lexicon, Origin
-from ifsm.lexicon.priors import prior_shares, with_translations
-from ifsm.lexicon.translations import count_languages
+from ifsm.lexicon.lexicon import NO_WORD, POS_CODES, POS_LETTERS, Inventory, Lexicon, Origin
+from ifsm.lexicon.translations import usual_shares
 from ifsm.settings import Amount, Section, Size
 from ifsm.store.manifest import Report
 
@@ -51,51 +59,69 @@ class Estimate(NamedTuple):
 
 
 def build(job: Job[Estimate]) -> Report:
-    lexicon, words = job.arrays(lexicon_step.STEP, Lexicon), job.frame(extract.STEP, "words")
+    lexicon, words = job.shared(lexicon_step.STEP, Lexicon), job.frame(extract.STEP, "words")
     counts, settings = job.arrays(contexts.STEP, Contexts), job.settings.settings
-    usage = Usage.of(lexicon_words(lexicon, words), len(lexicon.words), words, counts)
-    uniform = lexicon.senses.normalised(np.ones(len(lexicon.senses.values)))
-    prior = prior_shares(lexicon) if settings.prior == "tagged" else uniform
-    if settings.prior == "tagged" and job.settings.translations:
-        prior = with_translations(lexicon, prior, count_languages(lexicon))
-    shares, voters = _reestimated(lexicon, prior, usage, settings)
+    word_of_row = lexicon_words(lexicon, words)
+    known = word_of_row != NO_WORD
+    frequency = sums_by(
+        word_of_row[known], words["frequency"].to_numpy()[known], len(lexicon.words)
+    )
+    prior = lexicon.senses.normalised(np.ones(len(lexicon.senses.values)))
+    if settings.prior == "tagged":
+        prior = usual_shares(lexicon, bool(job.settings.translations))
+    neighbors = _neighbors(lexicon, frequency, word_of_row, counts, settings)
+    shares, voters = _reestimated(lexicon, prior, frequency, neighbors, settings)
     found = Discovery.of_nothing(Inventory(lexicon, shares))
     if settings.infer:
         terms = Terms(job.frame(terms_step.STEP, "terms"), job.arrays(profiles.STEP, Profiles))
         members = job.frame(terms_step.STEP, "members")
         found = discover(found.inventory, terms, members, settings.min_count, settings.adapt > 0)
 
-    senses = _senses_table(Inventory(lexicon, found.known_shares), prior, usage, voters)
+    senses = _senses_table(Inventory(lexicon, found.known_shares), prior, frequency, voters)
     grown = found.inventory.lexicon
-    job.save(found.inventory)
+    job.share(found.inventory)
     job.write("senses", senses)
     job.write("inferred", found.inferred)
     job.write("parts", found.parts)
-    concepts = {"concept": np.arange(len(grown.dag), dtype=np.int32), "name": list(grown.names)}
-    job.write("concepts", pa.table({**concepts, "definition": list(grown.definitions)}))
+    concepts = {"concept": np.arange(len(grown.dag), dtype=np.int32), "name": as_text(grown.names)}
+    job.write("concepts", pa.table({**concepts, "definition": as_text(grown.definitions)}))
     own = int((grown.origin == Origin.OWN).sum())
     return Report({"senses": len(senses), "inferred words": len(found.inferred), "own senses": own})
 
 
+def _neighbors(
+    lexicon: Lexicon, frequency: Floats, word_of_row: Ints, counts: Contexts, settings: Settings
+) -> Matrix:
+    """The words that are used most like each word whose senses are in doubt."""
+    frequent = (frequency >= settings.min_count) & (settings.adapt > 0)
+    # Only nouns and verbs have a hierarchy to measure closeness in.
+    is_open, found = (lexicon.senses.lengths > 1) & ~lexicon.word_is_defined, []
+    for pos in "nv":
+        wanted = frequent & (lexicon.word_pos == POS_CODES[pos])
+        weights = vstack(list(associations(word_of_row, wanted, counts)), format="csr")
+        found.append(
+            nearest_rows(
+                weights,
+                np.flatnonzero(wanted & is_open),
+                commonest(np.flatnonzero(wanted), frequency),
+            )
+        )
+    return found[0] + found[1]
+
+
 def _reestimated(
-    lexicon: Lexicon, prior: Floats, usage: Usage, settings: Settings
+    lexicon: Lexicon, prior: Floats, frequency: Floats, neighbors: Matrix, settings: Settings
 ) -> tuple[Floats, pl.DataFrame]:
     """The shares, and a row for each of the strongest `voter`s for each `sense`."""
     senses = lexicon.senses
-    frequent = (usage.frequency >= settings.min_count) & (settings.adapt > 0)
-    # Only nouns and verbs have a hierarchy to measure closeness in.
-    nouns, verbs = (np.flatnonzero(frequent & (lexicon.word_pos == POS_CODES[p])) for p in "nv")
-    is_open = (senses.lengths > 1) & ~lexicon.word_is_defined
-    neighbors = usage.neighbors(nouns[is_open[nouns]], nouns)
-    neighbors += usage.neighbors(verbs[is_open[verbs]], verbs)
     word, voter, strength = row_of_entries(neighbors), neighbors.indices, neighbors.data**2
     strength = ratio(strength, sums_by(word, strength, len(senses))[word])
     # A word seen often has better neighbours, so they weigh more against the prior.
-    trust = (settings.adapt * usage.frequency).clip(max=MOST_TRUST)
+    trust = (settings.adapt * frequency).clip(max=MOST_TRUST)
     if settings.prior == "tagged":
         # Tag counts know general English better than the votes do.
-        least = max(specialisation(lexicon, usage.frequency), TRUST_IN_GENERAL_TEXT)
-        trust *= ownness(lexicon, usage.frequency).clip(min=least)
+        least = max(specialisation(lexicon, frequency), TRUST_IN_GENERAL_TEXT)
+        trust *= ownness(lexicon, frequency).clip(min=least)
 
     vote, sense = senses.entries(word)
     shares = prior
@@ -119,18 +145,18 @@ def _reestimated(
 
 
 def _senses_table(
-    inventory: Inventory, prior: Floats, usage: Usage, voters: pl.DataFrame
+    inventory: Inventory, prior: Floats, frequency: Floats, voters: pl.DataFrame
 ) -> pl.DataFrame:
     lexicon = inventory.lexicon
     word = lexicon.senses.rows
-    seen = np.flatnonzero((usage.frequency[word] > 0) & (prior > 0))
-    lemmas = pl.Series([key[:-2] for key in lexicon.words])
+    seen = np.flatnonzero((frequency[word] > 0) & (prior > 0))
+    lemmas = pl.Series(as_text(lexicon.words)).str.head(-2)
     columns = {
         "sense": seen,
         "word": lemmas[word[seen]],
         "pos": np.array(POS_LETTERS)[lexicon.word_pos[word[seen]]],
         "concept": lexicon.senses.values[seen],
-        "frequency": usage.frequency[word[seen]].astype(np.int64),
+        "frequency": frequency[word[seen]].astype(np.int64),
         "prior": prior[seen],
         "share": inventory.shares[seen],
     }

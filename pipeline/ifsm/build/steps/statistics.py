@@ -5,19 +5,21 @@ import polars as pl
 
 from ifsm.base.arrays import Floats, Strings, ratio, sums_by
 from ifsm.base.sparse import unit_rows
+from ifsm.base.tables import as_strings
+from ifsm.base.weighted_rows import FINE_LEVELS, LARGEST, encoded, joined
 from ifsm.build.antonyms import find_opposites
 from ifsm.build.credit import concept_frequencies
-from ifsm.build.inheritance import OwnFeatures, labelled, pack_space
 from ifsm.build.lexical_terms import word_frequencies, words_of
+from ifsm.build.spaces import space_of
 from ifsm.build.step import Job, Step
 from ifsm.build.steps import contexts as contexts_step
 from ifsm.build.steps import extract, senses
 from ifsm.build.steps import sentences as sentences_step
 from ifsm.build.steps import terms as terms_step
-from ifsm.build.usage import Contexts, Usage, lexicon_words
+from ifsm.build.usage import Contexts, associations, lexicon_words
 from ifsm.hierarchy.dag import ROOT
 from ifsm.lexicon.lexicon import NO_WORD, Inventory, Lexicon
-from ifsm.store.arrays import Statistics
+from ifsm.store.arrays import Space, Statistics
 from ifsm.store.manifest import Report
 
 # The frequency that every concept gets beside the corpus's, so that an unseen one is finite.
@@ -31,32 +33,36 @@ HALF_TRUSTED_WORDS = 50_000
 
 def build(job: Job[bool]) -> Report:
     """The setting says whether the corpus is the user's own."""
-    inventory, terms = job.arrays(senses.STEP, Inventory), job.frame(terms_step.STEP, "terms")
+    inventory, terms = job.shared(senses.STEP, Inventory), job.frame(terms_step.STEP, "terms")
     lexicon, contexts = inventory.lexicon, job.arrays(contexts_step.STEP, Contexts)
     words = job.frame(extract.STEP, "words")
-    sentences = pl.read_parquet(job.parts(sentences_step.STEP, "sentences"), glob=False)
-    concepts, size = len(lexicon.dag), len(lexicon.words)
-    # The row after the words' is empty, and stands for every concept.
-    usage = Usage.of(lexicon_words(lexicon, words), size + 1, words, contexts)
-    own = OwnFeatures(unit_rows(usage.weights), labelled(contexts.labels))
-    row_of = np.append(np.full(concepts, size), np.arange(size))
     frequency, total = word_frequencies(terms, lexicon), int(words["frequency"].sum())
     written, expansions = _spellings(terms, lexicon)
     least_count = np.clip(total // WORDS_FOR_EACH_USE, 1, MOST_LEAST_COUNT)
-    statistics = Statistics(
-        information=class_information(inventory, words),
-        word_frequency=frequency,
-        distributional=pack_space(own.weights, row_of, own),
-        opposites=find_opposites(inventory),
-        sentences=Strings.of(sentences["text"]),
-        sentence_sources=Strings.of(sentences["source"]),
-        written=written,
-        expansions=expansions,
-        least_count=np.array([least_count if job.settings else 0]),
-        corpus_trust=np.array([total / (total + HALF_TRUSTED_WORDS)]),
-    )
-    job.save(statistics)
-    return Report({"words in the corpus": int(np.count_nonzero(statistics.word_frequency))})
+    with job.saving(Statistics) as statistics:
+        statistics.add(
+            information=class_information(inventory, words),
+            word_frequency=frequency,
+            distributional=_own_contexts(lexicon, words, contexts),
+            opposites=find_opposites(inventory),
+            written=written,
+            expansions=expansions,
+            least_count=np.array([least_count if job.settings else 0]),
+            corpus_trust=np.array([total / (total + HALF_TRUSTED_WORDS)]),
+        )
+        for paths in terms_step.batches(job.parts(sentences_step.STEP, "sentences")):
+            texts, sources = map(as_strings, pl.read_parquet(paths, glob=False))
+            statistics.add(sentences=texts, sentence_sources=sources)
+    return Report({"words in the corpus": int(np.count_nonzero(frequency))})
+
+
+def _own_contexts(lexicon: Lexicon, words: pl.DataFrame, contexts: Contexts) -> Space:
+    # The row after the words' is empty, and stands for every concept.
+    size = len(lexicon.words)
+    blocks = associations(lexicon_words(lexicon, words), np.arange(size + 1) < size, contexts)
+    rows = joined([encoded(unit_rows(block), 1 / LARGEST, FINE_LEVELS) for block in blocks])
+    row_of = np.append(np.full(len(lexicon.dag), size), np.arange(size))
+    return space_of(rows, row_of, 1 / LARGEST, contexts.labels, contexts.labels)
 
 
 def _spellings(terms: pl.DataFrame, lexicon: Lexicon) -> tuple[Strings, Strings]:

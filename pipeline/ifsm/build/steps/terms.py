@@ -1,10 +1,11 @@
 """The corpus's terms: its words, phrases and acronyms, and every use of each."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
 import polars as pl
 
-from ifsm.base.tables import summed
+from ifsm.base.tables import partial_sums, summed, summed_in_ranges
 from ifsm.build.spelling import better_form
 from ifsm.build.step import Job, Step
 from ifsm.build.steps import extract
@@ -22,23 +23,23 @@ def build(job: Job[int]) -> Report:
     better = job.frame(extract.STEP, "respellings")
     words = [_words(paths, better) for paths in batches(job.parts(extract.STEP, "mentions"))]
     phrases = [_phrases(paths, better) for paths in batches(job.parts(extract.STEP, "phrases"))]
-    word_counts, phrase_counts = summed(words, *COUNTED), summed(phrases, *COUNTED)
+    word_counts = pl.concat(_totals(job, words))
     acronyms = summed(job.parts(extract.STEP, "acronyms"), "acronym", "expansion")
     # Most phrases occur once, and would only fill memory.
     least = least_phrase_count(int(word_counts["frequency"].sum()), job.settings)
     recurs = pl.col("frequency").sum().over("form") >= min(least, job.settings)
     found = find_terms(
         tallied(word_counts),
-        tallied(phrase_counts.filter(recurs)),
+        tallied(pl.concat(counts.filter(recurs) for counts in _totals(job, phrases))),
         acronyms,
-        job.arrays(lexicon_step.STEP, Lexicon),
+        job.shared(lexicon_step.STEP, Lexicon),
         job.settings,
     )
     rows, stated = _rows(found), []
     for number, paths in enumerate(batches(job.parts(extract.STEP, "kinds"))):
         uses = pl.concat([words[number], phrases[number]]).join(rows, on=["form", "pos"])
         uses = uses.select("term", "sentence", "token", "start", "end", "frequency")
-        longest = pl.col("start").rank("ordinal").over("sentence", "token") == 1
+        longest = pl.struct("sentence", "token").is_first_distinct()
         table = (
             uses.sort("sentence", "token", "start", "end").with_columns(longest=longest).collect()
         )
@@ -53,6 +54,11 @@ def build(job: Job[int]) -> Report:
 
 def batches(paths: list[Path]) -> list[list[Path]]:
     return [paths[start : start + PARTS_AT_ONCE] for start in range(0, len(paths), PARTS_AT_ONCE)]
+
+
+def _totals(job: Job[int], uses: list[pl.LazyFrame]) -> Iterator[pl.DataFrame]:
+    sums = (own for batch in uses for own in partial_sums([batch], *COUNTED))
+    return summed_in_ranges(sums, job.folder, *COUNTED)
 
 
 def _words(paths: list[Path], better: pl.DataFrame) -> pl.LazyFrame:

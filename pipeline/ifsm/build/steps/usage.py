@@ -2,10 +2,18 @@
 
 import numpy as np
 
-from ifsm.base.arrays import Floats, Ints, ratio, sums_by
-from ifsm.base.sparse import matrix_of, strongest, unit_rows
-from ifsm.build.inheritance import OwnFeatures, labelled, pack_space
+from ifsm.base.arrays import Floats, Ints, Ragged, offsets_of, ratio, sums_by
+from ifsm.base.sparse import (
+    Matrix,
+    matrix_of,
+    product_in_blocks,
+    row_of_entries,
+    strongest,
+    unit_rows,
+)
+from ifsm.base.weighted_rows import COARSE_LEVELS, LARGEST, WeightedRows, encoded, joined
 from ifsm.build.lexical_terms import Profiles, Terms, words_of
+from ifsm.build.spaces import space_of
 from ifsm.build.step import Job, Step
 from ifsm.build.steps import profiles, senses
 from ifsm.build.steps import terms as terms_step
@@ -13,7 +21,7 @@ from ifsm.build.synonyms import homes
 from ifsm.lexicon.keyness import ownness
 from ifsm.lexicon.lexicon import NO_WORD, POS_CODES, Inventory, Origin
 from ifsm.settings import Fraction, Section
-from ifsm.store.arrays import OwnUsage, Space
+from ifsm.store.arrays import OwnUsage
 from ifsm.store.manifest import Report
 
 # The ownness of terms that no dictionary describes is at least this.
@@ -37,9 +45,9 @@ class Settings(Section):
 
 def build(job: Job[None]) -> Report:
     terms = Terms(job.frame(terms_step.STEP, "terms"), job.arrays(profiles.STEP, Profiles))
-    usage = own_usage(job.arrays(senses.STEP, Inventory), terms)
+    usage = own_usage(job.shared(senses.STEP, Inventory), terms)
     job.save(usage)
-    return Report({"features": len(usage.space.labels), "weights": len(usage.space.weights)})
+    return Report({"features": len(usage.space.labels), "weights": len(usage.examples.values)})
 
 
 def own_usage(inventory: Inventory, terms: Terms) -> OwnUsage:
@@ -56,22 +64,21 @@ def own_usage(inventory: Inventory, terms: Terms) -> OwnUsage:
     row_of, size = row_of[home], len(used) + 1
 
     frequency = terms.frequency[rows] * 1.0
-    pooled = matrix_of(holder, rows, frequency, (size, len(words))) @ terms.profiles.matrix
-    weights = unit_rows(strongest(pooled, sum(profiles.KEPT.values())))
+    pooling = matrix_of(holder, rows, frequency, (size, len(words)))
+    stored, examples = _pooled(pooling, terms.profiles)
     labels = terms.profiles.labels
-    space = pack_space(weights, row_of, OwnFeatures(weights, labelled(labels), of_words=True))
+    space = space_of(stored, row_of, 1 / LARGEST, labels, labels, of_words=True)
 
     uses = sums_by(holder, frequency, size)
     own = np.zeros(size)
     of_words = _ownness(inventory, sums_by(words[rows], frequency, len(lexicon.words)))
     np.maximum.at(own, holder, of_words[words[rows]])
     # A heading may recur often, and yet have no contexts.
-    varied = np.minimum(uses, space.features.lengths / FEATURES_OF_USE)
+    varied = np.minimum(uses, examples.lengths / FEATURES_OF_USE)
     trust = np.sqrt(varied / (varied + HALF_TRUSTED_USES))
     is_phrase = terms.table["head"].is_not_null().to_numpy()[rows]
     trust[sums_by(holder, is_phrase * frequency, size) > uses / 2] *= TRUST_IN_PHRASE
     evidence = ((uses - 1) / (ENOUGH_USES - 1)).clip(0, 1) * (space.totals > 0)
-    examples = _examples(terms.profiles, rows, holder, space)
     # In a specialised corpus even everyday nouns take their meaning from it. Verbs hardly do.
     specialisation = (ratio(own @ uses, uses.sum()) / FULLY_SPECIALISED).clip(max=1) ** 2
     is_noun = sums_by(holder, lexicon.word_pos[words[rows]] == POS_CODES["n"], size) > 0
@@ -88,15 +95,27 @@ def _ownness(inventory: Inventory, frequency: Floats) -> Floats:
     return np.maximum(ownness(lexicon, frequency), least)
 
 
-def _examples(found: Profiles, rows: Ints, holder: Ints, space: Space) -> Ints:
-    """A sentence for each of the space's weights, from the first term that gave it."""
-    term, entry = found.of_term.entries(rows)
-    column_of = {label: column for column, label in enumerate(space.labels)}
-    columns = np.array([column_of.get(label, len(column_of)) for label in found.labels], int)
-    cells = holder[term] << 32 | columns[found.of_term.values[entry]]
-    cells, first = np.unique(cells, return_index=True)
-    wanted = space.features.rows.astype(np.int64) << 32 | space.features.values
-    return found.examples[entry[first[np.searchsorted(cells, wanted)]]]
+def _pooled(pooling: Matrix, found: Profiles) -> tuple[WeightedRows, Ragged]:
+    """The mean profile of each row's terms, with a sentence for each feature."""
+    blocks, examples, first = [], [], 0
+    for sums in product_in_blocks(pooling, found.matrix):
+        weights = unit_rows(strongest(sums, sum(profiles.KEPT.values())))
+        blocks.append(encoded(weights, 1 / LARGEST, COARSE_LEVELS))
+        kept = blocks[-1].matrix(np.arange(sums.shape[0]), sums.shape[1])
+        terms = pooling[first : (first := first + sums.shape[0])]
+        examples.append((np.diff(kept.indptr), _examples(found, terms, kept)))
+    lengths, sentences = map(np.concatenate, zip(*examples, strict=True))
+    return joined(blocks), Ragged(offsets_of(lengths), sentences)
+
+
+def _examples(found: Profiles, terms: Matrix, kept: Matrix) -> Ints:
+    """For each entry of `kept`, the sentence of the first of its row's terms that has it."""
+    term, entry = found.of_term.entries(terms.indices)
+    cells = row_of_entries(terms)[term].astype(np.int64) << 32 | found.of_term.values[entry]
+    order = np.argsort(cells, kind="stable")
+    wanted = row_of_entries(kept).astype(np.int64) << 32 | kept.indices
+    sentences: Ints = found.examples[entry[order[np.searchsorted(cells[order], wanted)]]]
+    return sentences
 
 
 STEP = Step("usage", build, (terms_step.STEP, profiles.STEP, senses.STEP))

@@ -1,0 +1,135 @@
+"""A source's space, from its concepts' own features: whole, or grown from the dictionary's."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.sparse import vstack
+
+from ifsm.base.arrays import Floats, Ints, Ragged, Strings
+from ifsm.base.sparse import view_of
+from ifsm.base.weighted_rows import WeightedRows
+from ifsm.build.inheritance import Inheritance, OwnFeatures, Rows, SharedSettings, SourceSettings
+from ifsm.build.mixtures import Mixtures
+from ifsm.build.steps.mixtures import Grown
+from ifsm.build.synonyms import homes
+from ifsm.lexicon.lexicon import Lexicon
+from ifsm.store.arrays import Evidence, Space
+
+# A word whose senses' weights have moved by less than this keeps the dictionary's row.
+LEAST_CHANGE = 1e-5
+
+
+@dataclass(frozen=True, eq=False)
+class Base:
+    """A source's space before any corpus is read, and what a corpus's new concepts inherit from."""
+
+    space: Space
+    own: Ragged
+    own_weights: Floats
+    mixtures: Mixtures
+
+    @property
+    def concepts(self) -> int:
+        return len(self.mixtures.is_name)
+
+
+@dataclass(frozen=True)
+class SpaceMaker:
+    source: SourceSettings
+    shared: SharedSettings
+
+    @property
+    def _inheritance(self) -> Inheritance:
+        return Inheritance(self.source, self.shared.normalize)
+
+    def whole(self, own: OwnFeatures, lexicon: Lexicon, mixtures: Mixtures) -> Space:
+        """A row of features for each concept and, if words are mixtures, for each word."""
+        inheritance, columns = self._inheritance, np.arange(own.weights.shape[1])
+        if own.of_words:
+            stored, unit = replace(inheritance, normalize=True).store([own.weights], None)
+            rows = Rows(stored, homes(lexicon), unit, len(columns))
+        else:
+            donors = inheritance.donors(lexicon, mixtures.is_name)
+            rows = inheritance.of_concepts(donors, own.weights, own.finish)
+            if self.shared.words == "mixture":
+                rows.row_of = inheritance.mix(rows, mixtures.matrix)
+        labels = _strings(own.label(columns))
+        keys = _strings(own.key(columns)) if own.key else labels
+        space = space_of(*_without_unused(rows), rows.unit, labels, keys, own.of_words)
+        return replace(space, evidence=own.evidence()) if own.evidence else space
+
+    def base(self, own: OwnFeatures, lexicon: Lexicon, mixtures: Mixtures) -> Base:
+        space = self.whole(own, lexicon, mixtures)
+        weights = own.weights[: 0 if own.of_words else None]
+        return Base(space, Ragged(weights.indptr, weights.indices), weights.data, mixtures)
+
+    def grown(self, base: Base, added: OwnFeatures | None, lexicon: Lexicon, now: Grown) -> Space:
+        """`added` has the rows of the corpus's concepts, and labels for any further columns."""
+        space, known, inheritance = base.space, base.concepts, self._inheritance
+        if added is None:
+            row_of = np.full(len(now.homes), space.row_of[0])  # The root's row is empty.
+            row_of[now.moved] = space.row_of
+            return replace(space, row_of=row_of[now.homes])
+        columns = added.weights.shape[1]
+        rows = Rows(space, space.row_of[:known], float(space.unit[0]), columns)
+        donors = inheritance.donors(lexicon, now.mixtures.is_name, known)
+        needed = np.union1d(donors.indices, np.arange(known, len(lexicon.dag)))
+        own = view_of(base.own, base.own_weights, columns)
+        own = vstack([own[needed[needed < known]], added.weights], format="csr")
+        new = inheritance.of_concepts(donors[:, needed], own, unit=rows.unit)
+        rows.row_of = np.append(rows.row_of, rows.append(new.stored) + new.row_of)
+        if self.shared.words == "mixture":
+            changed, row_of = _changed_terms(base.mixtures, now), np.zeros(len(now.homes), int)
+            row_of[now.moved] = space.row_of
+            row_of[changed] = inheritance.mix(rows, now.mixtures.matrix[changed])
+            rows.row_of = row_of
+        further = np.arange(len(space.labels), columns)
+        labels = space.labels + _strings(added.label(further))
+        keys = space.keys + _strings((added.key or added.label)(further))
+        return space_of(*_without_unused(rows), rows.unit, labels, keys)
+
+
+def space_of(
+    rows: WeightedRows,
+    row_of: Ints,
+    unit: float,
+    labels: Strings,
+    keys: Strings,
+    of_words: bool = False,
+) -> Space:
+    none = np.zeros(0, np.int32)
+    unseen = Ragged(np.zeros(len(labels) + 1, np.int32), none)
+    return Space(
+        rows.steps,
+        rows.codes,
+        rows.levels,
+        rows.totals.astype(np.int32 if rows.totals.max(initial=0) < 2**29 else np.int64),
+        row_of.astype(np.int32),
+        np.array([unit]),
+        labels,
+        keys,
+        Evidence(unseen, np.zeros(0, np.float32), none),
+        np.array([of_words]),
+    )
+
+
+def _changed_terms(before: Mixtures, now: Grown) -> Ints:
+    """The new terms, and the words whose senses have other weights now."""
+    present = now.mixtures.matrix[now.moved]
+    earlier = view_of(before.of_term, before.weights, present.shape[1])
+    is_changed = np.ones(len(now.homes), bool)
+    is_changed[now.moved] = abs(present - earlier).sum(axis=1) > LEAST_CHANGE
+    return np.flatnonzero(is_changed)
+
+
+def _without_unused(rows: Rows) -> tuple[WeightedRows, Ints]:
+    """Rows without features become one."""
+    totals, row_of = rows.stored.totals, rows.row_of
+    row_of = np.where(totals[row_of] == 0, totals.argmin(), row_of)
+    is_used = np.bincount(row_of, minlength=len(totals)) > 0
+    return rows.stored.only(is_used), (np.cumsum(is_used) - 1)[row_of]
+
+
+def _strings(texts: Sequence[str] | Strings) -> Strings:
+    return texts if isinstance(texts, Strings) else Strings.of(texts)
