@@ -102,7 +102,7 @@ def scale(
     few, many = (Run.of(*own) for own in ((small, folder / "small"), (large, folder / "large")))
     sizes = f"{many.millions:.1f}M against {few.millions:.1f}M tokens"
     after = [run.seconds_after(PARSING) for run in (many, few)]
-    with_rules = many.seconds_after(PARSING[:-1])
+    with_rules = many.seconds_after(PARSING[:2])
     results = [
         Result(
             f"Time, {sizes}",

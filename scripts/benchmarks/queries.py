@@ -13,6 +13,7 @@ from threadpoolctl import threadpool_limits
 import ifsm
 from ifsm.corpus.extraction import sentences_of
 from ifsm.lexicon.function_words import FUNCTION_WORDS
+from ifsm.model.forms import UNKNOWN
 from scripts.benchmarks.timing import IFSM, Result, medians_in_turn, quietly, seconds
 from scripts.support.nltk_peer import best_sense_score, data_folders, open_wordnet
 
@@ -145,7 +146,8 @@ def thesaurus(model: ifsm.Model) -> Result:
     """In a model that has just been opened, so the time includes its index."""
     nouns = [t for t in model.table("terms").to_pylist() if t["pos"] == "n"]
     commonest = (t["term"] for t in sorted(nouns, key=lambda term: -term["frequency"]))
-    terms = list(islice(filter(model.__contains__, commonest), THESAURUS_TERMS))
+    known = (term for term in commonest if model.parts.vocabulary.find(term, "n") != UNKNOWN)
+    terms = list(islice(known, THESAURUS_TERMS))
     batch = seconds(lambda: model.neighbors(terms, "n"))
     few = terms[:: len(terms) // NEIGHBOR_QUERIES]
     singly = (

@@ -7,7 +7,7 @@ import pytest
 
 import ifsm
 from ifsm.base import partitions, sparse, tables
-from ifsm.build import plan, spaces
+from ifsm.build import plan, source, spaces
 from ifsm.build.steps import terms
 from support.tiny import World
 
@@ -69,3 +69,12 @@ def test_a_second_process_fills_the_cache_to_the_same_effect(tmp_path, tiny_worl
     beside = World(tmp_path).run("default", tmp_path / "beside", jobs=2)
     alone = tiny_world.run("default", tmp_path / "alone")
     assert np.array_equal(scores(beside), scores(alone), equal_nan=True)
+
+
+def test_a_cache_that_cannot_grow_stops_no_run(build, monkeypatch):
+    def refuse(*_):
+        raise ifsm.DataError("The cache cannot be filled.")
+
+    expected = scores(build("cached"))
+    monkeypatch.setattr(source, "cached", refuse)
+    assert np.array_equal(scores(build("read-only")), expected, equal_nan=True)

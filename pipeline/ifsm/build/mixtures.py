@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 from scipy.sparse import diags_array, vstack
 
-from ifsm.base.arrays import Flags, Floats, Ragged, sums_by
+from ifsm.base.arrays import Flags, Floats, Ints, Ragged, sums_by
 from ifsm.base.sparse import Matrix, from_ragged, matrix_of, view_of
 from ifsm.lexicon.lexicon import Inventory, Lexicon, Origin
 
@@ -47,6 +47,16 @@ class Mixtures:
     @cached_property
     def matrix(self) -> Matrix:
         return view_of(self.of_term, self.weights, len(self.is_name))
+
+
+@dataclass(frozen=True, eq=False)
+class Grown:
+    """The terms once a corpus has added its own."""
+
+    mixtures: Mixtures
+    homes: Ints
+    moved: Ints
+    """The number now of each term that the lexicon had before the corpus was read."""
 
 
 def _sense_weights(inventory: Inventory, is_name: Flags) -> Floats:

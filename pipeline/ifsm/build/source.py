@@ -1,6 +1,7 @@
 """How a source of features is declared, and the step that it becomes."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
 from pathlib import Path
@@ -11,10 +12,11 @@ import numpy as np
 from ifsm.base import code, digests
 from ifsm.base.array_files import load_arrays, save_arrays
 from ifsm.base.arrays import Floats, Ints
+from ifsm.base.errors import DataError
 from ifsm.base.notices import notify
 from ifsm.base.sparse import Matrix
 from ifsm.build.inheritance import OwnFeatures, SharedSettings, SourceSettings
-from ifsm.build.mixtures import Mixtures
+from ifsm.build.mixtures import Grown, Mixtures
 from ifsm.build.spaces import Base, SpaceMaker
 from ifsm.build.step import Job, Step
 from ifsm.build.steps import lexicon as lexicon_step
@@ -53,12 +55,10 @@ class Source:
         """A step of its own, so that a change to one source leaves the others alone."""
 
         def build(job: Job[SourceSettings]) -> Report:
-            inventory, maker = job.shared(senses.STEP, Inventory), SpaceMaker(job.settings, shared)
-            own, grown = (
-                self.own_features(job, inventory),
-                job.shared(mixtures.STEP, mixtures.Grown),
-            )
-            return _saved(job, maker.whole(own, inventory.lexicon, grown.mixtures))
+            inventory = job.shared(senses.STEP, Inventory)
+            mixed = job.shared(mixtures.STEP, Grown).mixtures
+            maker, own = SpaceMaker(job.settings, shared), self.own_features(job, inventory)
+            return _saved(job, maker.whole(own, inventory.lexicon, mixed))
 
         identity, needs = partial(_identity, self, shared), (*NEEDS, *self.needs)
         return Step(f"features.{self.name}", build, needs, identity, (self.own_features,))
@@ -81,30 +81,28 @@ class DictionarySource:
 
     def step(self, shared: SharedSettings, start: Start) -> Step[SourceSettings]:
         def build(job: Job[SourceSettings]) -> Report:
-            maker, lexicon = (
-                SpaceMaker(job.settings, shared),
-                job.shared(senses.STEP, Inventory).lexicon,
-            )
-            if start.edition:
-                folder = cached(*self._entry(maker, start))
-                base, beside = (
-                    load_arrays(Base, folder),
-                    self.beside and load_arrays(self.beside[0], folder),
-                )
-            else:
-                base, beside = self._made(maker, start, job.shared(lexicon_step.STEP, Lexicon))
+            maker = SpaceMaker(job.settings, shared)
+            lexicon = job.shared(senses.STEP, Inventory).lexicon
+            base, beside = self._base(maker, start, job.shared(lexicon_step.STEP, Lexicon))
             if beside:
                 job.save(beside)
             added = self.of_added(lexicon, base) if self.of_added else None
-            return _saved(
-                job, maker.grown(base, added, lexicon, job.shared(mixtures.STEP, mixtures.Grown))
-            )
+            now = job.shared(mixtures.STEP, Grown)
+            return _saved(job, maker.grown(base, added, lexicon, now))
 
         def entry(settings: SourceSettings) -> Entry | None:
             return self._entry(SpaceMaker(settings, shared), start) if start.edition else None
 
         identity, calls = partial(_identity, self, shared), (self.own_features,)
         return Step(f"features.{self.name}", build, NEEDS, identity, calls, cached=entry)
+
+    def _base(self, maker: SpaceMaker, start: Start, lexicon: Lexicon) -> tuple[Base, Any]:
+        if start.edition:
+            with suppress(DataError):  # The cache may be read-only, and filled for another config.
+                folder = cached(*self._entry(maker, start))
+                beside = self.beside and load_arrays(self.beside[0], folder)
+                return load_arrays(Base, folder), beside
+        return self._made(maker, start, lexicon)
 
     def _entry(self, maker: SpaceMaker, start: Start) -> Entry:
         edition, module = str(start.edition), self.own_features.__module__

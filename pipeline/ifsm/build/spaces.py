@@ -10,8 +10,7 @@ from ifsm.base.arrays import Floats, Ints, Ragged, Strings
 from ifsm.base.sparse import view_of
 from ifsm.base.weighted_rows import WeightedRows
 from ifsm.build.inheritance import Inheritance, OwnFeatures, Rows, SharedSettings, SourceSettings
-from ifsm.build.mixtures import Mixtures
-from ifsm.build.steps.mixtures import Grown
+from ifsm.build.mixtures import Grown, Mixtures
 from ifsm.build.synonyms import homes
 from ifsm.lexicon.lexicon import Lexicon
 from ifsm.store.arrays import Evidence, Space

@@ -87,9 +87,8 @@ class Neighborhood:
             _Ranking(self, queries[:1], (), topn).search.pool.expect(len(queries))
         with ThreadPoolExecutor(BOUNDING_THREADS) as threads:
             for start in range(0, len(queries), QUERIES_AT_ONCE):
-                batch = (
-                    _Ranking(self, [q], (), topn) for q in queries[start : start + QUERIES_AT_ONCE]
-                )
+                some = queries[start : start + QUERIES_AT_ONCE]
+                batch = (_Ranking(self, [query], (), topn) for query in some)
                 yield from (ranking.best() for ranking in threads.map(_Ranking.bounded, batch))
 
     def may_stand_for(self, term: int, other: int) -> bool:
@@ -137,16 +136,9 @@ class _Ranking:
 
     def bounded(self) -> Self:
         """Work out what each candidate's score cannot exceed, if that can spare work."""
-        [query, *others], is_large = (
-            self._positive,
-            len(self.search.members) > 2 * self._shortlisted,
-        )
-        if (
-            self._is_ifsm
-            and self._parts.scorer.mixes_senses
-            and is_large
-            and not (others or self._negative)
-        ):
+        query, *others = (*self._positive, *self._negative)
+        has_rows = self._is_ifsm and self._parts.scorer.mixes_senses
+        if has_rows and not others and len(self.search.members) > 2 * self._shortlisted:
             terms = [*(meaning.term for meaning in query.meanings), *query.modifiers]
             bounds = reduce(np.maximum, (self._comparison(term).at_most() for term in terms))
             self._bounds = self.search.for_members(bounds)
@@ -219,10 +211,8 @@ class _Ranking:
         return meaning.salience * total
 
     def _term_against(self, term: int, others: Ints) -> Floats:
-        measure, broader = (
-            self._parts.measure(self._around.measure),
-            self._parts.vocabulary.forms.broader_spelling,
-        )
+        measure = self._parts.measure(self._around.measure)
+        broader = self._parts.vocabulary.forms.broader_spelling
         if self._is_ifsm:
             scores = self._comparison(term).scores(others)
         else:

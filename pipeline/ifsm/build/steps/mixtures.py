@@ -1,26 +1,15 @@
 """What all sources of features need to know of the model's terms, worked out once."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
-from ifsm.base.arrays import Ints
 from ifsm.base.tables import positions
-from ifsm.build.mixtures import Mixtures
+from ifsm.build.mixtures import Grown, Mixtures
 from ifsm.build.step import Job, Step
 from ifsm.build.steps import lexicon as lexicon_step
 from ifsm.build.steps import senses
 from ifsm.build.synonyms import homes
 from ifsm.lexicon.lexicon import Inventory, Lexicon
 from ifsm.store.manifest import Report
-
-
-@dataclass(frozen=True, eq=False)
-class Grown:
-    mixtures: Mixtures
-    homes: Ints
-    moved: Ints
-    """The number now of each term that the lexicon had before the corpus was read."""
 
 
 def build(job: Job[None]) -> Report:
