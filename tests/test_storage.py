@@ -2,7 +2,6 @@
 
 import shutil
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 import polars as pl
@@ -17,7 +16,6 @@ from ifsm.base.sparse import matrix_of
 from ifsm.base.weighted_rows import COARSE_LEVELS, FINE_LEVELS, LARGEST, encoded, joined
 from ifsm.measures.features import shared_weight
 
-ROOT = Path(__file__).parents[1]
 COLUMNS = 5 * LARGEST
 # Steps that just fit into 16 bits, and those that just do not.
 FEATURES = st.integers(0, COLUMNS - 1) | st.sampled_from(
@@ -99,10 +97,3 @@ def test_a_remembered_digest_follows_its_file(tmp_path, monkeypatch):
     for content in (b"one", b"three"):
         (tmp_path / "file").write_bytes(content)
         assert digests.of_path(tmp_path / "file") == digests.of_bytes(content)
-
-
-def test_the_libraries_that_are_fetched_first_have_the_pinned_versions():
-    def pins(name):
-        return {line.split()[0] for line in (ROOT / name).read_text().splitlines()}
-
-    assert set() < pins("scripts/support/libraries.txt") < pins("constraints.txt")

@@ -9,12 +9,12 @@ import os
 import subprocess
 import sys
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 ROOT = Path(__file__).resolve().parents[2]
 VENV = ROOT / ".venv"
 CONSTRAINTS = ROOT / "constraints.txt"
-LIBRARIES = Path(__file__).with_name("libraries.txt")
-INSTALLERS = 4
+UV = "uv==0.14.0"
 OLDEST_PYTHON = (3, 11)
 
 
@@ -28,26 +28,37 @@ def markers(extras: str) -> list[Path]:
 def install(extras: str) -> None:
     print(f"Installing ifsm and its libraries into {VENV}. This happens once.", file=sys.stderr)
     python = str(VENV / "bin" / "python")
-    # Compiling every module of every library would take longer than the download.
-    options = ["--quiet", "--no-compile", "--disable-pip-version-check", "-c", str(CONSTRAINTS)]
-    pip = [python, "-m", "pip", "install", *options]
     require([sys.executable, "-m", "venv", str(VENV)], "On Debian or Ubuntu, install python3-venv.")
-    # One pip fetches one library at a time. What these miss, the last installs or explains.
-    pins = LIBRARIES.read_text(encoding="utf-8").splitlines()
-    silent = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
-    shares = [[*pip, "--no-deps", *pins[first::INSTALLERS]] for first in range(INSTALLERS)]
-    for process in [subprocess.Popen(share, **silent) for share in shares]:
-        process.wait()
-    project = f"{ROOT}[{extras}]" if extras else str(ROOT)
-    require(
-        [*pip, "-e", project], "Check the connection, and that docs/data.md lists this platform."
-    )
+    # Compiling every module of every library would take longer than the download.
+    pip = [python, "-m", "pip", "install", "--quiet", "--no-compile", "--disable-pip-version-check"]
+    project = ["-c", str(CONSTRAINTS), "-e", f"{ROOT}[{extras}]" if extras else str(ROOT)]
+    fix = "Check the connection, and that docs/data.md lists this platform."
+    if has_own_route(python) or not (succeeds([*pip, UV]) and installs_with_uv(python, project)):
+        require([*pip, *project], fix)
     for marker in markers(extras):
         marker.touch()
 
 
+def has_own_route(python: str) -> bool:
+    """Whether pip is set to use a mirror or a proxy. uv would not read that, and so bypass it."""
+    listing = [python, "-m", "pip", "config", "list"]
+    settings = subprocess.run(listing, capture_output=True, text=True).stdout
+    return any(f".{key}=" in settings for key in ("index-url", "no-index", "proxy"))
+
+
+def installs_with_uv(python: str, project: list[str]) -> bool:
+    """It takes a fifth of pip's time. A cache on the same disk lets it link instead of copy."""
+    with TemporaryDirectory(dir=VENV) as cache:
+        options = ["--quiet", "--system-certs", "--python", python, "--cache-dir", cache]
+        return succeeds([str(VENV / "bin" / "uv"), "pip", "install", *options, *project])
+
+
+def succeeds(command: list[str]) -> bool:
+    return not subprocess.run(command, stdin=subprocess.DEVNULL, stdout=sys.stderr).returncode
+
+
 def require(command: list[str], fix: str) -> None:
-    if subprocess.run(command, stdin=subprocess.DEVNULL, stdout=sys.stderr).returncode:
+    if not succeeds(command):
         sys.exit(f"Error: the environment cannot be set up. {fix} Then repeat the command.")
 
 

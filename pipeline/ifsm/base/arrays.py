@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, pairwise
+from itertools import chain, pairwise, starmap
 from typing import Any, Self
 
 import numpy as np
@@ -175,8 +175,10 @@ class Strings:
         return self.utf8[self.offsets[index] : self.offsets[index + 1]].tobytes().decode()
 
     def __iter__(self) -> Iterator[str]:
-        utf8 = self.utf8.tobytes()
-        return (utf8[start:end].decode() for start, end in pairwise(self.offsets.tolist()))
+        utf8, spans = self.utf8.tobytes(), pairwise(self.offsets.tolist())
+        if utf8.isascii():
+            return map(utf8.decode().__getitem__, starmap(slice, spans))
+        return (utf8[start:end].decode() for start, end in spans)
 
     def __add__(self, other: "Strings") -> "Strings":
         offsets = np.append(self.offsets, self.offsets[-1] + other.offsets[1:])
@@ -208,5 +210,12 @@ class Strings:
 
     def find(self, string: str) -> int | None:
         """The index of `string` in a sorted list."""
-        index = bisect_left(self, string)
-        return index if index < len(self) and self[index] == string else None
+        # UTF-8 sorts as its characters do, and a view is far quicker to index than an array.
+        utf8, offsets = self.utf8.data, self.offsets.data
+        wanted, count = string.encode(errors="surrogatepass"), len(self)
+
+        def at(index: int) -> bytes:
+            return bytes(utf8[offsets[index] : offsets[index + 1]])
+
+        index = bisect_left(range(count), wanted, key=at)
+        return index if index < count and at(index) == wanted else None

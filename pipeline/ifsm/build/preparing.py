@@ -12,6 +12,7 @@ from ifsm.data.cache import Entry, cached
 # It gives way to the parser, but not so far that a busy machine would starve it.
 NICENESS = 5
 SECONDS_KEPT_IDLE = 2
+WANTED_EARLY = 2
 
 
 @contextmanager
@@ -31,8 +32,8 @@ def preparing(entries: Sequence[Entry], workers: Workers) -> Iterator[None]:
         1, timeout=SECONDS_KEPT_IDLE, initializer=_start, initargs=(os.getpid(),)
     )
     try:
-        # After the first it works from the end, until it meets the run.
-        for entry in (missing[0], *missing[:0:-1]):
+        # After the first few it works from the end, until it meets the run.
+        for entry in (*missing[:WANTED_EARLY], *reversed(missing[WANTED_EARLY:])):
             executor.submit(_compile, entry)
         yield
     finally:

@@ -6,6 +6,9 @@ import tarfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
+from io import BufferedReader
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 from zipfile import BadZipFile
@@ -100,7 +103,7 @@ def _fetch(wanted: str, folder: Path) -> None:
     with (
         conda.archive_of(PACKAGE, f"python -m nltk.downloader {names}") as archive,
         indexed_bzip2.open(str(archive), parallelization=min(cpu_count(), 8)) as unpacked,
-        tarfile.open(fileobj=unpacked, mode="r|", bufsize=1 << 16) as members,
+        tarfile.open(fileobj=BufferedReader(unpacked, 1 << 20), mode="r:") as members,
         progress_bar("unpack", None, "B") as bar,
     ):
         for member in members:
@@ -113,8 +116,7 @@ def _fetch(wanted: str, folder: Path) -> None:
 
 def _write_private(path: Path, content: bytes) -> None:
     """NLTK refuses data that others may write to, which a lax umask would allow."""
-    for parent in reversed(path.parents):
-        if not parent.exists():
-            parent.mkdir(mode=0o755)
-    path.touch(mode=0o644)
-    path.write_bytes(content)
+    for parent in reversed(list(takewhile(lambda folder: not folder.exists(), path.parents))):
+        parent.mkdir(mode=0o755)
+    with open(path, "wb", opener=partial(os.open, mode=0o644)) as stream:
+        stream.write(content)

@@ -9,7 +9,7 @@ from ifsm.base import code, digests
 from ifsm.base.arrays import Floats, Ints
 from ifsm.base.tables import as_text
 from ifsm.data import nltk_data
-from ifsm.data.cache import cached
+from ifsm.data.cache import Entry, cached
 from ifsm.lexicon.lexicon import Lexicon
 from ifsm.lexicon.priors import prior_shares, with_translations
 
@@ -24,6 +24,10 @@ GAP_MARKERS = ("GAP!", "PSEUDOGAP!")
 
 def fingerprint() -> str:
     return digests.of_value([digests.of_path(nltk_data.locate(DATA)), code.digest(__name__)])
+
+
+def translations_entry() -> Entry:
+    return Entry(f"translations-{fingerprint()}", _compile, __name__)
 
 
 def load_translations(lexicon: Lexicon) -> pl.DataFrame:
@@ -50,9 +54,7 @@ def count_languages(lexicon: Lexicon) -> Ints:
 
 
 def _compiled(file: str) -> pl.DataFrame:
-    return pl.read_parquet(
-        cached(f"translations-{fingerprint()}", _compile, __name__) / file, glob=False
-    )
+    return pl.read_parquet(cached(*translations_entry()) / file, glob=False)
 
 
 def _concepts(lexicon: Lexicon) -> pl.DataFrame:

@@ -97,18 +97,18 @@ def _concepts(reader: Any) -> list[NewConcept]:
         raise ValueError(f"its index lists {min(lost)}, which its data lacks")
 
     def senses(synset: Any) -> Iterator[NewSense]:
-        spelt = defaultdict(list)
+        spelt, id, used_in = defaultdict(list), _id(synset), synset.usage_domains()
         for lemma in synset.lemmas():
             spelt[lemma.name().lower()].append(lemma)
         for text, lemmas in spelt.items():
             keys = sorted({lemma.key() for lemma in lemmas})
-            domains = synset.usage_domains() + [
+            domains = used_in + [
                 domain.synset() for lemma in lemmas for domain in lemma.usage_domains()
             ]
             yield NewSense(
                 # Of "Earth" and "earth" in one synset, the capital lets a name take the sense.
                 min(lemma.name() for lemma in lemmas),
-                ranks.get((text, _id(synset)), len(ranks)),
+                ranks.get((text, id), len(ranks)),
                 sum(tag_counts.get(key, 0) for key in keys),
                 " ".join(keys),
                 any(domain.lemma_names()[0] in OFFENSIVE_DOMAINS for domain in domains),

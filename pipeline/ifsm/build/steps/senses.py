@@ -31,7 +31,7 @@ from ifsm.build.usage import (
 )
 from ifsm.lexicon.keyness import ownness, specialisation
 from ifsm.lexicon.lexicon import NO_WORD, POS_CODES, POS_LETTERS, Inventory, Lexicon, Origin
-from ifsm.lexicon.translations import usual_shares
+from ifsm.lexicon.translations import translations_entry, usual_shares
 from ifsm.settings import Amount, Section, Size
 from ifsm.store.manifest import Report
 
@@ -175,4 +175,10 @@ def _senses_table(
 
 
 NEEDS = (lexicon_step.STEP, extract.STEP, terms_step.STEP, profiles.STEP, contexts.STEP)
-STEP = Step("senses", build, NEEDS, lambda own: [own.settings.model_dump(), own.translations])
+STEP = Step(
+    "senses",
+    build,
+    NEEDS,
+    identity=lambda own: [own.settings.model_dump(), own.translations],
+    cached=lambda own: translations_entry() if own.translations else None,
+)
