@@ -1,11 +1,13 @@
 """The words that follow each other in the lexicon's entries, as a stand-in for parsing them."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from enum import IntEnum
-from typing import NamedTuple
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ifsm.base.arrays import Flags, Ints, Ragged, merge_rows
 from ifsm.lexicon.combinations import DEPENDENT, HEAD, Combinations
@@ -22,7 +24,9 @@ MOST_TOKENS_APART = 4
 MOST_WORDS_APART = 2
 # With less than this of its tagged uses as a verb, a word is one only where the grammar shows it.
 MOSTLY_A_VERB = 0.3
-OPEN_VERB = {"to", "that", "who", "which", "or", "and", "can", "will", "not", "you", "they", "we"}
+NEARLY_ALWAYS_A_VERB = 0.8
+OPEN_VERB = {"to", "that", "who", "which", "can", "will", "not", "you", "they", "we"}
+CONJUNCTIONS = {"or", "and"}
 FORMS_OF_BE = {"be", "is", "are", "was", "were", "been", "being"}
 
 
@@ -52,7 +56,7 @@ def entry_pairs(lexicon: Lexicon, wording: Wording, usual: Ints) -> Combinations
     """`usual` has the word for each of the wording's columns."""
     found, is_decent = [], ~offensive_in(lexicon).concepts
     for texts, are_sentences in ((lexicon.definitions, False), (lexicon.examples, True)):
-        concepts, words, kinds, are_verbs = _tokens(texts, lexicon, wording, usual)
+        concepts, words, kinds, are_verbs = _tokens(texts, are_sentences, lexicon, wording, usual)
         before, after = np.roll(kinds, 1), np.roll(kinds, -1)
         # "Food eaten by cattle" has the order of "cattle eat food" turned round.
         is_passive = (kinds == Kind.PAST) & (after != Kind.OPENS_OBJECT)
@@ -85,7 +89,9 @@ def entry_pairs(lexicon: Lexicon, wording: Wording, usual: Ints) -> Combinations
     return Combinations.of(RELATIONS, words, slots, partners, counts, examples)
 
 
-def _tokens(texts: Iterable[str], lexicon: Lexicon, wording: Wording, usual: Ints) -> Tokens:
+def _tokens(
+    texts: Iterable[str], are_sentences: bool, lexicon: Lexicon, wording: Wording, usual: Ints
+) -> Tokens:
     codes: dict[str, int] = {}
     rows = Ragged.from_rows(
         [
@@ -93,16 +99,28 @@ def _tokens(texts: Iterable[str], lexicon: Lexicon, wording: Wording, usual: Int
             for text in texts
         ]
     )
-    columns = (wording.column_of(token) if token[1:] else None for token in codes)
-    words = np.array([NO_WORD if column is None else usual[column] for column in columns])
-    kinds = np.array([_kind(token, lexicon) for token in codes])
-    shares = np.array([_share_as_verb(token, lexicon) for token in codes])[rows.values]
-    opens_verb = np.array([token in OPEN_VERB for token in codes])[rows.values]
-    words, kinds = words[rows.values], kinds[rows.values]
-    starts_verb = (np.roll(kinds, 1) == Kind.BREAK) & (lexicon.pos[rows.rows] == POS_CODES["v"])
-    is_shown = np.roll(opens_verb, 1) | starts_verb | (np.roll(kinds, -1) == Kind.OPENS_OBJECT)
-    is_likely = (shares >= MOSTLY_A_VERB) & (np.roll(kinds, 1) != Kind.OPENS_OBJECT)
-    return Tokens(rows.rows, words, kinds, is_likely | (is_shown & (shares > 0)))
+
+    def each(of_token: Callable[[str], Any]) -> NDArray[Any]:
+        return np.array(list(map(of_token, codes)))[rows.values]
+
+    def word_of(token: str) -> int:
+        column = wording.column_of(token) if token[1:] else None
+        return NO_WORD if column is None else int(usual[column])
+
+    kinds, shares = (each(partial(read, lexicon=lexicon)) for read in (_kind, _share_as_verb))
+    before, in_s = np.roll(kinds, 1), each(lambda token: token.endswith("s"))
+    starts_verb = (before == Kind.BREAK) & (lexicon.pos[rows.rows] == POS_CODES["v"])
+    is_opened = np.roll(each(OPEN_VERB.__contains__), 1) | starts_verb
+    is_shown = is_opened | (np.roll(kinds, -1) == Kind.OPENS_OBJECT)
+    is_likely = (shares >= MOSTLY_A_VERB) & (before != Kind.OPENS_OBJECT)
+    if not are_sentences:
+        # A definition has no main verb, so "a tree with grey bark" does not bark.
+        is_participle = each(lambda token: token.endswith("ing")) | (kinds == Kind.PAST)
+        is_likely &= is_participle | (shares >= NEARLY_ALWAYS_A_VERB)
+    are_verbs = is_likely | (is_shown & (shares > 0))
+    is_joined = np.roll(each(CONJUNCTIONS.__contains__), 1) & (in_s == np.roll(in_s, 2))
+    are_verbs |= is_joined & np.roll(are_verbs, 2) & (shares > 0)
+    return Tokens(rows.rows, each(word_of), kinds, are_verbs)
 
 
 def _share_as_verb(token: str, lexicon: Lexicon) -> float:
