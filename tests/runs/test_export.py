@@ -9,6 +9,7 @@ import pytest
 from joblib import Parallel, delayed
 
 import ifsm
+from ifsm.base.array_files import zstd
 from support import pinned
 from support.tiny import SENTENCES
 
@@ -53,6 +54,8 @@ def secrets_in(folder):
     contents = [
         repr(pq.read_table(path).to_pylist()).encode()
         if path.suffix == ".parquet"
+        else zstd.decompress(path.read_bytes())
+        if path.suffix == ".zst"
         else path.read_bytes()
         for path in folder.rglob("*")
         if path.is_file()
@@ -93,12 +96,32 @@ def test_a_folder_of_format_1_is_exported_in_the_present_format(tmp_path):
 def test_an_export_replaces_nothing_and_a_run_does_not_replace_it(tiny, private, tmp_path):
     done = tiny.command("export", "--model", private.folder, "--out", tmp_path, "--no-text")
     assert done.returncode == 0 and "no sentence or path" in done.stderr
-    for taken in (tmp_path, private.folder, tmp_path / "manifest.json"):
-        with pytest.raises(ifsm.InputError, match="not empty"):
+    file = tmp_path / "manifest.json"
+    for taken in (tmp_path, private.folder, file, file / "below"):
+        with pytest.raises(ifsm.InputError, match=r"not empty|json is a file"):
             private.export(taken)
     with pytest.raises(ifsm.InputError, match="holds an export"):
         tiny.run("default", tmp_path)
     assert tiny.run("default", tmp_path, replace=True).table("deep").num_rows
+
+
+def test_an_export_says_what_it_holds(tiny, private, tmp_path):
+    private.export(tmp_path / "first", text=False)
+    done = tiny.command("export", "--model", tmp_path / "first", "--out", tmp_path / "second")
+    assert "no sentence or path" in done.stderr
+    copy = ifsm.load(tmp_path / "second")
+    assert copy.table("terms")["term"] == private.table("terms")["term"]
+    with pytest.raises(ifsm.RunError, match="is an export, and has only"):
+        copy.table("sentences")
+
+
+def test_a_model_that_has_left_its_folder_says_so_when_pickled(tiny, tmp_path):
+    rebuilt, moved = (tiny.run("default", tmp_path / name) for name in ("rebuilt", "moved"))
+    tiny.run("default", rebuilt.folder, overrides={"filter.support": 1})
+    shutil.move(moved.folder, tmp_path / "elsewhere")
+    for model in (rebuilt, moved):
+        with pytest.raises(ifsm.RunError, match="open it again"):
+            pickle.dumps(model)
 
 
 def test_a_model_pickles_as_its_path(private):

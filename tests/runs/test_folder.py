@@ -131,7 +131,7 @@ def test_out_refuses_a_file_and_a_path_through_one(run, out):
     out.write_text("mine")
     with pytest.raises(ifsm.InputError, match="is a file"):
         run()
-    with pytest.raises(ifsm.RunError, match=r"Not a directory\. Check the path"):
+    with pytest.raises(ifsm.InputError, match="is a file"):
         run(out / "below")
     assert out.read_text() == "mine"
 

@@ -51,7 +51,7 @@ def refuse_lost_model(folder: Path, plan: Plan, record: StageRecord) -> None:
         earlier = read_manifest(folder)
     except RunError:
         return
-    if earlier.format_version > 1 and read.STEP.name not in earlier.stages:
+    if earlier.is_export:
         raise InputError(f"{folder} holds an export, which a run would delete. {WAYS_OUT}")
     stage = folder / record.folder
     now = _sources(stage)

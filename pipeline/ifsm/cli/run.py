@@ -128,10 +128,12 @@ def export(
     model: ModelOption = DEFAULT_FOLDER,
 ) -> None:
     """Write a copy of a model that holds only what queries need."""
-    ifsm.load(model).export(out, text=not no_text)
+    (original := ifsm.load(model)).export(out, text=not no_text)
     size = sum(path.stat().st_size for path in out.expanduser().rglob("*") if path.is_file())
-    held = "no sentence or path" if no_text else "the text"
-    notify(f"The export in {out} takes {size / 1e6:,.0f} MB, and holds {held} of the corpus.")
+    held = "the text of the corpus"
+    if no_text or not len(original.parts.statistics.sentences):
+        held = "no sentence or path of the corpus. It still shows its terms and which go together"
+    notify(f"The export in {out} takes {size / 1e6:,.0f} MB, and holds {held}.")
 
 
 def _listed(counts: Mapping[str, int]) -> str:

@@ -72,6 +72,9 @@ def export(
         **({"concordance": Stage([uses])} if uses else {}),
         "features": Stage([statistics]),
     }
+    if "terms" in manifest.stages:  # So that anyone can see which words an export gives away.
+        listed = next(tables.parts("terms")).select(["term", "pos", "written", "frequency"])
+        stages["terms"] = Stage(tables={"terms": listed})
     if TRANSLATIONS in spaces:
         none = ForeignNames(Ragged.from_rows([[]] * vocabulary.concepts), Strings.of([]))
         stages[f"features.{TRANSLATIONS}"] = Stage(

@@ -65,6 +65,16 @@ def _unpickled(folder: Path) -> "Model":
     return known
 
 
+def _reopened(folder: Path, manifest: Manifest) -> "Model":
+    try:
+        return Model(folder, manifest)
+    except (RunError, FileNotFoundError):
+        raise RunError(
+            f"This model is no longer in {folder}, which has been rebuilt, moved or damaged. "
+            "To send it to another process, open it again with ifsm.load."
+        ) from None
+
+
 class Model:
     """Words and phrases may be inflected and in any case, and synsets look like `dog.n.01`.
 
@@ -90,7 +100,8 @@ class Model:
             present = read_manifest(self._location)
             if (present.stages, present.config) == (self.manifest.stages, self.manifest.config):
                 return _unpickled, (self._location,)
-        return Model, (self._location, self.manifest)
+        _reopened(self._location, self.manifest)  # A worker's error would be harder to read.
+        return _reopened, (self._location, self.manifest)
 
     def _repr_html_(self) -> str:
         from ifsm.base.display import render

@@ -26,7 +26,7 @@ class Stage(NamedTuple):
 
 def write_export(out: Path, manifest: Manifest, stages: Mapping[str, Stage]) -> None:
     """The folder appears whole or not at all."""
-    if out.exists() and not (out.is_dir() and not any(out.iterdir())):
+    if out.is_dir() and any(out.iterdir()):
         raise InputError(f"{out} is not empty. Give --out a new or empty folder.")
     run_folder.check_writable(out)
     out = out.resolve()

@@ -40,8 +40,9 @@ def check_writable(folder: Path) -> None:
     # Python holds a byte that is no text as a surrogate, which Arrow and Polars cannot take.
     if any("\ud800" <= character <= "\udfff" for character in str(folder.resolve())):
         raise InputError(f"The path {str(folder)!r} is not UTF-8 text. Rename the folder.")
-    if folder.exists() and not folder.is_dir():
-        raise InputError(f"{folder} is a file. Give --out a new or empty folder.")
+    for place in (folder, *folder.parents):
+        if place.exists() and not place.is_dir():
+            raise InputError(f"{place} is a file. Give --out a new or empty folder.")
     if folder.is_dir() and any(folder.iterdir()) and not is_run_folder(folder):
         raise InputError(
             f"{folder} holds files that ifsm did not write. Give --out a new or empty folder."

@@ -67,6 +67,10 @@ class Manifest:
     locations: dict[str, str] = field(default_factory=dict)
     """A digest of the path of each source of the corpus."""
 
+    @property
+    def is_export(self) -> bool:
+        return self.format_version > 1 and "features" in self.stages and "read" not in self.stages
+
 
 def is_run_folder(folder: Path) -> bool:
     try:

@@ -41,6 +41,10 @@ class Tables:
                 f"The run in {self._folder} stopped early, and has only these tables: "
                 f"{', '.join(self._files)}. For the others, repeat its `ifsm run` without --until."
             )
+        if name.strip().lower() not in self._files and self._manifest.is_export:
+            raise RunError(
+                f"{self._folder} is an export, and has only these tables: {', '.join(self._files)}."
+            )
         stage, names = choose("table", name, self._files)
         for file in map(stage_folder(self._folder, self._manifest, stage).joinpath, names):
             try:

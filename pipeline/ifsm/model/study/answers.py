@@ -47,7 +47,7 @@ class Study:
         if self.uses is None:
             raise NoSentencesError(
                 "This model does not hold its corpus's sentences: it is an export without text, "
-                "or of format 1. Build it again with `ifsm run`."
+                "or of format 1. Only `ifsm run` on the corpus gives a model that has them."
             )
         return Finder(self._parts, self.uses, self._tagger)
 
