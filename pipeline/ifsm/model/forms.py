@@ -8,13 +8,13 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import cached_property
 from itertools import chain
-from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
 
 from ifsm.base.arrays import Flags, Floats, Ints, Ragged, offsets_of, run_starts
 from ifsm.base.errors import InputError
+from ifsm.hierarchy.dag import ROOT
 from ifsm.lexicon.lexicon import POS_CODES, POS_LETTERS, Lexicon, is_name
 from ifsm.lexicon.resolver import Reading, Resolver, pos_letter
 from ifsm.model.scoring import PairMeasure, sense_pairs
@@ -120,10 +120,10 @@ class Forms:
         listed = list(pairs)
         if set(map(len, listed)) - {2} or str in set(map(type, listed)):
             raise InputError('Give pairs of two words each, as in [("dog", "cat")].')
-        given, allowed = list(chain.from_iterable(listed)), _allowed_pos(pos, len(listed))
-        if (named := self._as_synsets(given)) is not None:
+        allowed = _allowed_pos(pos, len(listed))
+        if (named := self._as_synsets(listed)) is not None:
             return Options(np.arange(len(listed)), named[::2], named[1::2], np.ones(len(listed)))
-        texts, numbers = _numbered(given)
+        texts, numbers = _numbered(list(chain.from_iterable(listed)))
         if len(texts) >= MANY_TEXTS:
             self._lexicon.index_words()
         meanings = list(map(self.meanings, texts))
@@ -134,14 +134,24 @@ class Forms:
         a, b = self._as_one_word(table.terms[first], table.terms[second])
         return Options(pair, a, b, table.salience[first] * table.salience[second])
 
-    def _as_synsets(self, texts: list[str]) -> Ints | None:
+    def _as_synsets(self, pairs: list[Sequence[str]]) -> Ints | None:
         """The concepts, if a large batch has nothing but WordNet's own names of them."""
-        if not texts:
+        if not pairs:
             return np.zeros(0, int)
-        if len(texts) < MANY_TEXTS or not self._resolver.concepts(texts[0]):
+        if 2 * len(pairs) < MANY_TEXTS or not self._resolver.concepts(next(iter(pairs[0]))):
             return None
-        with suppress(KeyError, TypeError):
-            return np.array(itemgetter(*texts)(self._concept_names))
+        import pyarrow as pa
+        import pyarrow.compute as pc
+
+        from ifsm.base.tables import as_text
+
+        # Reading the strings is most of the work, so it is done once, in Arrow.
+        with suppress(pa.ArrowException, UnicodeError, TypeError):
+            texts = pa.array(pairs, pa.list_(pa.large_string(), 2)).values
+            found: Ints = (
+                pc.index_in(texts, as_text(self._lexicon.names)).fill_null(ROOT).to_numpy()
+            )
+            return None if (found == ROOT).any() else found
         return None
 
     def _without_idle_capitals(
@@ -180,10 +190,6 @@ class Forms:
         )
         terms[rarer] = usual
         return terms
-
-    @cached_property
-    def _concept_names(self) -> dict[str, int]:
-        return {name: concept for concept, name in enumerate(self._lexicon.names) if name}
 
 
 class _Table:
