@@ -324,3 +324,9 @@ def test_a_large_batch_of_synsets_scores_as_a_small_one(real, last):
     expected = real.similarities(few, measure="wup")
     found = real.similarities(few * 100, measure="wup")
     assert found.tolist() == pytest.approx(expected.tolist() * 100, nan_ok=True)
+
+
+@pytest.mark.parametrize("last", [("dog.n.01",), ("dog.n.01",) * 3, "ab"])
+def test_a_large_batch_holds_only_pairs(real, last):
+    with pytest.raises(ifsm.InputError, match="pairs of two"):
+        real.similarities([("dog.n.01", "cat.n.01")] * 300 + [last])

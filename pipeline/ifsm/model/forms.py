@@ -118,11 +118,10 @@ class Forms:
         Words that have none in common each take their own commonest.
         """
         listed = list(pairs)
-        if set(map(len, listed)) - {2} or str in set(map(type, listed)):
-            raise InputError('Give pairs of two words each, as in [("dog", "cat")].')
         allowed = _allowed_pos(pos, len(listed))
         if (named := self._as_synsets(listed)) is not None:
             return Options(np.arange(len(listed)), named[::2], named[1::2], np.ones(len(listed)))
+        _require_pairs(listed)
         texts, numbers = _numbered(list(chain.from_iterable(listed)))
         if len(texts) >= MANY_TEXTS:
             self._lexicon.index_words()
@@ -138,6 +137,7 @@ class Forms:
         """The concepts, if a large batch has nothing but WordNet's own names of them."""
         if not pairs:
             return np.zeros(0, int)
+        _require_pairs(pairs[:1])
         if 2 * len(pairs) < MANY_TEXTS or not self._resolver.concepts(next(iter(pairs[0]))):
             return None
         import pyarrow as pa
@@ -218,6 +218,11 @@ class _Table:
         own = np.where(together.any(axis=1)[:, None, None], together[:, None], own)
         cells = numbers * len(POS_CODES) + own.argmax(axis=2)
         return np.where(own.any(axis=2), cells, len(self.entries) - 1)
+
+
+def _require_pairs(pairs: list[Sequence[str]]) -> None:
+    if set(map(len, pairs)) - {2} or str in set(map(type, pairs)):
+        raise InputError('Give pairs of two words each, as in [("dog", "cat")].')
 
 
 def _numbered(texts: list[str]) -> tuple[list[str], Ints]:
