@@ -63,11 +63,15 @@ class Neighborhood:
 
     def query(self, text: str, pos: str | None) -> Query:
         vocabulary = self.parts.vocabulary
-        pieces = read_text(vocabulary, text, pos := pos or vocabulary.forms.common_pos([text]))
+        pos = pos or vocabulary.forms.common_pos([text])
+        if isinstance(text, str) and vocabulary.find(text, None) != UNKNOWN:
+            query = Query(vocabulary.meanings(text, pos))
+            pieces = Pieces(query.meanings[0].term)
+        else:
+            pieces = read_text(vocabulary, text, pos)
+            query = Query([Meaning.of(pieces.head, vocabulary.lexicon)], pieces.modifiers)
         require_score(self.parts, text, pieces, self.measure)
-        if vocabulary.find(text, None) == UNKNOWN:
-            return Query([Meaning.of(pieces.head, vocabulary.lexicon)], pieces.modifiers)
-        return Query(vocabulary.meanings(text, pos), pieces.modifiers)
+        return query
 
     def query_of(self, term: int) -> Query:
         return Query(self.parts.candidates.meanings(term))
@@ -109,7 +113,8 @@ class Neighborhood:
 
 
 def require_score(parts: Parts, text: str, pieces: Pieces, measure: str) -> None:
-    if np.isnan(score_pieces(pieces, pieces, parts.measure(measure))):
+    may_lack = measure_named(measure) == "distributional"
+    if may_lack and np.isnan(score_pieces(pieces, pieces, parts.measure(measure))):
         raise UnknownTermError(
             f"{text!r} is not a word with contexts in this model's corpus, so `{measure}` "
             "cannot score it. Use another measure, or a larger corpus."
