@@ -93,7 +93,8 @@ def as_strings(column: pl.Series) -> Strings:
     return Strings(ends - ends[0], np.frombuffer(utf8 or b"", np.uint8)[ends[0] : ends[-1]])
 
 
-def positions(wanted: Strings, among: Strings) -> Ints:
+def positions(wanted: Strings | pa.Array, among: Strings) -> Ints:
     """The index of each wanted string, or -1."""
-    found: Ints = pc.index_in(as_text(wanted), as_text(among)).fill_null(-1).to_numpy()
+    texts = as_text(wanted) if isinstance(wanted, Strings) else wanted
+    found: Ints = pc.index_in(texts, as_text(among)).fill_null(-1).to_numpy()
     return found

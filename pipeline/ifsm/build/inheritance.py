@@ -67,7 +67,11 @@ class OwnFeatures:
 
 
 def labelled(labels: Sequence[str] | Strings) -> Callable[[Ints], Strings]:
-    return (labels if isinstance(labels, Strings) else Strings.of(labels)).take
+    return strings_of(labels).take
+
+
+def strings_of(texts: Sequence[str] | Strings) -> Strings:
+    return texts if isinstance(texts, Strings) else Strings.of(texts)
 
 
 @dataclass

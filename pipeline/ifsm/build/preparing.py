@@ -21,13 +21,12 @@ def preparing(entries: Sequence[Entry], workers: Workers) -> Iterator[None]:
 
     Nothing rests on this. A step compiles what it finds missing, and so reports any fault.
     """
-    from joblib import cpu_count
-    from joblib.externals.loky import ProcessPoolExecutor
-
     missing = [entry for entry in entries if not entry.exists()]
-    if not missing or workers.jobs == 1 or cpu_count() == 1:
+    if not missing or workers.jobs == 1 or _has_one_core():
         yield
         return
+    from joblib.externals.loky import ProcessPoolExecutor
+
     executor = ProcessPoolExecutor(
         1, timeout=SECONDS_KEPT_IDLE, initializer=_start, initargs=(os.getpid(),)
     )
@@ -38,6 +37,12 @@ def preparing(entries: Sequence[Entry], workers: Workers) -> Iterator[None]:
         yield
     finally:
         executor.shutdown(wait=True, kill_workers=True)
+
+
+def _has_one_core() -> bool:
+    from joblib import cpu_count
+
+    return bool(cpu_count() == 1)
 
 
 def _start(parent: int) -> None:

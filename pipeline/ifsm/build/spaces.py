@@ -1,6 +1,5 @@
 """A source's space, from its concepts' own features: whole, or grown from the dictionary's."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -9,7 +8,14 @@ from scipy.sparse import vstack
 from ifsm.base.arrays import Floats, Ints, Ragged, Strings
 from ifsm.base.sparse import view_of
 from ifsm.base.weighted_rows import WeightedRows
-from ifsm.build.inheritance import Inheritance, OwnFeatures, Rows, SharedSettings, SourceSettings
+from ifsm.build.inheritance import (
+    Inheritance,
+    OwnFeatures,
+    Rows,
+    SharedSettings,
+    SourceSettings,
+    strings_of,
+)
 from ifsm.build.mixtures import Grown, Mixtures
 from ifsm.build.synonyms import homes
 from ifsm.lexicon.lexicon import Lexicon
@@ -53,8 +59,8 @@ class SpaceMaker:
             rows = inheritance.of_concepts(donors, own.weights, own.finish)
             if self.shared.words == "mixture":
                 rows.row_of = inheritance.mix(rows, mixtures.matrix)
-        labels = _strings(own.label(columns))
-        keys = _strings(own.key(columns)) if own.key else labels
+        labels = strings_of(own.label(columns))
+        keys = strings_of(own.key(columns)) if own.key else labels
         space = space_of(*_without_unused(rows), rows.unit, labels, keys, own.of_words)
         return replace(space, evidence=own.evidence()) if own.evidence else space
 
@@ -84,8 +90,8 @@ class SpaceMaker:
             row_of[changed] = inheritance.mix(rows, now.mixtures.matrix[changed])
             rows.row_of = row_of
         further = np.arange(len(space.labels), columns)
-        labels = space.labels + _strings(added.label(further))
-        keys = space.keys + _strings((added.key or added.label)(further))
+        labels = space.labels + strings_of(added.label(further))
+        keys = space.keys + strings_of((added.key or added.label)(further))
         return space_of(*_without_unused(rows), rows.unit, labels, keys)
 
 
@@ -128,7 +134,3 @@ def _without_unused(rows: Rows) -> tuple[WeightedRows, Ints]:
     row_of = np.where(totals[row_of] == 0, totals.argmin(), row_of)
     is_used = np.bincount(row_of, minlength=len(totals)) > 0
     return rows.stored.only(is_used), (np.cumsum(is_used) - 1)[row_of]
-
-
-def _strings(texts: Sequence[str] | Strings) -> Strings:
-    return texts if isinstance(texts, Strings) else Strings.of(texts)

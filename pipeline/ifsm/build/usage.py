@@ -7,7 +7,6 @@ from functools import cached_property
 
 import numpy as np
 import polars as pl
-from joblib import cpu_count
 from scipy.sparse import csr_array
 
 from ifsm.base.array_files import Packable
@@ -77,6 +76,8 @@ def associations(word_of_row: Ints, wanted: Flags, contexts: Contexts) -> Iterat
 
 def nearest_rows(weights: Matrix, rows: Ints, among: Ints, power: float = 1) -> Matrix:
     """The cosine of each of `rows` with its nearest others in `among`, as a square matrix."""
+    from joblib import cpu_count
+
     size, count = weights.shape[0], min(NEIGHBORS, len(among))
     if not count or not len(rows):
         return csr_array((size, size), dtype=np.float32)

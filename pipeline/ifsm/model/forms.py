@@ -141,17 +141,14 @@ class Forms:
         if 2 * len(pairs) < MANY_TEXTS or not self._resolver.concepts(next(iter(pairs[0]))):
             return None
         import pyarrow as pa
-        import pyarrow.compute as pc
 
-        from ifsm.base.tables import as_text
+        from ifsm.base.tables import positions
 
         # Reading the strings is most of the work, so it is done once, in Arrow.
         with suppress(pa.ArrowException, UnicodeError, TypeError):
             texts = pa.array(pairs, pa.list_(pa.large_string(), 2)).values
-            found: Ints = (
-                pc.index_in(texts, as_text(self._lexicon.names)).fill_null(ROOT).to_numpy()
-            )
-            return None if (found == ROOT).any() else found
+            found = positions(texts, self._lexicon.names)
+            return found if (found > ROOT).all() else None
         return None
 
     def _without_idle_capitals(

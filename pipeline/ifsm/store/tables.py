@@ -36,12 +36,13 @@ class Tables:
 
     def parts(self, name: str) -> Iterator[pa.Table]:
         """The table as it is stored, one partition at a time."""
-        if name.strip().lower() not in self._files and "features" not in self._manifest.stages:
+        is_missing = name.strip().lower() not in self._files
+        if is_missing and "features" not in self._manifest.stages:
             raise RunError(
                 f"The run in {self._folder} stopped early, and has only these tables: "
                 f"{', '.join(self._files)}. For the others, repeat its `ifsm run` without --until."
             )
-        if name.strip().lower() not in self._files and self._manifest.is_export:
+        if is_missing and self._manifest.is_export:
             raise RunError(
                 f"{self._folder} is an export, and has only these tables: {', '.join(self._files)}."
             )
