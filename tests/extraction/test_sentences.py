@@ -6,7 +6,7 @@ import spacy
 import ifsm
 from ifsm.corpus.casing import recased
 from ifsm.corpus.nltk_corpora import corpus_name, untagged
-from ifsm.corpus.shortcuts import drop_unread_flags, embed_each_word_once
+from ifsm.corpus.shortcuts import annotator, drop_unread_flags, embed_each_word_once
 from ifsm.data import spacy_models
 from ifsm.lexicon.resolver import Resolver
 from support.tiny import PARSER
@@ -115,3 +115,16 @@ def test_the_shortcuts_leave_the_models_predictions_alone():
     embed_each_word_once(nlp)
     assert "distinct" in [node.name for node in nlp.get_pipe("tok2vec").model.walk()]
     assert nlp(text).tensor == pytest.approx(stock, abs=1e-4)
+
+
+@pytest.mark.parametrize("texts", [[*SENTENCES, " ".join(SENTENCES), "", "Go"], [""]])
+def test_stepping_through_the_parser_gives_spacys_own_trees(texts):
+    nlp = spacy.load(spacy_models.locate(PARSER), enable=["tok2vec", "parser"])
+    stock = list(nlp.pipe(texts))
+    parse = annotator(nlp.get_pipe("parser"))
+    assert parse.func.__name__ == "_parse_greedily"
+    own = parse(list(nlp.pipe(texts, disable=["parser"])))
+    columns = ["HEAD", "DEP", "SENT_START"]
+    assert [d.to_array(columns).tolist() for d in own] == [
+        d.to_array(columns).tolist() for d in stock
+    ]

@@ -11,6 +11,7 @@ from threadpoolctl import ThreadpoolController
 from ifsm.base.errors import DataError, InputError
 from ifsm.corpus.annotations import annotation_of, check_scheme, converted
 from ifsm.corpus.shortcuts import (
+    annotator,
     drop_unread_flags,
     embed_each_word_once,
     predict_without_gradients,
@@ -28,8 +29,6 @@ TRANSFORMER_PACKAGE = "spacy-curated-transformers>=0.2.2,<1"
 SAMPLE_SENTENCE = "The farmer sold two cows at the market"
 # Small batches stay in the processor's cache, and bound the memory.
 CHARACTERS_IN_BATCH = 16_000
-# spaCy's parser takes a quarter of the stated batch size at a time.
-PARSER_SPLITS = 4
 # spaCy keeps every word that it meets. Its memory zones would free them, but they also turn off
 # the tokenizer's cache.
 MOST_WORDS_REMEMBERED = 300_000
@@ -63,6 +62,7 @@ class Parser:
         embed_each_word_once(self._nlp)
         predict_without_gradients(self._nlp)
         remember_words(self._nlp, MOST_WORDS_REMEMBERED)
+        self._annotators = [annotator(component) for _, component in self._nlp.pipeline]
         self._threads = ThreadpoolController()
         self._strings: dict[int, str] = {}
         if self._pipeline.needs_conversion:
@@ -85,7 +85,10 @@ class Parser:
 
     def _docs(self, batch: Sequence[str]) -> list[Any]:
         try:
-            return list(self._nlp.pipe(batch, batch_size=PARSER_SPLITS * len(batch)))
+            docs = list(map(self._nlp.make_doc, batch))
+            for annotate in self._annotators:
+                docs = list(annotate(docs))
+            return docs
         except MemoryError:
             raise
         except Exception as error:

@@ -1,5 +1,7 @@
 """Work that parsing can be spared without a change to its results."""
 
+from collections.abc import Callable, Iterable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -76,6 +78,35 @@ def _normalised_maxout(model: Any, vectors: Any, is_train: bool) -> tuple[Any, N
     best *= given["G"]
     best += given["b"]
     return best, None
+
+
+def annotator(component: Any) -> Callable[[list[Any]], Iterable[Any]]:
+    """What runs a pipeline's component on a batch of docs."""
+    from spacy.pipeline import DependencyParser
+
+    if type(component) is DependencyParser and component.cfg["beam_width"] == 1:
+        attrs = component.model.attrs
+        if attrs.get("has_upper") and not attrs.get("unseen_classes"):
+            upper = component.model.get_ref("upper")
+            weights = np.ascontiguousarray(upper.get_param("W").T)
+            return partial(_parse_greedily, component, weights, upper.get_param("b"))
+    if hasattr(component, "pipe"):
+        return lambda docs: component.pipe(docs, batch_size=len(docs))
+    return partial(map, component)
+
+
+def _parse_greedily(parser: Any, weights: Any, bias: Any, docs: list[Any]) -> list[Any]:
+    """spaCy's own loop frees the GIL, then spends half its time taking it to look for errors."""
+    states = parser.moves.init_batch(docs)
+    if unfinished := [state for state in states if not state.is_final()]:
+        step = parser.model.predict(docs)
+        while unfinished:
+            scores = step.state2vec.predict(step.get_token_ids(unfinished)) @ weights
+            scores += bias
+            unfinished = parser.transition_states(unfinished, scores)
+        step.clear_memory()
+    parser.set_annotations(docs, states)
+    return docs
 
 
 def _layers_of(nlp: Any) -> list[Any]:
