@@ -88,11 +88,15 @@ def _best_common(
     for pair in range(len(a)):
         i, i_end = offsets[a[pair]], offsets[a[pair] + 1]
         j, j_end = offsets[b[pair]], offsets[b[pair] + 1]
-        best, best_node = -np.inf, 0
+        best, best_node, last = -np.inf, 0, min(ancestors[i_end - 1], ancestors[j_end - 1])
         while i < i_end and j < j_end:
             left, right = int(ancestors[i]), int(ancestors[j])
+            if max(left, right) > last:
+                break
             if left == right:
-                net = float(value[left]) - cost_of_hop * (int(hops[i]) + int(hops[j]))
+                net = float(value[left])
+                if cost_of_hop:
+                    net -= cost_of_hop * (int(hops[i]) + int(hops[j]))
                 if net >= best:
                     best, best_node = net, left
             i += left <= right

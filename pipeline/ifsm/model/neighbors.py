@@ -15,7 +15,7 @@ import numpy as np
 from ifsm.base.arrays import Flags, Floats, Ints, largest, run_starts
 from ifsm.base.errors import InputError, UnknownTermError
 from ifsm.lexicon.morphology import lemmas_of
-from ifsm.model.forms import UNKNOWN, Meaning
+from ifsm.model.forms import Meaning
 from ifsm.model.parts import Parts, measure_named
 from ifsm.model.phrases import Pieces, read_text, score_pieces
 from ifsm.model.pools import SCANS_BEFORE_INDEX
@@ -64,7 +64,7 @@ class Neighborhood:
     def query(self, text: str, pos: str | None) -> Query:
         vocabulary = self.parts.vocabulary
         pos = pos or vocabulary.forms.common_pos([text])
-        if isinstance(text, str) and vocabulary.find(text, None) != UNKNOWN:
+        if isinstance(text, str) and vocabulary.forms.meanings(text):
             query = Query(vocabulary.meanings(text, pos))
             pieces = Pieces(query.meanings[0].term)
         else:

@@ -5,9 +5,9 @@ weighted mean of those, each raised to a power, is blended with the overlap of t
 Antonymy then takes a part.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import reduce
+from functools import cache, reduce
 
 import numpy as np
 
@@ -89,29 +89,40 @@ class Scorer:
         return _total(self._shares(np.array([term]), others, overlap), others == term)
 
     def at_most(self, term: int, overlap: Callable[[Space], tuple[Floats, Floats]]) -> Floats:
-        """What one term's scores cannot exceed. It takes far fewer steps than they do."""
+        """What one term's scores cannot exceed. `overlap` gives arrays that may be overwritten."""
+        distinctive = overlap(self.distinctive)
 
-        def in_units(space: Space, worth: float = 1) -> tuple[Floats, Floats]:
+        @cache
+        def distinctive_in(unit: float) -> list[Floats]:
+            worth = np.float32(self.distinctive_weight * self.distinctive.unit[0] / unit)
+            return [worth * distinctive[0], worth * distinctive[1] + TINY]
+
+        # In place, since new arrays would take as long as the arithmetic.
+        def jaccard(space: Space, more: Sequence[Floats | float]) -> Floats:
             shared, both = overlap(space)
-            unit = np.float32(worth * space.unit[0])
-            return unit * shared, unit * (both - shared)
+            shared += more[0]
+            both += more[1]
+            both -= shared
+            shared /= both
+            return shared
 
-        shared_distinctive, either_distinctive = in_units(self.distinctive, self.distinctive_weight)
-        likeness, least_weight = np.zeros_like(shared_distinctive), 0.0
+        likeness, least_weight = np.zeros_like(distinctive[0]), 0.0
         for name, space in self.spaces.items():
             has_features = space.totals[space.row_of[term]] > 0
             if has_features or not space.of_words[0]:
-                shared, either = in_units(space)
-                jaccard = (shared + shared_distinctive) / (either + either_distinctive + TINY)
-                likeness += np.float32(self.weights[name]) * jaccard**self.power
+                share = jaccard(space, distinctive_in(space.unit[0]))
+                share **= self.power
+                share *= self.weights[name]
+                likeness += share
                 least_weight += self.weights[name] * (has_features and not space.of_words[0])
         if not least_weight:
             return likeness + np.inf
-        likeness /= np.float32(least_weight)
+        likeness /= least_weight
         if self.blend:
-            shared, either = in_units(self.blend.usage.space)
-            np.maximum(likeness, usage_score(shared / (either + TINY)), out=likeness)
-        return likeness * np.float32(1 + ROUNDING)
+            usage = usage_score(jaccard(self.blend.usage.space, (0, TINY)))
+            np.maximum(likeness, usage, out=likeness)
+        likeness *= 1 + ROUNDING
+        return likeness
 
     def _shares(self, a: Ints, b: Ints, overlap: Overlap) -> dict[str, Floats]:
         worth = self.distinctive_weight * self.distinctive.unit[0]
@@ -146,7 +157,8 @@ class Scorer:
 
 
 def usage_score(jaccard: Floats) -> Floats:
-    rise = (jaccard / USAGE_MIDPOINT) ** USAGE_STEEPNESS
+    rise = jaccard / USAGE_MIDPOINT
+    rise *= rise ** (USAGE_STEEPNESS - 1)  # NumPy is quick at a square root, and slow at a power.
     score: Floats = (1 + USAGE_MIDPOINT**USAGE_STEEPNESS) * rise / (1 + rise)
     return score
 

@@ -81,7 +81,7 @@ class Comparison:
 
         def overlap(space: Space) -> tuple[Floats, Floats]:
             rows = search.pool.rows[space]
-            shared = self._shared[term][space].astype(np.float32).take(rows.of_term)
+            shared = self._shared[term][space].astype(np.float32).take(rows.of_term, mode="clip")
             return shared, rows.totals + np.float32(space.totals[space.row_of[term]])
 
         bounds, broader = (
