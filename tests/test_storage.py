@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from ifsm.base import array_files, digests, partitions
 from ifsm.base.array_files import Packable, load_arrays, writing_arrays
-from ifsm.base.arrays import Floats, Ragged, Strings
+from ifsm.base.arrays import Floats, Ragged, SortedIndex, Strings
 from ifsm.base.sparse import matrix_of
 from ifsm.base.weighted_rows import COARSE_LEVELS, FINE_LEVELS, LARGEST, encoded, joined
 from ifsm.measures.features import shared_weight
@@ -97,3 +97,15 @@ def test_a_remembered_digest_follows_its_file(tmp_path, monkeypatch):
     for content in (b"one", b"three"):
         (tmp_path / "file").write_bytes(content)
         assert digests.of_path(tmp_path / "file") == digests.of_bytes(content)
+
+
+@given(st.sets(st.text("ab é", max_size=4)), st.lists(st.text("ab é", max_size=4), max_size=5))
+def test_sorted_strings_are_found_alike_by_bisection_and_by_dict(texts, wanted):
+    ordered = sorted(texts)
+    strings = Strings.of(ordered)
+    index = SortedIndex(strings)
+    for text in wanted:
+        place = ordered.index(text) if text in texts else None
+        assert strings.find(text) == index.find(text) == index.places.get(text) == place
+        longer = [i for i, own in enumerate(ordered) if own.startswith(text)]
+        assert [i for i, _ in strings.starting_with(text, 3)] == longer[:3]

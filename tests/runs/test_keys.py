@@ -1,5 +1,6 @@
 """A step's key follows its code. These tests edit a copy of the package."""
 
+import ast
 import json
 import shutil
 import subprocess
@@ -78,3 +79,23 @@ def test_a_feature_has_the_same_key_in_every_model(tiny_model, tiny_paper):
     assert ("distinctive", "mouse.n.02") in keys[0] & keys[1]
     assert {("taxonomy", "mouse.n.01"), ("taxonomy", "mouse.n.02")} <= keys[0]
     assert {(f.source, f.key) for f in tiny_model.explain("dog", "cat").shared} <= keys[0]
+
+
+def test_imports_and_constants_are_those_that_pythons_parser_finds():
+    for file in code.PACKAGE.rglob("*.py"):
+        parts = file.relative_to(code.PACKAGE.parent).with_suffix("").parts
+        module, tree = ".".join(parts).removesuffix(".__init__"), ast.parse(file.read_bytes())
+        imported = {module.rpartition(".")[0]}
+        for node in ast.walk(tree):
+            if isinstance(node, ast.Import):
+                imported |= {alias.name for alias in node.names}
+            elif isinstance(node, ast.ImportFrom):
+                imported |= {node.module, *(f"{node.module}.{a.name}" for a in node.names)}
+        assert code._read(module).imports == set(filter(code._file, imported))
+        numbers = {
+            ast.unparse(node.targets[0]): node.value.value
+            for node in tree.body
+            if isinstance(node, ast.Assign)
+            and type(getattr(node.value, "value", 0j)) in (int, float)
+        }
+        assert numbers.items() <= code._read(module).constants.items()

@@ -47,7 +47,7 @@ def test_a_run_stopped_in_every_stage_resumes_to_the_same_files(
 ):
     written = {}
     for step, pattern in [*WRITES.items(), (None, "manifest.json")]:
-        stopped = start(before_writing(pattern, fault))
+        stopped = start(faults.write_at_once, before_writing(pattern, fault))
         assert stopped.status == status, stopped.stderr
         assert message in stopped.stderr
         assert "Traceback" not in stopped.stderr
@@ -59,6 +59,21 @@ def test_a_run_stopped_in_every_stage_resumes_to_the_same_files(
         with pytest.raises(ifsm.RunError, match="has not finished"):
             ifsm.load(out)
     assert run().built == []
+    assert contents(out) == contents(whole_run)
+
+
+@pytest.mark.parametrize("step", ["lexicon", "features.triples", "features"])
+def test_a_write_that_fails_behind_later_steps_ends_the_run(start, run, out, whole_run, step):
+    faulty = (before_writing(WRITES[step], fault) for fault in (faults.fill_disk, faults.lag))
+    assert f"The {step} stage in {out} failed: No space left" in start(*faulty).error
+    assert not list(out.glob(f"stages/{step}-*/stage.json"))
+    assert run().built[0] == step
+    assert contents(out) == contents(whole_run)
+
+
+def test_a_step_waits_for_the_arrays_that_it_reads(start, out, whole_run):
+    last = r"(lexicon|filter|usage|senses)-\w+/arrays/(edition\.utf8|keys|trust|shares)"
+    assert start(before_writing(last, faults.lag)).status == 0
     assert contents(out) == contents(whole_run)
 
 

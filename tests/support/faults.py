@@ -6,9 +6,11 @@ import re
 import signal
 import sys
 import time
+from concurrent.futures import Future
 from functools import partial
 
 from ifsm.build.steps import expand, read
+from ifsm.build.writing import Writer
 from ifsm.cli.main import main
 
 # A few hundred triples make several parts of each table. No test cuts the power, so none waits
@@ -59,6 +61,16 @@ def _wrap_replace(pattern, fault):
     os.replace = replace_or_fail
 
 
+def write_at_once():
+    """A preparation: no step begins until the files of the one before are written."""
+
+    def submit(_, task):
+        (done := Future()).set_result(task())
+        return done
+
+    Writer.submit = submit
+
+
 def in_workers(fault):
     """A preparation: `fault` strikes in the worker that has a partition of deep triples."""
     return partial(_wrap_partitions, fault)
@@ -88,6 +100,10 @@ def kill_once(marker):
 def press_ctrl_c():
     os.killpg(0, signal.SIGINT)
     time.sleep(60)
+
+
+def lag():
+    time.sleep(0.5)
 
 
 def fill_disk():

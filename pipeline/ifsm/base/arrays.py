@@ -2,8 +2,9 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain, pairwise, starmap
 from typing import Any, Self
 
@@ -13,6 +14,8 @@ from numpy.typing import NDArray
 Ints = NDArray[np.signedinteger[Any]]
 Floats = NDArray[np.floating[Any]]
 Flags = NDArray[np.bool_]
+
+ENTRIES_IN_TIME_OF_SEARCH = 25
 
 
 def offsets_of(lengths: Ints | Flags | Sequence[int]) -> Ints:
@@ -165,8 +168,10 @@ class Strings:
 
     @classmethod
     def of(cls, strings: Iterable[str]) -> Self:
-        encoded = [string.encode() for string in strings]
-        return cls(offsets_of(list(map(len, encoded))), np.frombuffer(b"".join(encoded), np.uint8))
+        listed = list(strings)
+        utf8 = "".join(listed).encode()
+        lengths = map(len, listed if utf8.isascii() else map(str.encode, listed))
+        return cls(offsets_of(np.fromiter(lengths, np.int64)), np.frombuffer(utf8, np.uint8))
 
     def __len__(self) -> int:
         return len(self.offsets) - 1
@@ -210,12 +215,36 @@ class Strings:
 
     def find(self, string: str) -> int | None:
         """The index of `string` in a sorted list."""
+        return next((i for i, rest in self.starting_with(string, most=1) if not rest), None)
+
+    def starting_with(self, start: str, most: int) -> Iterator[tuple[int, bytes]]:
+        """In a sorted list, the index of each of the first such strings, and the rest of it."""
         # UTF-8 sorts as its characters do, and a view is far quicker to index than an array.
         utf8, offsets = self.utf8.data, self.offsets.data
-        wanted, count = string.encode(errors="surrogatepass"), len(self)
+        wanted, indexes = start.encode(errors="surrogatepass"), range(len(self))
 
         def at(index: int) -> bytes:
             return bytes(utf8[offsets[index] : offsets[index + 1]])
 
-        index = bisect_left(range(count), wanted, key=at)
-        return index if index < count and at(index) == wanted else None
+        for index in indexes[bisect_left(indexes, wanted, key=at) :][:most]:
+            if not (text := at(index)).startswith(wanted):
+                return
+            yield index, text[len(wanted) :]
+
+
+class SortedIndex:
+    """Finds sorted strings by bisection, until they are sought often enough to repay a dict."""
+
+    def __init__(self, strings: Strings) -> None:
+        self._strings, self._searches_left = strings, len(strings) // ENTRIES_IN_TIME_OF_SEARCH
+        self.find: Callable[[str], int | None] = self._search
+
+    @cached_property
+    def places(self) -> dict[str, int]:
+        places = dict(zip(self._strings, range(len(self._strings)), strict=True))
+        self.find = places.get
+        return places
+
+    def _search(self, string: str) -> int | None:
+        self._searches_left -= 1
+        return self._strings.find(string) if self._searches_left > 0 else self.places.get(string)

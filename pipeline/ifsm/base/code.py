@@ -2,6 +2,7 @@
 
 import ast
 import importlib.util
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
@@ -11,6 +12,9 @@ from typing import Any, NamedTuple
 from ifsm.base import digests
 
 PACKAGE = Path(__file__).parents[1]
+# Parsing every module would take a third of a second of each run.
+IMPORT = re.compile(r"\n *(?:from (\S+) import (\([^)]*\)|.+)|import (\S+))")
+ASSIGNMENT = re.compile(r"\n(\w[\w, ]*) = ((?:[-\d{]|\(\s*[-\d]).*(?:\n[ )}].*)*)")
 
 
 class _Module(NamedTuple):
@@ -47,9 +51,9 @@ def _read(module: str) -> _Module:
     source = (
         _file(module) or Path(getattr(importlib.util.find_spec(module), "origin", ""))
     ).read_bytes()
-    tree = ast.parse(source)
-    imports = {module.rpartition(".")[0], *_imported_names(tree)}
-    return _Module(digests.of_bytes(source), set(filter(_file, imports)), dict(_numbers(tree)))
+    text = f"\n{source.decode()}"
+    imports = {module.rpartition(".")[0], *_imported_names(text)}
+    return _Module(digests.of_bytes(source), set(filter(_file, imports)), dict(_numbers(text)))
 
 
 @cache
@@ -59,24 +63,18 @@ def _file(module: str) -> Path | None:
     return next(filter(Path.is_file, files), None) if top == PACKAGE.name else None
 
 
-def _imported_names(node: ast.AST) -> Iterator[str]:
-    """The linter allows no relative import."""
-    if isinstance(node, ast.Import):
-        yield from (alias.name for alias in node.names)
-    elif isinstance(node, ast.ImportFrom):
-        yield str(node.module)
-        yield from (f"{node.module}.{alias.name}" for alias in node.names)
-    for child in ast.iter_child_nodes(node):
-        if not isinstance(child, ast.expr):
-            yield from _imported_names(child)
+def _imported_names(source: str) -> Iterator[str]:
+    """The linter allows no relative import, and one import in a line."""
+    for origin, listed, module in IMPORT.findall(source):
+        yield origin or module
+        yield from (f"{origin}.{name}" for name in re.findall(r"\w+", listed))
 
 
-def _numbers(tree: ast.Module) -> Iterator[tuple[str, Any]]:
-    for statement in tree.body:
-        if isinstance(statement, ast.Assign):
-            with suppress(ValueError):  # It is no literal.
-                value = ast.literal_eval(statement.value)
-                items = tuple(value.values()) if isinstance(value, dict) else value
-                items = items if isinstance(items, tuple) and items else (value,)
-                if all(isinstance(item, int | float) for item in items):
-                    yield ast.unparse(statement.targets[0]), value
+def _numbers(source: str) -> Iterator[tuple[str, Any]]:
+    for name, written in ASSIGNMENT.findall(source):
+        with suppress(ValueError, SyntaxError):  # It is no literal.
+            value = ast.literal_eval(written)
+            items = tuple(value.values()) if isinstance(value, dict) else value
+            items = items if isinstance(items, tuple) and items else (value,)
+            if all(isinstance(item, int | float) for item in items):
+                yield f"({name})" if "," in name else name, value

@@ -94,7 +94,9 @@ def as_strings(column: pl.Series) -> Strings:
 
 
 def positions(wanted: Strings | pa.Array, among: Strings) -> Ints:
-    """The index of each wanted string, or -1."""
+    """The index of each wanted string among distinct ones, or -1."""
+    if wanted is among:
+        return np.arange(len(among))
     texts = as_text(wanted) if isinstance(wanted, Strings) else wanted
     found: Ints = pc.index_in(texts, as_text(among)).fill_null(-1).to_numpy()
     return found

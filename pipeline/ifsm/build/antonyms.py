@@ -1,9 +1,11 @@
 """Opposites. They share most of their features, so their opposition must count against them."""
 
-import numpy as np
-import polars as pl
-from scipy.sparse import eye_array
+from functools import reduce
 
+import numpy as np
+from scipy.sparse import csr_array, eye_array, triu
+
+from ifsm.base.arrays import Ragged, run_starts
 from ifsm.lexicon.graphs import linked, parents
 from ifsm.lexicon.lexicon import Inventory
 from ifsm.store.arrays import Opposites
@@ -21,29 +23,22 @@ def find_opposites(inventory: Inventory) -> Opposites:
     near = [itself + BELOW * parents(lexicon)]
     near += [itself + strength * linked(lexicon, kind) for kind, strength in BESIDE.items()]
     antonyms = linked(lexicon, "antonym")
-    found = [(step @ antonyms @ step.T).tocoo() for step in near]
-    pairs = pl.concat(
-        pl.DataFrame({"a": m.row, "b": m.col, "degree": m.data.clip(max=1)}).cast(
-            {"a": pl.Int64, "b": pl.Int64, "degree": pl.Float64}
-        )
-        for m in found
-    ).filter(pl.col("a") != pl.col("b"))
+    found = (step @ antonyms @ step.T for step in near)
+    opposed = reduce(csr_array.maximum, found)
+    pairs = triu(opposed.maximum(opposed.T), 1)
 
     senses = lexicon.senses
     usual = np.maximum.reduceat(inventory.shares, senses.offsets[:-1])[senses.rows]
-    terms = pl.DataFrame(
-        {
-            "concept": np.append(np.arange(concepts), senses.values),
-            "term": np.append(np.arange(concepts), concepts + senses.rows),
-            "salience": np.append(np.ones(concepts), (inventory.shares / usual) ** RARITY_POWER),
-        }
-    )
-    table = (
-        pairs.join(terms, left_on="a", right_on="concept")
-        .join(terms, left_on="b", right_on="concept")
-        .filter(pl.col("term") < pl.col("term_right"))
-        .group_by(key=pl.col("term") * 2**32 + pl.col("term_right"))
-        .agg((pl.col("degree") * pl.col("salience") * pl.col("salience_right")).max())
-        .sort("key")
-    )
-    return Opposites(table["key"].to_numpy(), table["degree"].to_numpy().astype(np.float32))
+    concept = np.append(np.arange(concepts), senses.values)
+    term = np.append(np.arange(concepts), concepts + senses.rows)
+    salience = np.append(np.ones(concepts), (inventory.shares / usual) ** RARITY_POWER)
+    meanings = Ragged.from_pairs(concept, np.arange(len(concept)), concepts)
+    pair, first = meanings.entries(pairs.row)
+    row, second = meanings.entries(pairs.col[pair])
+    first, second = meanings.values[first], meanings.values[second]
+    degrees = (pairs.data.clip(max=1)[pair] * salience[first])[row] * salience[second]
+    a, b = term[first][row], term[second]
+    keys = (np.minimum(a, b) << 32 | np.maximum(a, b))[a != b]
+    starts = run_starts(keys[order := np.argsort(keys)])
+    strongest = np.maximum.reduceat(degrees[a != b][order], starts)
+    return Opposites(keys[order[starts]], strongest.astype(np.float32))

@@ -10,6 +10,7 @@ import numpy as np
 import polars as pl
 
 from ifsm.base.arrays import Floats, Ints, sums_by
+from ifsm.base.tables import positions
 from ifsm.build.fit import Fit, fit_senses
 from ifsm.build.lexical_terms import Terms, words_of
 from ifsm.build.placement import PREFIXES, place_terms
@@ -156,7 +157,7 @@ def _shares(
     `given` has the share of some terms' concepts. A word's other senses split the rest.
     """
     old, senses = before.lexicon.senses, lexicon.senses
-    moved = np.array([lexicon.word_ids[key] for key in before.lexicon.word_ids])
+    moved = positions(before.lexicon.words, lexicon.words)
     known = senses.offsets[moved[old.rows]] + np.arange(len(old.values)) - old.offsets[old.rows]
     shares, fixed = np.ones(len(senses.values)), np.zeros(len(senses.values))
     shares[known] = before.shares

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
+from scipy.sparse import vstack
 
-from ifsm.base.arrays import Flags, Ints, Strings
+from ifsm.base.arrays import Flags, Ints, Strings, offsets_of
 from ifsm.base.sparse import (
     Matrix,
     matrix_of,
     product_in_blocks,
     scale_columns,
-    scale_rows,
     strongest,
     unit_rows,
 )
@@ -78,15 +78,35 @@ def strings_of(texts: Sequence[str] | Strings) -> Strings:
 class Rows:
     """A source's rows so far, and the row of each term."""
 
-    stored: WeightedRows
+    parts: list[WeightedRows]
+    """They are joined only at the end, as the first may be large."""
     row_of: Ints
     unit: float
     columns: int
 
+    @property
+    def firsts(self) -> Ints:
+        """The number of each part's first row, and then the number of rows."""
+        return offsets_of([len(part.totals) for part in self.parts])
+
     def append(self, more: WeightedRows) -> int:
         """Gives the number of the first new row."""
-        first, self.stored = len(self.stored.totals), joined([self.stored, more])
-        return first
+        self.parts.append(more)
+        return int(self.firsts[-2])
+
+    def matrix(self, ascending: Ints) -> Matrix:
+        wanted = np.split(ascending, np.searchsorted(ascending, self.firsts[1:-1]))
+        found = zip(self.parts, wanted, self.firsts, strict=False)
+        blocks = [part.matrix(rows - first, self.columns) for part, rows, first in found]
+        return vstack(blocks, format="csr", dtype=np.float32)
+
+    def without_unused(self) -> tuple[WeightedRows, Ints]:
+        """Rows without features become one."""
+        totals = np.concatenate([part.totals for part in self.parts])
+        row_of = np.where(totals[self.row_of] == 0, totals.argmin(), self.row_of)
+        is_used = np.bincount(row_of, minlength=len(totals)) > 0
+        kept = map(WeightedRows.only, self.parts, np.split(is_used, self.firsts[1:-1]))
+        return joined(list(kept)), (np.cumsum(is_used) - 1)[row_of]
 
 
 @dataclass(frozen=True)
@@ -97,10 +117,8 @@ class Inheritance:
     def donors(self, lexicon: Lexicon, is_name: Flags, first: int = 0) -> Matrix:
         """How much of each concept's own features is taken by each concept from `first` on."""
         source, is_name = self.source, is_name[first:]
-        taken = ancestors(lexicon, source.inherit, first)
-        if 0 < source.inherit < INHERIT_OF_NAME:
-            taken = scale_rows(taken, ~is_name)
-            taken += scale_rows(ancestors(lexicon, INHERIT_OF_NAME, first), is_name)
+        of_name = max(source.inherit, INHERIT_OF_NAME) if source.inherit else 0
+        taken = ancestors(lexicon, np.where(is_name, of_name, source.inherit), first)
         if source.linked and len(is_name):
             taken += source.linked * unit_rows(linked(lexicon, *NEAR_LINKS)[first:])
         if source.children and len(is_name):
@@ -120,17 +138,17 @@ class Inheritance:
         row_of, distinct = _distinct_rows(unit_rows(donors) if proportional else donors)
         inherited = product_in_blocks(donors[distinct], own)
         stored, unit = self.store(map(finish, inherited) if finish else inherited, unit)
-        return Rows(stored, row_of, unit, own.shape[1])
+        return Rows([stored], row_of, unit, own.shape[1])
 
     def mix(self, rows: Rows, mixtures: Matrix) -> Ints:
         """The row of each mixture of concepts. `rows` gains those that it lacks."""
-        concepts, size = np.arange(mixtures.shape[1]), len(rows.stored.totals)
+        concepts, size = np.arange(mixtures.shape[1]), int(rows.firsts[-1])
         mixtures = mixtures @ matrix_of(concepts, rows.row_of[concepts], 1.0, (len(concepts), size))
         mixed = np.flatnonzero(np.diff(mixtures.indptr) > 1)
         row_of: Ints = mixtures.indices[mixtures.indptr[:-1]]
         number, first = _distinct_rows(mixtures[mixed])
         needed = np.unique(mixtures[mixed].indices)
-        parts = rows.stored.matrix(needed, rows.columns).astype(np.float32)
+        parts = rows.matrix(needed)
         blocks = product_in_blocks(mixtures[mixed[first]][:, needed] * rows.unit, parts)
         row_of[mixed] = rows.append(self.store(blocks, rows.unit)[0]) + number
         return row_of

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import starmap
 
 import numpy as np
 import polars as pl
@@ -60,8 +61,8 @@ class Terms:
 
 def words_of(table: pl.DataFrame, lexicon: Lexicon) -> Ints:
     """The lexicon's word for each term, or `NO_WORD`."""
-    keys = table.select(pl.format("{} {}", "term", "pos")).to_series()
-    return np.array([lexicon.word_ids.get(key, NO_WORD) for key in keys], int)
+    words = starmap(lexicon.word, table.select("term", "pos").iter_rows())
+    return np.array([NO_WORD if word is None else word for word in words], int)
 
 
 def word_frequencies(table: pl.DataFrame, lexicon: Lexicon) -> Floats:

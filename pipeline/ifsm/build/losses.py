@@ -11,7 +11,7 @@ import polars as pl
 from ifsm.base.errors import InputError, RunError
 from ifsm.build.plan import Plan
 from ifsm.build.steps import read
-from ifsm.store.manifest import LEDGER_FILE, Manifest, StageRecord, read_manifest, stage_folder
+from ifsm.store.manifest import LEDGER_FILE, Manifest, Report, read_manifest, stage_folder
 
 # A smaller loss is only noted, however small the corpus.
 NOTICEABLE_BYTES = 10_000
@@ -22,7 +22,7 @@ NAMES_SHOWN = 3
 WAYS_OUT = "Give --out another folder, or --replace to delete what is there."
 
 
-def refuse_lost_input(stage: Path, record: StageRecord, most_lost: float) -> None:
+def refuse_lost_input(stage: Path, report: Report, most_lost: float) -> None:
     """Files that hold no English prose are no loss."""
     sources = _sources(stage).filter(pl.col("status") != read.NOT_PROSE)
     broken = (pl.col("broken") / (pl.col("broken") + pl.col("items"))).fill_nan(0)
@@ -31,7 +31,7 @@ def refuse_lost_input(stage: Path, record: StageRecord, most_lost: float) -> Non
     lost, size = float(sources["lost"].sum()), float(sources["bytes"].sum())
     is_noticeable = lost >= NOTICEABLE_BYTES or sources["broken"].sum() >= NOTICEABLE_RECORDS
     if is_noticeable and lost > most_lost * size:
-        notes = _notes_on(sources.filter(pl.col("lost") > 0)["source"].to_list(), record)
+        notes = _notes_on(sources.filter(pl.col("lost") > 0)["source"].to_list(), report)
         raise InputError(
             f"{lost / size:.0%} of the corpus cannot be read:\n{notes}\nMend or remove that, or "
             "go on without it: --set reading.most_lost=1."
@@ -45,15 +45,15 @@ def refuse_experiment(folder: Path) -> None:
         )
 
 
-def refuse_lost_model(folder: Path, plan: Plan, record: StageRecord) -> None:
-    """`record` is that of the plan's `read` step."""
+def refuse_lost_model(stage: Path, plan: Plan, report: Report) -> None:
+    """`stage` and `report` are those of the plan's `read` step."""
+    folder = stage.parents[1]
     try:
         earlier = read_manifest(folder)
     except RunError:
         return
     if earlier.is_export:
         raise InputError(f"{folder} holds an export, which a run would delete. {WAYS_OUT}")
-    stage = folder / record.folder
     now = _sources(stage)
     had = _earlier_sources(folder, earlier, plan, stage, now)
     faults = now.select("source", "status", broken_now="broken", characters_now="characters")
@@ -63,7 +63,7 @@ def refuse_lost_model(folder: Path, plan: Plan, record: StageRecord) -> None:
     if len(spoilt := had.filter(is_worse, "in_place", pl.col("kept") < pl.col("characters"))):
         raise InputError(
             f"The model in {folder} has text that can no longer be read:\n"
-            f"{_notes_on(spoilt['source'].to_list(), record)}\nMend that. {WAYS_OUT}"
+            f"{_notes_on(spoilt['source'].to_list(), report)}\nMend that. {WAYS_OUT}"
         )
     # A file that stays where it was may be corrected freely, as long as it is not cut short.
     cut = pl.col("characters") - pl.col("characters_now")
@@ -121,8 +121,8 @@ def _passages(stage: Path) -> pl.LazyFrame:
     return rows.select("source", "characters", hash=pl.coalesce("text", words, triple).hash())
 
 
-def _notes_on(sources: list[str], record: StageRecord) -> str:
-    notes = ((n for n in record.left_out if Path(name).name in n) for name in sources)
+def _notes_on(sources: list[str], report: Report) -> str:
+    notes = ((n for n in report.left_out if Path(name).name in n) for name in sources)
     return "\n".join(
         f"  {next(own, name)}" for own, name in zip(notes, sources[:NAMES_SHOWN], strict=False)
     )

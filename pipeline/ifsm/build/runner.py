@@ -2,8 +2,9 @@
 
 import os
 import time
-from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from collections.abc import Sequence
+from concurrent.futures import Future
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import asdict
 from functools import partial
 from importlib.util import find_spec
@@ -11,7 +12,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from ifsm.base.errors import ChangedInputError, InputError, RunError, cause_and_fix
+from ifsm.base.errors import ChangedInputError, InputError, RunError
 from ifsm.base.memory import release_freed_memory
 from ifsm.base.notices import notify, warn
 from ifsm.base.storage import write_json
@@ -22,6 +23,7 @@ from ifsm.build.preparing import preparing
 from ifsm.build.step import Job, Step
 from ifsm.build.steps import read
 from ifsm.build.workers import Workers
+from ifsm.build.writing import Writer, explaining, explaining_stage
 from ifsm.model.model import Model, load
 from ifsm.store import folder as run_folder
 from ifsm.store.manifest import (
@@ -32,10 +34,14 @@ from ifsm.store.manifest import (
     PREVIEW_FILE,
     RECORD_FILE,
     Manifest,
+    Report,
     StageRecord,
 )
 
 PathLike = str | os.PathLike[str]
+
+# What a smaller step frees is worth more to the next step than to the system.
+SECONDS_OF_SMALL_STEP = 1
 
 
 def run(
@@ -66,7 +72,7 @@ def run(
         settings = settings.model_copy(update={"corpus": given})
     folder = Path(out).expanduser()
     last = None if until is None else stage_named(until)
-    with _explaining("The run"):
+    with explaining("The run"):
         run_folder.check_writable(folder)
         if not replace:
             losses.refuse_experiment(folder)
@@ -120,54 +126,57 @@ def carry_out(
     # A worker has a working directory of its own.
     folder = folder.absolute()
     wanted = plan.until(last)
-    records: dict[str, StageRecord] = {}
+    reports: dict[str, Report] = {}
+    finishing: dict[str, Future[StageRecord]] = {}
+    found: dict[str, StageRecord] = {}
     opened: dict[Path, Any] = {}
-    built, before = [], run_folder.stage_names(folder)
+    before = run_folder.stage_names(folder)
     unbuilt = (step for step in wanted if not (folder / step.folder / RECORD_FILE).exists())
     entries = [entry for step in unbuilt if (entry := step.step.cached(step.settings))]
-    with preparing(entries, workers):
+    with preparing(entries, workers), Writer() as writer:
         for step in plan.steps:
+            stage = folder / step.folder
             # A later stage that is still right stays, so that --until never costs a model.
-            if record := run_folder.finished_record(folder / step.folder):
-                records[step.name] = record
+            if record := run_folder.finished_record(stage):
+                reports[step.name] = found[step.name] = record
             elif step in wanted:
-                records[step.name] = _build(step, folder, workers, opened)
-                built.append(step.name)
+                inputs = {need: folder / own.folder for need, own in step.inputs.items()}
+                job = Job(step.settings, stage, inputs, workers, writer, opened)
+                reports[step.name], finishing[step.name] = _build(step, job)
             if step.step is read.STEP and step in wanted:
-                _refuse_losses(plan, step, folder, records[step.name], before, replace)
+                try:
+                    _refuse_losses(plan, step, folder, reports[step.name], replace)
+                except InputError:  # The folder is left with the stages that it had.
+                    writer.shutdown()
+                    run_folder.remove_unused(folder, before)
+                    raise
             if step in wanted:
-                _require_corpus_features(plan, records)
+                _require_corpus_features(plan, reports)
+    records = {name: found.get(name) or finishing[name].result() for name in reports}
     left_out = [*plan.left_out, *(note for stage in records.values() for note in stage.left_out)]
     config = plan.config.model_dump()
     made_of = plan.versions, plan.inputs, left_out, records, plan.constants(), plan.locations
-    return Manifest(FORMAT_VERSION, config, *made_of), built
+    return Manifest(FORMAT_VERSION, config, *made_of), list(finishing)
 
 
-def _refuse_losses(
-    plan: Plan, step: Planned, folder: Path, record: StageRecord, before: list[str], replace: bool
-) -> None:
-    """A refused run leaves the folder with the stages that it had `before`."""
-    try:
-        if not replace and step.name == read.STEP.name:
-            losses.refuse_lost_model(folder, plan, record)
-        losses.refuse_lost_input(folder / step.folder, record, plan.config.reading.most_lost)
-    except InputError:
-        run_folder.remove_unused(folder, before)
-        raise
+def _refuse_losses(plan: Plan, step: Planned, folder: Path, report: Report, replace: bool) -> None:
+    if not replace and step.name == read.STEP.name:
+        losses.refuse_lost_model(folder / step.folder, plan, report)
+    losses.refuse_lost_input(folder / step.folder, report, plan.config.reading.most_lost)
 
 
-def _build(
-    planned: Planned, folder: Path, workers: Workers, opened: dict[Path, Any]
-) -> StageRecord:
+def _build(planned: Planned, job: Job[Any]) -> tuple[Report, Future[StageRecord]]:
+    job.writer.raise_failure()
     notify(f"Running {planned.name}")
-    started, stage = time.perf_counter(), folder / planned.folder
-    inputs = {need: folder / provider.folder for need, provider in planned.inputs.items()}
-    with _explaining(f"The {planned.name} stage in {folder}"):
-        report = planned.step.build(Job(planned.settings, stage, inputs, workers, opened))
+    started = time.perf_counter()
+    with explaining_stage(job.folder):
+        report = planned.step.build(job)
         if planned.step.identity(planned.settings) != planned.identity:
             raise ChangedInputError(f"The input of the {planned.name} stage")
+    if (seconds := time.perf_counter() - started) > SECONDS_OF_SMALL_STEP:
         release_freed_memory()
-        return run_folder.finish(stage, report, time.perf_counter() - started)
+    finish = partial(run_folder.finish, job.folder, report, seconds)
+    return report, job.writer.later(job.folder, finish)
 
 
 def _publish(model: Model, plan: Plan) -> None:
@@ -196,27 +205,13 @@ def _stages_of_working_model(folder: Path) -> list[str]:
     return [stage.folder for stage in model.manifest.stages.values()] if model.is_complete else []
 
 
-@contextmanager
-def _explaining(work: str) -> Iterator[None]:
-    try:
-        yield
-    except MemoryError as error:
-        raise RunError(
-            f"{work} ran out of memory. Repeat the command to resume, with fewer --jobs."
-        ) from error
-    except OSError as error:
-        raise RunError(
-            f"{work} failed: {cause_and_fix(error)}, and repeat the command to resume."
-        ) from error
-
-
-def _require_corpus_features(plan: Plan, records: dict[str, StageRecord]) -> None:
+def _require_corpus_features(plan: Plan, reports: dict[str, Report]) -> None:
     """Without this, a model that owes nothing to its corpus would pass for one that does."""
     names = [source.name for source in plan.config.features.sources() if source.needs]
-    sources = [records.get(f"features.{name}") for name in names]
+    sources = [reports.get(f"features.{name}") for name in names]
     if not sources or any(source is None or source.counts["features"] for source in sources):
         return
-    if "filter" in records and any(records["filter"].drops.values()):
+    if "filter" in reports and any(reports["filter"].drops.values()):
         cause = (
             "the filter dropped every triple. Use more text, or keep more with "
             "--set filter.support=0 --set filter.frequency=0"

@@ -53,7 +53,7 @@ class SpaceMaker:
         inheritance, columns = self._inheritance, np.arange(own.weights.shape[1])
         if own.of_words:
             stored, unit = replace(inheritance, normalize=True).store([own.weights], None)
-            rows = Rows(stored, homes(lexicon), unit, len(columns))
+            rows = Rows([stored], homes(lexicon), unit, len(columns))
         else:
             donors = inheritance.donors(lexicon, mixtures.is_name)
             rows = inheritance.of_concepts(donors, own.weights, own.finish)
@@ -61,7 +61,7 @@ class SpaceMaker:
                 rows.row_of = inheritance.mix(rows, mixtures.matrix)
         labels = strings_of(own.label(columns))
         keys = strings_of(own.key(columns)) if own.key else labels
-        space = space_of(*_without_unused(rows), rows.unit, labels, keys, own.of_words)
+        space = space_of(*rows.without_unused(), rows.unit, labels, keys, own.of_words)
         return replace(space, evidence=own.evidence()) if own.evidence else space
 
     def base(self, own: OwnFeatures, lexicon: Lexicon, mixtures: Mixtures) -> Base:
@@ -77,13 +77,13 @@ class SpaceMaker:
             row_of[now.moved] = space.row_of
             return replace(space, row_of=row_of[now.homes])
         columns = added.weights.shape[1]
-        rows = Rows(space, space.row_of[:known], float(space.unit[0]), columns)
+        rows = Rows([space], space.row_of[:known], float(space.unit[0]), columns)
         donors = inheritance.donors(lexicon, now.mixtures.is_name, known)
         needed = np.union1d(donors.indices, np.arange(known, len(lexicon.dag)))
         own = view_of(base.own, base.own_weights, columns)
         own = vstack([own[needed[needed < known]], added.weights], format="csr")
         new = inheritance.of_concepts(donors[:, needed], own, unit=rows.unit)
-        rows.row_of = np.append(rows.row_of, rows.append(new.stored) + new.row_of)
+        rows.row_of = np.append(rows.row_of, rows.append(*new.parts) + new.row_of)
         if self.shared.words == "mixture":
             changed, row_of = _changed_terms(base.mixtures, now), np.zeros(len(now.homes), int)
             row_of[now.moved] = space.row_of
@@ -92,7 +92,7 @@ class SpaceMaker:
         further = np.arange(len(space.labels), columns)
         labels = space.labels + strings_of(added.label(further))
         keys = space.keys + strings_of((added.key or added.label)(further))
-        return space_of(*_without_unused(rows), rows.unit, labels, keys)
+        return space_of(*rows.without_unused(), rows.unit, labels, keys)
 
 
 def space_of(
@@ -126,11 +126,3 @@ def _changed_terms(before: Mixtures, now: Grown) -> Ints:
     is_changed = np.ones(len(now.homes), bool)
     is_changed[now.moved] = abs(present - earlier).sum(axis=1) > LEAST_CHANGE
     return np.flatnonzero(is_changed)
-
-
-def _without_unused(rows: Rows) -> tuple[WeightedRows, Ints]:
-    """Rows without features become one."""
-    totals, row_of = rows.stored.totals, rows.row_of
-    row_of = np.where(totals[row_of] == 0, totals.argmin(), row_of)
-    is_used = np.bincount(row_of, minlength=len(totals)) > 0
-    return rows.stored.only(is_used), (np.cumsum(is_used) - 1)[row_of]

@@ -18,7 +18,6 @@ LEAST_LOWER_CASE = 0.25
 
 def respellings(mentions: pl.DataFrame, lexicon: Lexicon) -> pl.DataFrame:
     """The `better` form for each wrong `form` and `pos`, from how often each is `written` how."""
-    lexicon.index_words()
     written: Counter[str] = Counter()
     ways: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
     for form, pos, text, count in mentions.select("form", "pos", "written", "frequency").rows():

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any, Generic, TypeVar, cast
 
@@ -14,6 +15,7 @@ from ifsm.base.array_files import ArrayWriter, load_arrays, writing_arrays
 from ifsm.base.notices import track
 from ifsm.base.tables import read_in_batches, write_tables
 from ifsm.build.workers import Workers
+from ifsm.build.writing import Writer
 from ifsm.data.cache import Entry
 from ifsm.store.folder import noted_table
 from ifsm.store.manifest import Report
@@ -56,6 +58,7 @@ class Job(Generic[S]):
     """The step's own folder. It may hold parts from an interrupted attempt."""
     inputs: Mapping[Step[Any], Path]
     workers: Workers
+    writer: Writer
     opened: dict[Path, Any] = field(default_factory=dict)
     """What the steps of one run share."""
 
@@ -72,7 +75,12 @@ class Job(Generic[S]):
         return sorted((self.inputs[step] / table).glob("part-*.parquet"))
 
     def arrays(self, step: Step[Any], kind: type[T]) -> T:
-        return arrays_in(self.inputs[step], kind)
+        return arrays_in(self.saved(step), kind)
+
+    def saved(self, step: Step[Any]) -> Path:
+        """The step's folder, once the arrays that it gave to `save` are there."""
+        self.writer.wait_for(self.inputs[step])
+        return self.inputs[step]
 
     def shared(self, step: Step[Any], kind: type[T]) -> T:
         """`arrays` that are opened once in a run, so that what they work out is worked out once."""
@@ -86,15 +94,24 @@ class Job(Generic[S]):
         self.opened[self.folder] = arrays
 
     def save(self, arrays: Any, pack_all: bool = False) -> None:
-        """`pack_all` is for arrays that no query reads."""
-        with self.saving(type(arrays), pack_all) as writer:
-            writer.add(arrays)
+        """They are written later, so must not change. `pack_all` is for what no query reads."""
+
+        def write() -> None:
+            with self.saving(type(arrays), pack_all) as files:
+                files.add(arrays)
+
+        self.writer.later(self.folder, write, is_awaited=True)
 
     def saving(self, kind: type, pack_all: bool = False) -> AbstractContextManager[ArrayWriter]:
         return writing_arrays(kind, self.folder / "arrays", pack_all)
 
     def write(self, table: str, content: pa.Table | pl.DataFrame) -> None:
         write_tables([content], noted_table(self.folder, table))
+
+    def write_later(self, table: str, content: pa.Table) -> None:
+        """For a table that no other step reads."""
+        path = noted_table(self.folder, table)
+        self.writer.later(self.folder, partial(write_tables, [content], path))
 
     def write_batches(self, table: str, batches: Iterable[pa.Table | pl.DataFrame]) -> int:
         """Gives the number of rows."""

@@ -108,7 +108,6 @@ def find_terms(
     lexicon: Lexicon,
     min_count: int,
 ) -> Terminology:
-    lexicon.index_words()
     least = least_phrase_count(sum(tally.frequency for tally in words.values()), min_count)
     terms, aliases = _words(words, lexicon, min_count)
     phrases = _without_variants(phrases, aliases)

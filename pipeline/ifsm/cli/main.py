@@ -1,5 +1,7 @@
 """The `ifsm` command. Command modules import heavy libraries inside their functions."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -92,6 +94,7 @@ def _before_any_command(
 def main() -> None:
     _leave_ascii_locale()
     _allow_any_character()
+    atexit.register(gc.freeze)  # Or Python would search every library's objects for cycles.
     try:
         try:
             app(prog_name="ifsm")

@@ -11,6 +11,7 @@ from typing import Annotated
 import typer
 
 import ifsm
+from ifsm.base.memory import rare_garbage_collection
 from ifsm.base.notices import notify
 from ifsm.cli.options import FormatOption, JobsOption, JsonOption, ModelOption, flag, option
 from ifsm.cli.output import print_json, print_rows, print_sections
@@ -53,8 +54,10 @@ def run(
     """Build a model from a corpus. Finished work in the run folder is reused."""
     shortcuts = {"reading.text_column": text_column, "reading.format": file_format}
     overrides = [*(overrides or []), *(f"{k}={v}" for k, v in shortcuts.items() if v is not None)]
+    with rare_garbage_collection():
+        from ifsm.build import runner
     try:
-        model = ifsm.run(
+        model = runner.run(
             config,
             corpus=corpus,
             out=out,

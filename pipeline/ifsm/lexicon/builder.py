@@ -85,7 +85,6 @@ def extend(lexicon: Lexicon, new: Sequence[NewConcept], origin: Origin | Ints) -
     first = len(lexicon.dag)
     senses = [(sense, id) for id, concept in enumerate(new, first) for sense in concept.senses]
     grown = with_senses(_with_concepts(lexicon, new, origin), senses)
-    grown.index_words()
     names = (c.name or grown.name_by(grown.lemmas[id], id) for id, c in enumerate(new, first))
     return replace(grown, names=lexicon.names + Strings.of(names))
 

@@ -56,7 +56,6 @@ def with_entries(lexicon: Lexicon, entries: Sequence[Entry], is_thesaurus: bool)
 
 def _counterparts(lexicon: Lexicon, lemmas: Sequence[str], pos: str) -> list[tuple[str, int]]:
     """A word with one sense in WordNet has it in a thesaurus too, unless it is an acronym."""
-    lexicon.index_words()
     words = (lexicon.word(lemma.lower(), pos) for lemma in lemmas if not lemma.isupper())
     senses = (lexicon.senses[word] for word in words if word is not None)
     return [("similar", int(own[0])) for own in senses if len(own) == 1]

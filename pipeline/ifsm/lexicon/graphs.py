@@ -2,8 +2,16 @@
 
 import numpy as np
 
-from ifsm.base.arrays import Ragged
-from ifsm.base.sparse import Matrix, as_ones, from_ragged, matrix_of, row_of_entries, with_data
+from ifsm.base.arrays import Floats, Ragged
+from ifsm.base.sparse import (
+    Matrix,
+    as_ones,
+    from_ragged,
+    matrix_of,
+    row_of_entries,
+    view_of,
+    with_data,
+)
 from ifsm.hierarchy.dag import ROOT
 from ifsm.lexicon.lexicon import LINK_KINDS, Lexicon
 from ifsm.lexicon.offensive import offensive_in
@@ -12,17 +20,17 @@ from ifsm.lexicon.offensive import offensive_in
 NEAR_LINKS = tuple(kind for kind in LINK_KINDS if kind != "antonym")
 
 
-def ancestors(lexicon: Lexicon, decay: float, first: int = 0) -> Matrix:
+def ancestors(lexicon: Lexicon, decay: float | Floats, first: int = 0) -> Matrix:
     """1 for a concept itself, times `decay` for each step up, for the concepts from `first` on.
 
-    The root is no concept.
+    `decay` may be given for each of those. The root is no concept.
     """
     dag, start = lexicon.dag, lexicon.dag.ancestors.offsets[first]
     above = Ragged(dag.ancestors.offsets[first:] - start, dag.ancestors.values[start:])
-    powers = decay ** np.arange(int(dag.hops.max()) + 1.0)
-    matrix = from_ragged(above, powers[dag.hops[start:]] * (above.values != ROOT), len(dag))
-    matrix.eliminate_zeros()
-    return matrix
+    decays, kind = np.unique(np.broadcast_to(decay, len(above)), return_inverse=True)
+    powers = decays[:, None] ** np.arange(int(dag.hops.max()) + 1.0)
+    weights = powers[np.repeat(kind, above.lengths), dag.hops[start:]] * (above.values != ROOT)
+    return with_data(view_of(above, weights, len(dag)), weights)
 
 
 def parents(lexicon: Lexicon) -> Matrix:

@@ -24,7 +24,6 @@ class LemmaForms:
         A thesaurus's headings follow the conventions of an index. A table's terms are meant as
         they are written.
         """
-        lexicon.index_words()
         self._lexicon, self._is_thesaurus = lexicon, is_thesaurus
         self._casing = Casing(lexicon, [labels[0] for labels in concepts if labels])
         self._last_words = {

@@ -10,7 +10,7 @@ from typing import Self
 import numpy as np
 
 from ifsm.base.array_files import Packable
-from ifsm.base.arrays import Flags, Floats, Ints, Ragged, Strings
+from ifsm.base.arrays import Flags, Floats, Ints, Ragged, SortedIndex, Strings
 from ifsm.hierarchy.dag import Dag
 
 PARTS_OF_SPEECH = {"n": "noun", "v": "verb", "a": "adjective", "r": "adverb"}
@@ -124,13 +124,13 @@ class Lexicon(Packable):
     variants: Variants
 
     def word(self, lemma: str, pos: str) -> int | None:
-        key = word_key(lemma, pos)
-        return self.word_ids.get(key) if "word_ids" in vars(self) else self.words.find(key)
+        return self._word_index.find(word_key(lemma, pos))
+
+    def words_in_any_pos(self, lemma: str) -> list[int]:
+        return [word for word, _ in self.words.starting_with(word_key(lemma, ""), len(POS_CODES))]
 
     def irregular_form(self, form: str, pos: str) -> int | None:
-        key = word_key(form, pos)
-        indexed = "word_ids" in vars(self)
-        return self._irregular_ids.get(key) if indexed else self.irregular_forms.find(key)
+        return self._irregular_index.find(word_key(form, pos))
 
     def lemma(self, word: int) -> str:
         return self.words[word][:-2]
@@ -184,21 +184,21 @@ class Lexicon(Packable):
         """Whether the user's terms are too many to have been chosen for this corpus."""
         return bool(self.word_is_defined.sum() > MOST_CHOSEN_TERMS)
 
-    @cached_property
+    @property
     def word_ids(self) -> dict[str, int]:
-        return {key: word for word, key in enumerate(self.words)}
+        return self._word_index.places
 
     @cached_property
     def concept_ids(self) -> dict[str, int]:
         return {id: concept for concept, id in enumerate(self.ids) if id}
 
     @cached_property
-    def _irregular_ids(self) -> dict[str, int]:
-        return {key: number for number, key in enumerate(self.irregular_forms)}
+    def _word_index(self) -> SortedIndex:
+        return SortedIndex(self.words)
 
-    def index_words(self) -> None:
-        """Prepare for many calls of `word`."""
-        _ = self.word_ids
+    @cached_property
+    def _irregular_index(self) -> SortedIndex:
+        return SortedIndex(self.irregular_forms)
 
     def senses_of(self, words: Iterable[tuple[str, str]]) -> Ragged:
         """The senses that each (base form, part of speech) of a corpus may have.
@@ -206,13 +206,12 @@ class Lexicon(Packable):
         A base form with a capital is a proper name. Of WordNet's senses it takes only the
         capitalised ones.
         """
-        offsets = self.senses.offsets.tolist()
-        fits_name = (
-            self.capitalised | (self.origin[self.senses.values] != Origin.WORDNET)
-        ).tolist()
+        # A view is as quick to index as a list, and takes no time to make.
+        offsets = self.senses.offsets.data
+        fits_name = (self.capitalised | (self.origin[self.senses.values] != Origin.WORDNET)).data
         rows: list[list[int]] = []
         for form, pos in words:
-            word = self.word_ids.get(word_key(form.lower(), pos))
+            word = self.word(form.lower(), pos)
             senses = range(0) if word is None else range(offsets[word], offsets[word + 1])
             rows.append([sense for sense in senses if fits_name[sense] or not is_name(form)])
         return Ragged.from_rows(rows)

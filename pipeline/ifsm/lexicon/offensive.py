@@ -11,7 +11,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from ifsm.base.arrays import Flags
-from ifsm.lexicon.lexicon import PARTS_OF_SPEECH, Lexicon, Origin
+from ifsm.lexicon.lexicon import Lexicon, Origin
 from ifsm.lexicon.offensive_words import HARMLESS_OTHERWISE, IN_EVERY_SENSE, IN_ONE_SENSE
 from ifsm.lexicon.references import concepts_named
 
@@ -96,7 +96,7 @@ def _find(lexicon: Lexicon) -> Offensive:
     marked &= origin != Origin.USER
     words = _offensive_words(lexicon, marked)
     wholly = np.logical_and.reduceat(marked, senses.offsets[:-1])
-    lemmas, in_every_sense = _lemmas(lexicon, words), _lemmas(lexicon, words & wholly)
+    lemmas, in_every_sense = _lemmas(lexicon, words, words & wholly)
     for sense in np.flatnonzero(origin >= Origin.INFERRED).tolist():
         spelling = lexicon.spellings[sense]
         if _is_acronym(spelling):
@@ -122,18 +122,12 @@ def _offensive_words(lexicon: Lexicon, marked: Flags) -> Flags:
     return words & ~lexicon.word_is_defined
 
 
-def _lemmas(lexicon: Lexicon, offensive_words: Flags) -> frozenset[str]:
-    lemmas = {
-        *map(lexicon.lemma, np.flatnonzero(offensive_words).tolist()),
-        *IN_EVERY_SENSE.split(),
-    }
-    return frozenset(
-        lemma for lemma in lemmas if all(offensive_words[word] for word in _words(lexicon, lemma))
-    )
-
-
-def _words(lexicon: Lexicon, lemma: str) -> Iterator[int]:
-    return (word for pos in PARTS_OF_SPEECH if (word := lexicon.word(lemma, pos)) is not None)
+def _lemmas(lexicon: Lexicon, *offensive_words: Flags) -> Iterator[frozenset[str]]:
+    """For each set of words, the lemmas that have no other word. The first holds the other sets."""
+    lemmas = map(lexicon.lemma, np.flatnonzero(offensive_words[0]).tolist())
+    words = {lemma: lexicon.words_in_any_pos(lemma) for lemma in {*lemmas, *IN_EVERY_SENSE.split()}}
+    for flags in offensive_words:
+        yield frozenset(lemma for lemma, own in words.items() if all(flags[word] for word in own))
 
 
 def _labelled(lexicon: Lexicon) -> Iterator[int]:
@@ -146,7 +140,7 @@ def _labelled(lexicon: Lexicon) -> Iterator[int]:
 def _listed(lexicon: Lexicon) -> Iterator[int]:
     lines = (line.partition("|") for line in [IN_EVERY_SENSE, *IN_ONE_SENSE.splitlines()])
     for lemmas, _, defined_with in lines:
-        for word in (word for lemma in lemmas.split() for word in _words(lexicon, lemma)):
+        for word in (word for lemma in lemmas.split() for word in lexicon.words_in_any_pos(lemma)):
             first = int(lexicon.senses.offsets[word])
             for sense, concept in enumerate(lexicon.senses[word].tolist(), first):
                 if defined_with.strip() in lexicon.definitions[concept]:

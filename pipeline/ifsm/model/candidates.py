@@ -115,7 +115,6 @@ class Candidates:
 
     def _ambiguous(self, pos: str, all_words: bool) -> Ambiguous:
         vocabulary, lexicon = self._vocabulary, self._lexicon
-        lexicon.index_words()
         may_be_listed = all_words | (vocabulary.frequency > 0)
         may_be_listed |= self._own_terms if self._least_count else self.familiar
         terms = vocabulary.concepts + np.flatnonzero(

@@ -123,8 +123,6 @@ class Forms:
             return Options(np.arange(len(listed)), named[::2], named[1::2], np.ones(len(listed)))
         _require_pairs(listed)
         texts, numbers = _numbered(list(chain.from_iterable(listed)))
-        if len(texts) >= MANY_TEXTS:
-            self._lexicon.index_words()
         meanings = list(map(self.meanings, texts))
         numbers = self._without_idle_capitals(texts, meanings, numbers)
         table = _Table(meanings)

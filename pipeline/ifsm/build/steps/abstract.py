@@ -11,13 +11,14 @@ from ifsm.base.tables import as_lists, as_ragged
 from ifsm.build.step import Job, Step, arrays_in
 from ifsm.build.steps import expand, senses
 from ifsm.build.steps import group as group_step
+from ifsm.lexicon.lexicon import Inventory
 from ifsm.store import schemas
 from ifsm.store.manifest import Report
 from ifsm.store.schemas import SLOTS
 
 
 def build(job: Job[None]) -> Report:
-    concepts = len(job.table(senses.STEP, "concepts"))
+    concepts = len(job.shared(senses.STEP, Inventory).lexicon.dag)
     group_of = schemas.group_of(job.table(group_step.STEP, "groups"), concepts)
     rows_of_verb = job.arrays(expand.STEP, expand.Candidates).rows_of_verb(len(group_of))
     verbs = np.flatnonzero(rows_of_verb)

@@ -34,7 +34,7 @@ def build(job: Job[str]) -> Report:
         words = words_of(job.frame(terms_step.STEP, "terms"), lexicon)
         company = partial(_company, job.arrays(profiles.STEP, Profiles), words)
         dictionary.vectors[known:] = stored(_new_vectors(inventory, dictionary, company, known))
-    job.save(dictionary)
+    job.share(dictionary)
     return Report({"pairs of words": len(dictionary.pairs.counts) // 2})
 
 

@@ -54,9 +54,10 @@ class Candidates:
 
 def build(job: Job[Settings]) -> Report:
     inventory = job.shared(senses_step.STEP, Inventory)
-    surface, entries = job.frame(extract.STEP, "surface"), job.arrays(dictionary.STEP, Dictionary)
+    surface, entries = job.frame(extract.STEP, "surface"), job.shared(dictionary.STEP, Dictionary)
     candidates, drops = find_candidates(surface, inventory, entries, job.settings)
-    job.save(candidates, pack_all=True)
+    with job.saving(Candidates, pack_all=True) as files:
+        files.add(candidates)
     job.write("types", pl.DataFrame({"name": TRIPLE_TYPES}).with_row_index("type"))
     parts = partitions(candidates.rows_of_verb(len(inventory.lexicon.dag)), ROWS_IN_PARTITION)
     _, rows = job.write_parts("deep", _partition, ((job.folder, part) for part in parts))

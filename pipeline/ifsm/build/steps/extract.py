@@ -104,7 +104,7 @@ def _find_all(
         if key in earlier:
             _copy(earlier[key], paths)
         else:
-            tasks.append((passages, trees, job.inputs[lexicon_step.STEP], inputs[0], key, paths))
+            tasks.append((passages, trees, job.saved(lexicon_step.STEP), inputs[0], key, paths))
     for _ in track(job.workers.map(_find_occurrences, tasks), "extract", len(tasks)):
         pass
 

@@ -14,6 +14,7 @@ from ifsm.base.partitions import in_ranges
 from ifsm.base.tables import read_in_batches
 from ifsm.build.step import Job, Step
 from ifsm.build.steps import abstract, expand, group, senses
+from ifsm.lexicon.lexicon import Inventory
 from ifsm.settings import Amount, Count, Section
 from ifsm.store.combinations import abstract_triples_in
 from ifsm.store.manifest import Report
@@ -43,7 +44,9 @@ def build(job: Job[Settings]) -> Report:
     count = job.write_batches(
         "filtered", (best_first(own).to_arrow().cast(schema) for own in ranges)
     )
-    groups = group_of(job.table(group.STEP, "groups"), len(job.table(senses.STEP, "concepts")))
+    groups = group_of(
+        job.table(group.STEP, "groups"), len(job.shared(senses.STEP, Inventory).lexicon.dag)
+    )
     types = job.frame(expand.STEP, "types")["name"].to_list()
     written = read_in_batches(job.folder / "filtered.parquet", ["type", *SLOTS, "frequency"])
     job.save(abstract_triples_in(map(pl.DataFrame, written), types, groups))

@@ -112,10 +112,12 @@ def close_bottom_up(forest: Forest, mass: Floats, level: int) -> Flags:
     # A slight slope in the threshold parts equal masses, which would otherwise all close at once.
     slope = 1 + 1e-6 * np.linspace(0, 1, len(mass))
     low, high = 0.0, float(mass.sum()) + 1
+    roots, has_mass = forest.levels[0], forest.gather(mass, np.full(len(mass), np.inf))[0] > 0
+    forest = Forest(forest.parent, [level[has_mass[level]] for level in forest.levels])
     for _ in range(BISECTIONS):
         middle = (low + high) / 2
         tops = forest.gather(mass, middle * slope)[1]
-        leftover_group = not tops[forest.levels[0]].all()
+        leftover_group = not tops[roots].all()
         low, high = (middle, high) if tops.sum() + leftover_group > level else (low, middle)
     return forest.gather(mass, high * slope)[1]
 

@@ -84,7 +84,7 @@ def build(job: Job[Estimate]) -> Report:
     job.write("inferred", found.inferred)
     job.write("parts", found.parts)
     concepts = {"concept": np.arange(len(grown.dag), dtype=np.int32), "name": as_text(grown.names)}
-    job.write("concepts", pa.table({**concepts, "definition": as_text(grown.definitions)}))
+    job.write_later("concepts", pa.table({**concepts, "definition": as_text(grown.definitions)}))
     own = int((grown.origin == Origin.OWN).sum())
     return Report({"senses": len(senses), "inferred words": len(found.inferred), "own senses": own})
 
