@@ -8,7 +8,7 @@ import pytest
 import ifsm
 from ifsm.base import partitions, sparse, tables
 from ifsm.build import plan, source, spaces
-from ifsm.build.steps import terms
+from ifsm.build.steps import expand, terms
 from support.tiny import World
 
 TABLES = ("surface", "relations", "terms", "filtered", "senses", "inferred")
@@ -32,6 +32,7 @@ def test_ranges_give_the_model_that_whole_tables_do(build, monkeypatch):
     monkeypatch.setattr(tables, "ROWS_IN_GROUP", 20)
     monkeypatch.setattr(tables, "PARTS_SUMMED_AT_ONCE", 2)
     monkeypatch.setattr(terms, "PARTS_AT_ONCE", 2)
+    monkeypatch.setattr(expand, "TRIPLES_AT_ONCE", 7)
     cut = build("cut")
     for name in TABLES:
         assert cut.table(name).to_pylist() == whole.table(name).to_pylist()

@@ -35,26 +35,27 @@ def split_credit(inventory: Inventory, words: pl.DataFrame) -> Credit:
 def credit_in_triples(
     credit: Credit, words: Ints, expanded: Flags, dictionary: Dictionary, context: float
 ) -> Credit:
-    """The credit of each slot of each triple, slot by slot. `words` has a row for each slot.
+    """The credit of each slot of each triple. `words` has a row for each triple.
 
     With `context`, it moves to the concepts that suit the triple's other two words.
     """
-    senses, slots = credit.concepts, np.flatnonzero(np.tile(expanded, len(words)))
+    senses, width = credit.concepts, words.shape[1]
+    slots = np.flatnonzero(np.repeat(expanded, width))
     slot, entry = senses.entries(words.ravel()[slots])
     concepts, shares = senses.values[entry], credit.shares[entry]
     if context and len(slots):
         used, place = np.unique(senses.values, return_inverse=True)
         mixtures = from_ragged(Ragged(senses.offsets, place), credit.shares, len(used))
-        of_words, triple = mixtures @ dictionary.vectors_of(used), slots[slot] % words.shape[1]
-        fit = np.zeros(len(slot))
+        of_words, fit = mixtures @ dictionary.vectors_of(used), np.zeros(len(slot))
         for block in np.array_split(np.arange(len(slot)), len(slot) // SENSES_AT_ONCE + 1):
-            own = slots[slot[block]] // words.shape[1]
-            first, second = (of_words[words[(own + n) % len(words), triple[block]]] for n in (1, 2))
+            triple, own = np.divmod(slots[slot[block]], width)
+            first, second = (of_words[words[triple, (own + n) % width]] for n in (1, 2))
             fit[block] = np.einsum(
                 "ij,ij->i", dictionary.vectors_of(concepts[block]), first + second
             )
-        shares = shares * np.exp(context * (fit - fit.max()))
-        kept = shares >= LEAST_CREDIT * np.maximum.reduceat(shares, run_starts(slot))[slot]
+        starts = run_starts(slot)
+        shares = shares * np.exp(context * (fit - np.maximum.reduceat(fit, starts)[slot]))
+        kept = shares >= LEAST_CREDIT * np.maximum.reduceat(shares, starts)[slot]
         slot, concepts, shares = slot[kept], concepts[kept], shares[kept]
     rows = Ragged(offsets_of(np.bincount(slots[slot], minlength=words.size)), concepts)
     return Credit(rows, rows.normalised(shares))

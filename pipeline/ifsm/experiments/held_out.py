@@ -5,6 +5,7 @@ model accepts a triple if one of its deep triples falls under an abstract triple
 filter.
 """
 
+from collections import Counter
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
@@ -166,9 +167,9 @@ def plausibility(
     filtered = pl.read_parquet(
         stages[filter_step.STEP] / "filtered.parquet", columns=[*keys, "score"], glob=False
     )
-    surface = triples.with_columns(type=pl.lit("SO"), frequency=1)
+    surface = triples.with_columns(type=pl.lit("SO"), frequency=1, sentence=0)
     vectors = arrays_in(stages[dictionary.STEP], Dictionary)
-    candidates, _ = expand.find_candidates(surface, inventory, vectors, settings)
+    [candidates] = expand.find_candidates([surface], inventory, vectors, settings, Counter())
     deep = pl.DataFrame(expand.expand(candidates, np.arange(len(group_of))))
     abstract = deep.with_columns(pl.Series(s, group_of[deep[s].to_numpy()]) for s in SLOTS)
     matched = abstract.join(filtered, keys).select("surface", "score").explode("surface")

@@ -89,19 +89,14 @@ def sense_accuracy(model: Model, triples: Sequence[TaggedTriple]) -> SenseResult
     read = (
         sums(b.words[b.of], b.concepts, _shared_by_best(b.probabilities(), b.of)) for b in blocks
     )
-    # A row for each slot, as the expansion has them.
-    rows, context = (
-        np.arange(terms.size).reshape(terms.shape).T,
-        model.manifest.config["expand"]["context"],
-    )
+    rows = np.arange(terms.size).reshape(terms.shape)
+    context = model.manifest.config["expand"]["context"]
     own = Credit(Ragged(offsets_of(np.bincount(word)), concepts), shares)
     split = credit_in_triples(own, rows, np.ones(len(terms), bool), space.dictionary, context)
     right = {
         "disambiguate": sum(read, np.zeros(len(terms))),
         "sense shares": sums(word, concepts, _shared_by_best(shares, word)),
-        "split credit": sums(
-            rows.ravel()[split.concepts.rows], split.concepts.values, split.shares
-        ),
+        "split credit": sums(split.concepts.rows, split.concepts.values, split.shares),
         "random sense": sums(word, concepts, 1 / np.bincount(word)[word]),
         "first sense": sums(word, concepts, 1.0 * (np.diff(word, prepend=-1) > 0)),
     }

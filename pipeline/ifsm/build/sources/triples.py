@@ -18,10 +18,9 @@ from ifsm.base.tables import summed
 from ifsm.build.inheritance import OwnFeatures, SourceSettings
 from ifsm.build.source import Source, rarity
 from ifsm.build.step import Job
-from ifsm.build.steps import expand, extract
+from ifsm.build.steps import expand
 from ifsm.build.steps import filter as filter_step
-from ifsm.build.usage import lexicon_words
-from ifsm.lexicon.lexicon import Inventory, Lexicon
+from ifsm.lexicon.lexicon import Inventory
 from ifsm.lexicon.titles import titles
 from ifsm.store.arrays import Evidence
 from ifsm.store.schemas import SLOTS
@@ -56,7 +55,7 @@ def triples(job: Job[Settings], inventory: Inventory) -> OwnFeatures:
         return [_label(s, types[k], [names[t] for t in tops]) for s, k, *tops in described]
 
     label, key = partial(describe, partial(titles, lexicon)), partial(describe, lexicon.names.take)
-    return OwnFeatures(counts, label, partial(_evidence, job, lexicon, keys), finish, key)
+    return OwnFeatures(counts, label, partial(_evidence, job, keys), finish, key)
 
 
 def _counts(job: Job[Settings], concepts: int) -> tuple[Ints, Matrix]:
@@ -77,25 +76,19 @@ def _counts(job: Job[Settings], concepts: int) -> tuple[Ints, Matrix]:
     return np.concatenate(keys), vstack(columns, format="csr").T.tocsr()
 
 
-def _evidence(job: Job[Settings], lexicon: Lexicon, keys: Ints) -> Evidence:
+def _evidence(job: Job[Settings], keys: Ints) -> Evidence:
     def supporters() -> Iterator[pl.DataFrame]:
-        for slot in SLOTS:
-            pos = pl.lit("v" if slot == "verb" else "n")
-            surface = pl.concat(
-                own.select(
-                    "frequency",
-                    "sentence",
-                    word=lexicon_words(lexicon, own.select(form=slot, pos=pos)),
+        surface = job.arrays(expand.STEP, expand.Candidates)
+        for filtered in job.batches(filter_step.STEP, "filtered"):
+            for column, slot in enumerate(SLOTS):
+                rows = filtered.select("surface", key=_key(slot))
+                rows = rows.explode("surface", empty_as_null=False).unique()
+                own = rows["surface"].to_numpy()
+                yield rows.with_columns(
+                    frequency=surface.frequency[own],
+                    sentence=surface.sentence[own],
+                    word=surface.meant[own, column],
                 )
-                for own in job.batches(extract.STEP, "surface")
-            ).rechunk()
-            for filtered in job.batches(filter_step.STEP, "filtered"):
-                rows = (
-                    filtered.select("surface", key=_key(slot))
-                    .explode("surface", empty_as_null=False)
-                    .unique()
-                )
-                yield rows.hstack(surface[rows["surface"]])
 
     found = []
     for rows in in_ranges(supporters(), pl.col("key"), job.folder):
@@ -143,4 +136,4 @@ def _label(slot: int, kind: str, names: list[str]) -> str:
     return READINGS[role][slot].format(*names, p=preposition)
 
 
-SOURCE = Source("triples", triples, (extract.STEP, expand.STEP, filter_step.STEP), Settings)
+SOURCE = Source("triples", triples, (expand.STEP, filter_step.STEP), Settings)

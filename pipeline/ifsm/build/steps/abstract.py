@@ -45,7 +45,7 @@ def _partition(deep: list[Path], expanded: Path, group: Ints, verbs: Ints) -> pa
 def abstract(deep: pa.Table, group: Ints, surface_words: Ints) -> pa.Table:
     """The abstract triples of deep triples, which must include all those of their verb groups.
 
-    `surface_words` has a row for each slot, with a number for each surface triple's word there.
+    `surface_words` has a row for each surface triple, with a number for the word in each slot.
     """
     kinds = deep["type"].to_numpy()
     concepts = [deep[slot].to_numpy() for slot in SLOTS]
@@ -54,7 +54,7 @@ def abstract(deep: pa.Table, group: Ints, surface_words: Ints) -> pa.Table:
     size = len(first)
     of_deep = as_ragged(deep["surface"])
     surface = Ragged.from_pairs(merged[of_deep.rows], of_deep.values, size)
-    word_lists = (Ragged.from_pairs(surface.rows, w[surface.values], size) for w in surface_words)
+    word_lists = (Ragged.from_pairs(surface.rows, w, size) for w in surface_words[surface.values].T)
     return pa.table(
         {
             "type": kinds[first],

@@ -1,5 +1,7 @@
 """Section 4.2: surface triples become deep triples, which share their frequency."""
 
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
@@ -9,7 +11,7 @@ import polars as pl
 import pyarrow as pa
 from pydantic import Field
 
-from ifsm.base.arrays import Flags, Floats, Ints, Ragged, merge_rows, partitions, sums_by
+from ifsm.base.arrays import Floats, Ints, Ragged, merge_rows, partitions, sums_by
 from ifsm.base.tables import as_lists
 from ifsm.build.credit import credit_in_triples, split_credit
 from ifsm.build.step import Job, Step, arrays_in
@@ -22,6 +24,7 @@ from ifsm.store.manifest import Report
 from ifsm.store.schemas import SLOTS
 
 ROWS_IN_PARTITION = 1_000_000
+TRIPLES_AT_ONCE = 500_000
 
 
 class Settings(Section):
@@ -35,38 +38,48 @@ class Candidates:
 
     type: Ints
     frequency: Ints
+    sentence: Ints
     words: Ints
-    """One row for each slot: the triple's word there, as a number."""
+    """For each triple, a number for the word in each slot."""
+    meant: Ints
+    """The same words as the lexicon numbers them, or `NO_WORD`."""
     credit: Ragged
-    """For each slot of each expanded triple, slot by slot, the concepts that get credit."""
+    """For each slot of each triple, the concepts that get credit. None, if it is not expanded."""
     shares: Floats
-    expanded: Flags
 
     def of_slot(self, slot: int, triples: Ints) -> tuple[Ints, Ints]:
-        return self.credit.entries(slot * len(self.type) + triples)
+        return self.credit.entries(triples * len(SLOTS) + slot)
+
+    def verb_senses(self) -> Iterator[tuple[Ints, Ints]]:
+        """In blocks, the triple of each concept of a verb, and its place in `credit`."""
+        for start in range(0, max(len(self.type), 1), TRIPLES_AT_ONCE):
+            triples = np.arange(start, min(start + TRIPLES_AT_ONCE, len(self.type)))
+            row, sense = self.of_slot(0, triples)
+            yield triples[row], sense
 
     def rows_of_verb(self, concepts: int) -> Floats:
         """For each verb concept, how many deep triples it is in before they are merged."""
-        lengths = self.credit.lengths.reshape(len(SLOTS), -1)
-        rows = np.repeat(lengths[1] * lengths[2], lengths[0])
-        return sums_by(self.credit.values[: len(rows)], rows, concepts)
+        rows, offsets = np.zeros(concepts), self.credit.offsets
+        for triple, sense in self.verb_senses():
+            first, second, end = (offsets[triple * len(SLOTS) + slot] for slot in (1, 2, 3))
+            rows += sums_by(self.credit.values[sense], (second - first) * (end - second), concepts)
+        return rows
 
 
 def build(job: Job[Settings]) -> Report:
     inventory = job.shared(senses_step.STEP, Inventory)
-    surface, entries = job.frame(extract.STEP, "surface"), job.shared(dictionary.STEP, Dictionary)
-    candidates, drops = find_candidates(surface, inventory, entries, job.settings)
+    surface, entries = job.batches(extract.STEP, "surface"), job.shared(dictionary.STEP, Dictionary)
+    counts, drops = Counter[str](), Counter[str]()
     with job.saving(Candidates, pack_all=True) as files:
-        files.add(candidates)
+        for some in find_candidates(surface, inventory, entries, job.settings, drops):
+            files.add(some)
+            frequency = some.frequency[some.credit.lengths[:: len(SLOTS)] > 0]
+            counts.update({"surface triples": len(frequency), "frequency": int(frequency.sum())})
     job.write("types", pl.DataFrame({"name": TRIPLE_TYPES}).with_row_index("type"))
-    parts = partitions(candidates.rows_of_verb(len(inventory.lexicon.dag)), ROWS_IN_PARTITION)
-    _, rows = job.write_parts("deep", _partition, ((job.folder, part) for part in parts))
-    counts = {
-        "surface triples": int(candidates.expanded.sum()),
-        "frequency": int(candidates.frequency[candidates.expanded].sum()),
-        "deep triples": rows,
-    }
-    return Report(counts, drops)
+    rows_of_verb = arrays_in(job.folder, Candidates).rows_of_verb(len(inventory.lexicon.dag))
+    tasks = ((job.folder, part) for part in partitions(rows_of_verb, ROWS_IN_PARTITION))
+    counts["deep triples"] = job.write_parts("deep", _partition, tasks)[1]
+    return Report(dict(counts), dict(drops))
 
 
 def _partition(folder: Path, verbs: Ints) -> pa.Table:
@@ -74,40 +87,57 @@ def _partition(folder: Path, verbs: Ints) -> pa.Table:
 
 
 def find_candidates(
-    surface: pl.DataFrame, inventory: Inventory, entries: Dictionary, settings: Settings
-) -> tuple[Candidates, dict[str, int]]:
-    """The candidates, and how many surface triples are left out for each reason."""
+    batches: Iterable[pl.DataFrame],
+    inventory: Inventory,
+    entries: Dictionary,
+    settings: Settings,
+    drops: Counter[str],
+) -> Iterator[Candidates]:
+    """Those of each batch of surface triples. `drops` counts those left out for each reason."""
+    codes = {kind: code for code, kind in enumerate(TRIPLE_TYPES)}
+    numbers: dict[tuple[str, str], int] = {}
+    for surface in batches:
+        forms, words = _distinct_words(surface)
+        credit = split_credit(inventory, forms)
+        wanted = surface["type"].is_in(settings.types).to_numpy()
+        unknown = (credit.concepts.lengths == 0)[words]
+        named = (forms["form"] != forms["form"].str.to_lowercase()).to_numpy()[words]
+        expanded = wanted & ~unknown.any(axis=1)
+        lacks_word = wanted & (unknown & ~named).any(axis=1)
+        drops["type not asked for"] += int((~wanted).sum())
+        drops["word not in WordNet"] += int(lacks_word.sum())
+        drops["name not in WordNet"] += int((wanted & ~expanded & ~lacks_word).sum())
+        own = credit_in_triples(credit, words, expanded, entries, settings.context)
+        numbered = (numbers.setdefault(form, len(numbers)) for form in forms.iter_rows())
+        yield Candidates(
+            surface["type"].replace_strict(codes, default=0, return_dtype=pl.Int8).to_numpy(),
+            surface["frequency"].to_numpy(),
+            surface["sentence"].cast(pl.Int32).to_numpy(),
+            np.fromiter(numbered, np.int32)[words],
+            inventory.lexicon.words_meant(forms.iter_rows()).astype(np.int32)[words],
+            own.concepts,
+            own.shares,
+        )
+
+
+def _distinct_words(surface: pl.DataFrame) -> tuple[pl.DataFrame, Ints]:
+    """Each `form` and `pos`, and the row among them of each slot of each triple."""
     slots = pl.concat(
         surface.select(form=slot, pos=pl.lit("v" if slot == "verb" else "n")) for slot in SLOTS
     )
     forms = slots.unique(maintain_order=True)
     numbered = slots.join(forms.with_row_index(), on=["form", "pos"], maintain_order="left")
-    words = numbered["index"].to_numpy().astype(np.int32).reshape(len(SLOTS), -1)
-    credit = split_credit(inventory, forms)
-
-    wanted = surface["type"].is_in(settings.types).to_numpy()
-    unknown = (credit.concepts.lengths == 0)[words]
-    named = (forms["form"] != forms["form"].str.to_lowercase()).to_numpy()[words]
-    expanded = wanted & ~unknown.any(axis=0)
-    lacks_word = wanted & (unknown & ~named).any(axis=0)
-    drops = {
-        "type not asked for": int((~wanted).sum()),
-        "word not in WordNet": int(lacks_word.sum()),
-        "name not in WordNet": int((wanted & ~expanded & ~lacks_word).sum()),
-    }
-    codes = {kind: code for code, kind in enumerate(TRIPLE_TYPES)}
-    kinds = surface["type"].replace_strict(codes, default=0, return_dtype=pl.Int8).to_numpy()
-    own = credit_in_triples(credit, words, expanded, entries, settings.context)
-    frequency = surface["frequency"].to_numpy()
-    return Candidates(kinds, frequency, words, own.concepts, own.shares, expanded), drops
+    return forms, numbered["index"].to_numpy().astype(np.int32).reshape(len(SLOTS), -1).T.copy()
 
 
 def expand(candidates: Candidates, verbs: Ints) -> pa.Table:
     """The merged deep triples whose verb is one of the concepts `verbs`."""
     senses, shares = candidates.credit, candidates.shares
-    of_verbs = senses.values[: senses.offsets[len(candidates.type)]]
-    chosen = [np.flatnonzero(np.isin(of_verbs, verbs))]
-    surface = np.searchsorted(senses.offsets, chosen[0], "right") - 1
+    found = (
+        np.stack([triple, sense])[:, np.isin(senses.values[sense], verbs)]
+        for triple, sense in candidates.verb_senses()
+    )
+    surface, *chosen = np.hstack(list(found))
     for slot in (1, 2):
         row, sense = candidates.of_slot(slot, surface)
         surface, chosen = surface[row], [*(earlier[row] for earlier in chosen), sense]
