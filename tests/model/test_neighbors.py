@@ -67,6 +67,23 @@ def test_a_words_own_inflections_are_left_out(real_paper):
     assert "decade" in found and "years" not in found
 
 
+@pytest.mark.parametrize(
+    ("word", "kept", "left_out"),
+    [
+        ("river", "stream", {"Tagus", "Garonne"}),
+        ("poet", "bard", {"Byron", "Keats"}),
+        ("Keats", "Byron", set()),
+        ("programming language", "Prolog", set()),
+    ],
+)
+def test_a_common_words_neighbours_are_not_its_individuals(real_paper, word, kept, left_out):
+    fresh = ifsm.load(real_paper.folder)
+    fresh.parts.vocabulary.frequency = fresh.parts.vocabulary.frequency + 1
+    found, everything = (dict(fresh.most_similar(word, "n", 600, own)) for own in (False, True))
+    assert kept in found
+    assert left_out <= everything.keys() - found.keys()
+
+
 @pytest.mark.parametrize("queries", [("dog", "cat"), ("dog.n.01", "car.n.01"), ("buy", "sell")])
 def test_a_scan_and_the_index_give_the_same_neighbours(model, queries):
     fresh = ifsm.load(model.folder)

@@ -7,12 +7,14 @@ import numpy as np
 
 from ifsm.base.arrays import Flags, Floats, Ints
 from ifsm.lexicon.identities import Identities
-from ifsm.lexicon.lexicon import POS_CODES
+from ifsm.lexicon.lexicon import POS_CODES, Origin, is_name
 from ifsm.model.forms import Meaning
 from ifsm.model.vocabulary import Vocabulary
 
 FAMILIAR_FREQUENCY = 2
 COMMON_FREQUENCY = 5
+# Rivers, mountains and planets are filed under objects.
+PEOPLE, PLACES = ("noun.person",), ("noun.location", "noun.object")
 
 
 class Ambiguous(NamedTuple):
@@ -41,14 +43,14 @@ class Candidates:
         self._least_count = least_count
         self.identities = Identities(self._lexicon)
         self.ambiguous = cache(self._ambiguous)
+        self._instances = cache(self._find_instances)
 
     def among(self, query: Meaning, all_words: bool, min_count: int | None) -> Among:
-        vocabulary, pos = self._vocabulary, self._vocabulary.pos(query.term)
+        pos = self._vocabulary.pos(query.term)
         if query.word is None:
             return Among(pos, of_words=False)
-        is_name = query.term < vocabulary.concepts or bool(self._lexicon.word_is_name[query.word])
         is_general = not (min_count or all_words or self._least_count)
-        return Among(pos, True, all_words, min_count, lacks_names=is_general and not is_name)
+        return Among(pos, True, all_words, min_count, is_general and self._is_common(query))
 
     def members(self, among: Among) -> Ints:
         """Words for a word, or synsets for a synset, in its part of speech.
@@ -91,6 +93,34 @@ class Candidates:
         terms = terms[~vocabulary.is_offensive[terms]]
         demeaning = None if query.word is None else self.identities.demeaning(query.word)
         return terms if demeaning is None else terms[~demeaning[terms - vocabulary.concepts]]
+
+    def without_instances(self, query: Meaning, terms: Ints) -> Ints:
+        """A river is like a stream. The Tagus and its kind would crowd that out."""
+        if self._is_common(query):
+            lexicon, concepts = self._lexicon, self._vocabulary.senses[query.term]
+            own = {lexicon.supersense_names[code] for code in lexicon.supersense[concepts].tolist()}
+            for kind in filter(own.intersection, (PEOPLE, PLACES)):
+                terms = terms[~self._instances(kind)[terms]]
+        return terms
+
+    def _is_common(self, query: Meaning) -> bool:
+        word = query.word if query.term >= self._vocabulary.concepts else None
+        return word is not None and not self._lexicon.word_is_name[word]
+
+    def _find_instances(self, kind: tuple[str, ...]) -> Flags:
+        """The corpus's names that may mean one person or place with these supersenses."""
+        vocabulary, lexicon, senses = self._vocabulary, self._lexicon, self._lexicon.senses
+        of_wordnet, parents = lexicon.origin == Origin.WORDNET, lexicon.dag.parents
+        is_single = of_wordnet & np.isin(list(lexicon.supersense_names), kind)[lexicon.supersense]
+        is_single[parents.values[of_wordnet[parents.rows]]] = False
+        is_single[senses.values[~lexicon.capitalised]] = False
+        chosen = is_single[senses.values] & (vocabulary.frequency[senses.rows] > 0)
+        found, first = np.zeros(vocabulary.concepts + len(senses), bool), vocabulary.concepts
+        for word, concept in np.column_stack([senses.rows, senses.values])[chosen].tolist():
+            if kind == PLACES or lexicon.is_individual(concept):
+                is_written_so = is_name(vocabulary.name(first + word))
+                found[first + word] = is_written_so or lexicon.word_is_name[word]
+        return found
 
     def meanings(self, term: int) -> list[Meaning]:
         """What a listed word's name would mean if it were typed."""

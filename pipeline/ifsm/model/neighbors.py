@@ -173,6 +173,7 @@ class _Ranking:
         others = others[run_starts(others)]
         others = others[~np.isin(others, own)]
         others = others if around.offensive else candidates.decent(first, others)
+        others = others if around.all_words else candidates.without_instances(first, others)
         if not len(others):
             return []
         full, plain = np.swapaxes([self._scores(query, others) for query in self._positive], 0, 1)
