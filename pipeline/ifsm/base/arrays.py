@@ -1,6 +1,5 @@
 """Rows of varying length and lists of strings, held in flat arrays that can be memory-mapped."""
 
-import re
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -207,11 +206,13 @@ class Strings:
 
     def containing(self, text: str) -> Ints:
         """The indexes of the strings that hold `text`."""
-        pattern = re.compile(re.escape(text.encode()))
-        spans = np.array([found.span() for found in pattern.finditer(self.utf8.data)], int)
-        starts, ends = spans.reshape(-1, 2).T
-        holders: Ints = np.searchsorted(self.offsets, np.asarray(starts), "right") - 1
-        return np.unique(holders[ends <= self.offsets[holders + 1]])
+        utf8, wanted, found = self.utf8.tobytes(), text.encode(), list[int]()
+        start = -1
+        while (start := utf8.find(wanted, start + 1)) >= 0:
+            found.append(start)
+        starts = np.array(found, int)
+        holders: Ints = np.searchsorted(self.offsets, starts, "right") - 1
+        return np.unique(holders[starts + len(wanted) <= self.offsets[holders + 1]])
 
     def find(self, string: str) -> int | None:
         """The index of `string` in a sorted list."""

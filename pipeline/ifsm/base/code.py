@@ -14,7 +14,7 @@ from ifsm.base import digests
 PACKAGE = Path(__file__).parents[1]
 # Parsing every module would take a third of a second of each run.
 IMPORT = re.compile(r"\n *(?:from (\S+) import (\([^)]*\)|.+)|import (\S+))")
-ASSIGNMENT = re.compile(r"\n(\w[\w, ]*) = ((?:[-\d{]|\(\s*[-\d]).*(?:\n[ )}].*)*)")
+ASSIGNMENT = re.compile(r"\n(\w[\w, ]*) = (?=\(?\s*[-\d]|\{[^:}]*: [-\d])(.*(?:\n[ )}].*)*)")
 
 
 class _Module(NamedTuple):

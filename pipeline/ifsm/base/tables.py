@@ -95,8 +95,12 @@ def as_strings(column: pl.Series) -> Strings:
 
 def positions(wanted: Strings | pa.Array, among: Strings) -> Ints:
     """The index of each wanted string among distinct ones, or -1."""
-    if wanted is among:
-        return np.arange(len(among))
+    if isinstance(wanted, Strings) and _are_same(wanted, among):
+        return np.arange(len(among), dtype=np.int32)
     texts = as_text(wanted) if isinstance(wanted, Strings) else wanted
     found: Ints = pc.index_in(texts, as_text(among)).fill_null(-1).to_numpy()
     return found
+
+
+def _are_same(a: Strings, b: Strings) -> bool:
+    return np.array_equal(a.offsets, b.offsets) and np.array_equal(a.utf8, b.utf8)

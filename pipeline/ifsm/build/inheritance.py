@@ -100,13 +100,13 @@ class Rows:
         blocks = [part.matrix(rows - first, self.columns) for part, rows, first in found]
         return vstack(blocks, format="csr", dtype=np.float32)
 
-    def without_unused(self) -> tuple[WeightedRows, Ints]:
+    def without_unused(self) -> tuple[list[WeightedRows], Ints]:
         """Rows without features become one."""
         totals = np.concatenate([part.totals for part in self.parts])
         row_of = np.where(totals[self.row_of] == 0, totals.argmin(), self.row_of)
         is_used = np.bincount(row_of, minlength=len(totals)) > 0
         kept = map(WeightedRows.only, self.parts, np.split(is_used, self.firsts[1:-1]))
-        return joined(list(kept)), (np.cumsum(is_used) - 1)[row_of]
+        return list(kept), (np.cumsum(is_used) - 1)[row_of]
 
 
 @dataclass(frozen=True)

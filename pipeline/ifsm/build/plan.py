@@ -141,7 +141,9 @@ def make_plan(config: Config, scratch: Path, parses: Sequence[str] = ()) -> Plan
     translated = (
         translations.SOURCE.data() if translations.SOURCE in config.features.sources() else ""
     )
-    plan.add(senses.STEP, senses.Estimate(config.senses, translated))
+    # Users' terms would fill the cache with what one run needs.
+    plain = None if config.lexicon.files() else config.lexicon.wordnet
+    plan.add(senses.STEP, senses.Estimate(config.senses, translated, plain))
     plan.add(dictionary.STEP, config.lexicon.wordnet)
     plan.add(expand.STEP, config.expand)
     of_main_corpus = dict(plan.providers)
@@ -160,7 +162,7 @@ def make_plan(config: Config, scratch: Path, parses: Sequence[str] = ()) -> Plan
     plan.add(mixtures.STEP, None)
     usual = load_config("default").features
     for source, settings in config.features.sources().items():
-        edition = config.lexicon.wordnet if _is_usual(config, usual, source.name) else None
+        edition = plain if _is_usual(config, usual, source.name) else None
         plan.add(source.step(config.features, Start(edition, translated)), settings)
         plan.versions |= {source.name: data} if (data := source.data()) else {}
     plan.add(statistics.STEP, not all(map(corpus_name, config.corpus)))
@@ -168,9 +170,9 @@ def make_plan(config: Config, scratch: Path, parses: Sequence[str] = ()) -> Plan
 
 
 def _is_usual(config: Config, usual: Features, source: str) -> bool:
-    """Other settings, and users' terms, would fill the cache with what one run needs."""
+    """Only a source with the default's settings is worth a place in the cache."""
     own, default = (
         (f.normalize, f.words, getattr(f, source).model_dump(exclude={"weight"}))
         for f in (config.features, usual)
     )
-    return own == default and not config.lexicon.files()
+    return own == default

@@ -17,7 +17,7 @@ from ifsm.base.notices import notify
 from ifsm.base.sparse import Matrix
 from ifsm.build.inheritance import OwnFeatures, SharedSettings, SourceSettings
 from ifsm.build.mixtures import Grown, Mixtures
-from ifsm.build.spaces import Base, SpaceMaker
+from ifsm.build.spaces import Base, SpaceInParts, SpaceMaker
 from ifsm.build.step import Job, Step
 from ifsm.build.steps import lexicon as lexicon_step
 from ifsm.build.steps import mixtures, senses
@@ -26,7 +26,6 @@ from ifsm.lexicon import wordnet
 from ifsm.lexicon.lexicon import POS_CODES, Inventory, Lexicon
 from ifsm.lexicon.titles import titles
 from ifsm.lexicon.translations import usual_shares
-from ifsm.store.arrays import Space
 from ifsm.store.manifest import Report
 
 NEEDS: tuple[Step[Any], ...] = (lexicon_step.STEP, senses.STEP, mixtures.STEP)
@@ -135,10 +134,10 @@ def _identity(source: AnySource, shared: SharedSettings, own: SourceSettings) ->
     return [own.model_dump(exclude={"weight"}), shared.normalize, shared.words, source.data()]
 
 
-def _saved(job: Job[Any], space: Space) -> Report:
-    job.save(space)
-    features = len(space.labels) if len(space.codes) else 0
-    return Report({"features": features, "weights": len(space.codes)})
+def _saved(job: Job[Any], space: SpaceInParts) -> Report:
+    job.save(*(parts := [space.first, *space.later]))
+    weights = sum(len(part.codes) for part in parts)
+    return Report({"features": len(space.first.labels) if weights else 0, "weights": weights})
 
 
 def naming(lexicon: Lexicon, relation: str, weights: Matrix, of_verb: str = "") -> OwnFeatures:

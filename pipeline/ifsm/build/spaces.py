@@ -1,13 +1,15 @@
 """A source's space, from its concepts' own features: whole, or grown from the dictionary's."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple, Self
 
 import numpy as np
 from scipy.sparse import vstack
 
 from ifsm.base.arrays import Floats, Ints, Ragged, Strings
 from ifsm.base.sparse import view_of
-from ifsm.base.weighted_rows import WeightedRows
+from ifsm.base.weighted_rows import WeightedRows, joined
 from ifsm.build.inheritance import (
     Inheritance,
     OwnFeatures,
@@ -39,6 +41,27 @@ class Base:
         return len(self.mixtures.is_name)
 
 
+class SpaceInParts(NamedTuple):
+    """A space that lacks its later rows. They join it in its files, which spares a large copy."""
+
+    first: Space
+    later: Sequence[WeightedRows] = ()
+
+    @classmethod
+    def of(cls, rows: Rows, labels: Strings, keys: Strings, of_words: bool = False) -> Self:
+        parts, row_of = rows.without_unused()
+        totals = np.concatenate([part.totals for part in parts])
+        first = space_of(
+            replace(parts[0], totals=totals), row_of, rows.unit, labels, keys, of_words
+        )
+        none = first.levels[:0], first.totals[:0]
+        return cls(first, [WeightedRows(part.steps, part.codes, *none) for part in parts[1:]])
+
+    def joined(self) -> Space:
+        rows = joined([self.first, *self.later])
+        return replace(self.first, steps=rows.steps, codes=rows.codes)
+
+
 @dataclass(frozen=True)
 class SpaceMaker:
     source: SourceSettings
@@ -48,7 +71,7 @@ class SpaceMaker:
     def _inheritance(self) -> Inheritance:
         return Inheritance(self.source, self.shared.normalize)
 
-    def whole(self, own: OwnFeatures, lexicon: Lexicon, mixtures: Mixtures) -> Space:
+    def whole(self, own: OwnFeatures, lexicon: Lexicon, mixtures: Mixtures) -> SpaceInParts:
         """A row of features for each concept and, if words are mixtures, for each word."""
         inheritance, columns = self._inheritance, np.arange(own.weights.shape[1])
         if own.of_words:
@@ -61,21 +84,25 @@ class SpaceMaker:
                 rows.row_of = inheritance.mix(rows, mixtures.matrix)
         labels = strings_of(own.label(columns))
         keys = strings_of(own.key(columns)) if own.key else labels
-        space = space_of(*rows.without_unused(), rows.unit, labels, keys, own.of_words)
-        return replace(space, evidence=own.evidence()) if own.evidence else space
+        space, later = SpaceInParts.of(rows, labels, keys, own.of_words)
+        return SpaceInParts(
+            replace(space, evidence=own.evidence()) if own.evidence else space, later
+        )
 
     def base(self, own: OwnFeatures, lexicon: Lexicon, mixtures: Mixtures) -> Base:
-        space = self.whole(own, lexicon, mixtures)
+        space = self.whole(own, lexicon, mixtures).joined()
         weights = own.weights[: 0 if own.of_words else None]
         return Base(space, Ragged(weights.indptr, weights.indices), weights.data, mixtures)
 
-    def grown(self, base: Base, added: OwnFeatures | None, lexicon: Lexicon, now: Grown) -> Space:
+    def grown(
+        self, base: Base, added: OwnFeatures | None, lexicon: Lexicon, now: Grown
+    ) -> SpaceInParts:
         """`added` has the rows of the corpus's concepts, and labels for any further columns."""
         space, known, inheritance = base.space, base.concepts, self._inheritance
         if added is None:
             row_of = np.full(len(now.homes), space.row_of[0])  # The root's row is empty.
             row_of[now.moved] = space.row_of
-            return replace(space, row_of=row_of[now.homes])
+            return SpaceInParts(replace(space, row_of=row_of[now.homes]))
         columns = added.weights.shape[1]
         rows = Rows([space], space.row_of[:known], float(space.unit[0]), columns)
         donors = inheritance.donors(lexicon, now.mixtures.is_name, known)
@@ -92,7 +119,7 @@ class SpaceMaker:
         further = np.arange(len(space.labels), columns)
         labels = space.labels + strings_of(added.label(further))
         keys = space.keys + strings_of((added.key or added.label)(further))
-        return space_of(*rows.without_unused(), rows.unit, labels, keys)
+        return SpaceInParts.of(rows, labels, keys)
 
 
 def space_of(

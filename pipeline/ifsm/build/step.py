@@ -90,15 +90,16 @@ class Job(Generic[S]):
 
     def share(self, arrays: Any, pack_all: bool = False) -> None:
         """Save arrays, and hand them as they are to the later steps' `shared`."""
-        self.save(arrays, pack_all)
+        self.save(arrays, pack_all=pack_all)
         self.opened[self.folder] = arrays
 
-    def save(self, arrays: Any, pack_all: bool = False) -> None:
+    def save(self, arrays: Any, *more_rows: Any, pack_all: bool = False) -> None:
         """They are written later, so must not change. `pack_all` is for what no query reads."""
 
         def write() -> None:
             with self.saving(type(arrays), pack_all) as files:
-                files.add(arrays)
+                for part in (arrays, *more_rows):
+                    files.add(part)
 
         self.writer.later(self.folder, write, is_awaited=True)
 

@@ -6,7 +6,7 @@ import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures.process import BrokenProcessPool
-from itertools import chain, islice
+from itertools import chain, islice, starmap
 from typing import Any, TypeVar
 
 from ifsm.base.errors import InputError, RunError
@@ -30,14 +30,15 @@ class Workers:
 
     def map(self, function: Callable[..., T], tasks: Iterable[tuple[Any, ...]]) -> Iterator[T]:
         """The result of each task, in the order in which they finish."""
+        tasks = iter(tasks)
+        # Starting a worker costs more than one task.
+        if len(first := list(islice(tasks, 2))) < 2:
+            yield from starmap(function, first)
+            return
         from joblib import Parallel, cpu_count, delayed
 
-        tasks = iter(tasks)
-        first = list(islice(tasks, 2))
-        # Starting a worker costs more than one task.
-        jobs = (self.jobs or min(cpu_count(), MOST_WORKERS_BY_DEFAULT)) if len(first) > 1 else 1
         parallel = Parallel(
-            jobs,
+            self.jobs or min(cpu_count(), MOST_WORKERS_BY_DEFAULT),
             backend="loky",
             return_as="generator_unordered",
             batch_size=1,

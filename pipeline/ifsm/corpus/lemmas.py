@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from ifsm.corpus.trees import Tree
-from ifsm.lexicon.lexicon import Lexicon, Origin, word_key
+from ifsm.lexicon.lexicon import Lexicon, Origin
 from ifsm.lexicon.morphology import base_form
 from ifsm.lexicon.resolver import unaccented
 
@@ -42,14 +42,9 @@ class Lemma(NamedTuple):
 
 class Lemmatizer:
     def __init__(self, lexicon: Lexicon, joins_corpus_phrases: bool = True) -> None:
-        self._lexicon = lexicon
-        self._known = lexicon.word_ids
-        if not joins_corpus_phrases:
-            origins = lexicon.origin[lexicon.senses.values[lexicon.senses.offsets[:-1]]].tolist()
-            self._known = {k: w for k, w in self._known.items() if origins[w] != Origin.PHRASE}
-        phrases = (
-            key[:-2].replace("-", "_").split("_") for key in self._known if "_" in key or "-" in key
-        )
+        self._lexicon, self._joins_corpus_phrases = lexicon, joins_corpus_phrases
+        keys = (key for key in lexicon.words if "_" in key or "-" in key)
+        phrases = (key[:-2].replace("-", "_").split("_") for key in keys)
         self._adjacent = {pair for words in phrases for pair in pairwise(words)}
         self.single = lru_cache(maxsize=1 << 18)(self._single_word)
 
@@ -70,7 +65,7 @@ class Lemmatizer:
             if lemma.pos == "v":
                 for particle in tree.below(token, "prt")[::-1]:
                     form = f"{lemma.form}_{tree.words[particle].lower()}"
-                    if word_key(form, "v") in self._known:
+                    if self._word(form, "v") is not None:
                         lemmas[token], tokens[token] = Lemma(form, "v"), (token, particle)
             elif found := self._compound(tree, token, lemma):
                 start, end, compound = found
@@ -100,7 +95,13 @@ class Lemmatizer:
         return Lemma(word, pos)
 
     def _is_known(self, word: str, pos: str) -> bool:
-        return word_key(base_form(self._lexicon, word.lower(), pos, True), pos) in self._known
+        return self._word(base_form(self._lexicon, word.lower(), pos, True), pos) is not None
+
+    def _word(self, lemma: str, pos: str) -> int | None:
+        lexicon = self._lexicon
+        if (word := lexicon.word(lemma, pos)) is None or self._joins_corpus_phrases:
+            return word
+        return None if lexicon.origin[lexicon.senses[word][0]] == Origin.PHRASE else word
 
     def _compound(self, tree: Tree, head: int, lemma: Lemma) -> tuple[int, int, Lemma] | None:
         """The longest entry of the lexicon around `head` that its own modifiers spell."""
@@ -128,7 +129,7 @@ class Lemmatizer:
         return None
 
     def _entry(self, spelling: str, pos: str, named: bool) -> Lemma | None:
-        word = self._known.get(word_key(spelling.lower(), pos))
+        word = self._word(spelling.lower(), pos)
         if word is None:
             return None
         capitalised = self._lexicon.capitalised[self._lexicon.senses.span(word)]

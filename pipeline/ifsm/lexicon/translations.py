@@ -10,6 +10,7 @@ from ifsm.base.arrays import Floats, Ints
 from ifsm.base.tables import as_text
 from ifsm.data import nltk_data
 from ifsm.data.cache import Entry, cached
+from ifsm.lexicon import wordnet
 from ifsm.lexicon.lexicon import Lexicon
 from ifsm.lexicon.priors import prior_shares, with_translations
 
@@ -18,6 +19,7 @@ DATA = "omw-1.4"
 EDITION = "3.0"
 NAMES_FILE = "names.parquet"
 LANGUAGES_FILE = "languages.parquet"
+SHARES_FILE = "shares.npy"
 # These say that a language has no word for the concept.
 GAP_MARKERS = ("GAP!", "PSEUDOGAP!")
 
@@ -43,6 +45,17 @@ def usual_shares(lexicon: Lexicon, is_translated: bool) -> Floats:
     """Each sense's share of its word before any corpus is read."""
     prior = prior_shares(lexicon)
     return with_translations(lexicon, prior, count_languages(lexicon)) if is_translated else prior
+
+
+def shares_in_wordnet(edition: str) -> Floats:
+    """`usual_shares` with translations, for an edition of WordNet without users' terms."""
+
+    def fill(folder: Path) -> None:
+        np.save(folder / SHARES_FILE, usual_shares(wordnet.load_wordnet(edition), True))
+
+    key = digests.of_value([fingerprint(), wordnet.fingerprint(edition)])
+    shares: Floats = np.load(cached(f"shares-{key}", fill, __name__) / SHARES_FILE)
+    return shares
 
 
 def count_languages(lexicon: Lexicon) -> Ints:

@@ -5,6 +5,7 @@ McCarthy et al. (2004). In financial news "share" is used like "stock" and "bond
 as a security.
 """
 
+from contextlib import suppress
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -13,6 +14,7 @@ import pyarrow as pa
 from scipy.sparse import vstack
 
 from ifsm.base.arrays import Floats, Ints, ratio, sums_by
+from ifsm.base.errors import DataError
 from ifsm.base.sparse import Matrix, row_of_entries
 from ifsm.base.tables import as_text
 from ifsm.build.discovery import Discovery, discover
@@ -31,7 +33,7 @@ from ifsm.build.usage import (
 )
 from ifsm.lexicon.keyness import ownness, specialisation
 from ifsm.lexicon.lexicon import NO_WORD, POS_CODES, POS_LETTERS, Inventory, Lexicon, Origin
-from ifsm.lexicon.translations import translations_entry, usual_shares
+from ifsm.lexicon.translations import shares_in_wordnet, translations_entry, usual_shares
 from ifsm.settings import Amount, Section, Size
 from ifsm.store.manifest import Report
 
@@ -56,6 +58,8 @@ class Estimate(NamedTuple):
     settings: Settings
     translations: str = ""
     """The fingerprint of the translations, if the model uses them."""
+    edition: str | None = None
+    """That of WordNet, if the lexicon has nothing else."""
 
 
 def build(job: Job[Estimate]) -> Report:
@@ -66,9 +70,7 @@ def build(job: Job[Estimate]) -> Report:
     frequency = sums_by(
         word_of_row[known], words["frequency"].to_numpy()[known], len(lexicon.words)
     )
-    prior = lexicon.senses.normalised(np.ones(len(lexicon.senses.values)))
-    if settings.prior == "tagged":
-        prior = usual_shares(lexicon, bool(job.settings.translations))
+    prior = _prior(lexicon, job.settings)
     neighbors = _neighbors(lexicon, frequency, word_of_row, counts, settings)
     shares, voters = _reestimated(lexicon, prior, frequency, neighbors, settings)
     found = Discovery.of_nothing(Inventory(lexicon, shares))
@@ -87,6 +89,15 @@ def build(job: Job[Estimate]) -> Report:
     job.write_later("concepts", pa.table({**concepts, "definition": as_text(grown.definitions)}))
     own = int((grown.origin == Origin.OWN).sum())
     return Report({"senses": len(senses), "inferred words": len(found.inferred), "own senses": own})
+
+
+def _prior(lexicon: Lexicon, estimate: Estimate) -> Floats:
+    if estimate.settings.prior == "uniform":
+        return lexicon.senses.normalised(np.ones(len(lexicon.senses.values)))
+    if estimate.translations and estimate.edition:
+        with suppress(DataError):  # The cache may be read-only.
+            return shares_in_wordnet(estimate.edition)
+    return usual_shares(lexicon, bool(estimate.translations))
 
 
 def _neighbors(
