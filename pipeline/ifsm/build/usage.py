@@ -76,11 +76,11 @@ def associations(word_of_row: Ints, wanted: Flags, contexts: Contexts) -> Iterat
 
 def nearest_rows(weights: Matrix, rows: Ints, among: Ints, power: float = 1) -> Matrix:
     """The cosine of each of `rows` with its nearest others in `among`, as a square matrix."""
-    from joblib import cpu_count
-
     size, count = weights.shape[0], min(NEIGHBORS, len(among))
     if not count or not len(rows):
         return csr_array((size, size), dtype=np.float32)
+    from joblib import cpu_count
+
     others = unit_rows(weights[among].power(power), norm=2).T.tocsr()
 
     def of_block(block: Ints) -> tuple[Ints, Ints, Floats]:

@@ -23,7 +23,9 @@ DAYS_KEPT_UNCLAIMED = 7
 # The name also stands for data, such as an edition of the user's own, which may be long gone.
 DAYS_KEPT_CLAIMED = 180
 
-COMPILED = re.compile(r"(wordnet|dictionary|features|translations|documents|semcor)-[0-9a-f]{16}")
+COMPILED = re.compile(
+    r"(wordnet|dictionary|features|translations|shares|documents|semcor)-[0-9a-f]{16}"
+)
 # What versions that kept no records wrote.
 UNRECORDED_FILE = re.compile(r"[a-z0-9_.]+\.npy|names\.parquet|triples\.json")
 DOWNLOADS_FOLDER = "unfinished-downloads"
