@@ -55,8 +55,8 @@ def frame(rows):
 
 
 def counts(table, *keys):
-    rows = table.select("term", "other", *keys, "frequency").rows()
-    return {row[:-1]: row[-1] / WINDOW for row in rows}
+    sums = table.group_by("term", "other", *keys).agg(pl.col("frequency").sum())
+    return {row[:-1]: row[-1] for row in sums.rows()}
 
 
 def linked(uses, links):
@@ -116,5 +116,6 @@ def test_the_example_is_the_first_sentence_of_a_readable_length():
         for sentence, length in enumerate(lengths)
         for term, token in enumerate((length - 2, length - 1))
     ]
-    examples = company.nearby(company.with_examples(frame(uses)))["sentence"]
-    assert (examples % company.SENTENCES).to_list() == [2, 2]
+    examples = company.nearby(company.with_examples(frame(uses)))
+    best = examples.group_by("term").agg(pl.col("example").min())["example"]
+    assert (best % company.SENTENCES).to_list() == [2, 2]

@@ -2,13 +2,13 @@
 
 from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator
-from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO
 
 import numpy as np
 import polars as pl
+import pyarrow as pa
 
 from ifsm.base.arrays import partitions
 
@@ -42,15 +42,14 @@ def in_ranges(
         for (number,), own in ranged.partition_by(
             "_range", as_dict=True, include_key=False
         ).items():
-            # Without views, a piece does not bring the whole batch's text with it.
-            content = BytesIO()
-            own.write_ipc(content, compression="lz4", compat_level=pl.CompatLevel.oldest())
-            pieces[number].append((file.tell(), file.write(content.getbuffer()), len(own)))
+            content = _packed(own)
+            pieces[number].append((file.tell(), file.write(content), len(own)))
 
     set_aside(first)
+    schema = first.schema
     del first
     deque(map(set_aside, batches), maxlen=0)
-    return _read_back(file, [pieces[number] for number in sorted(pieces)])
+    return _read_back(file, [pieces[number] for number in sorted(pieces)], schema)
 
 
 def _batches(frames: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:
@@ -65,12 +64,24 @@ def _batches(frames: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:
         yield pl.concat(waiting, rechunk=True)
 
 
-def _read_back(file: IO[bytes], ranges: list[list[Piece]]) -> Iterator[pl.DataFrame]:
-    def read(start: int, size: int, _: int) -> pl.DataFrame:
+def _packed(piece: pl.DataFrame) -> pa.Buffer:
+    """Arrow's own writer and reader take a third of Polars' time for a small piece."""
+    table, sink = piece.to_arrow(), pa.BufferOutputStream()
+    options = pa.ipc.IpcWriteOptions(compression="lz4")
+    with pa.ipc.new_stream(sink, table.schema, options=options) as stream:
+        stream.write_table(table)
+    return sink.getvalue()
+
+
+def _read_back(
+    file: IO[bytes], ranges: list[list[Piece]], schema: pl.Schema
+) -> Iterator[pl.DataFrame]:
+    def read(start: int, size: int, _: int) -> pa.Table:
         file.seek(start)
-        return pl.read_ipc(file.read(size))
+        return pa.ipc.open_stream(file.read(size)).read_all()
 
     with file:
         rows = np.array([sum(rows for *_, rows in pieces) for pieces in ranges], float)
         for numbers in partitions(rows, ROWS_AT_ONCE):
-            yield pl.concat((read(*piece) for n in numbers for piece in ranges[n]), rechunk=True)
+            tables = (read(*piece) for n in numbers for piece in ranges[n])
+            yield pl.DataFrame(pa.concat_tables(tables)).rechunk().cast(schema)

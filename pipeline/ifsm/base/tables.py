@@ -16,6 +16,7 @@ from ifsm.base.storage import replacing
 ROWS_IN_GROUP = 1 << 17
 GROUPS_READ_AT_ONCE = 4
 PARTS_SUMMED_AT_ONCE = 64
+_SUMS = pl.col("frequency").sum(), pl.col("sentence").min()
 
 
 def write_tables(parts: Iterable[pa.Table | pl.DataFrame], path: Path) -> None:
@@ -50,6 +51,11 @@ def summed_in_ranges(
     return (_sum(rows.lazy(), keys).sort(keys) for rows in ranges)
 
 
+def summed_by_number(rows: pl.DataFrame, key: str) -> pl.DataFrame:
+    """As `summed`, for a key that is a number. Sorting those is twice as quick as hashing them."""
+    return rows.sort(key).group_by(key, maintain_order=True).agg(_SUMS)
+
+
 def partial_sums(parts: Sequence[Path | pl.LazyFrame], *keys: str) -> Iterator[pl.DataFrame]:
     """The sums of a few parts at a time."""
     for start in range(0, len(parts), PARTS_SUMMED_AT_ONCE):
@@ -59,7 +65,7 @@ def partial_sums(parts: Sequence[Path | pl.LazyFrame], *keys: str) -> Iterator[p
 
 
 def _sum(rows: pl.LazyFrame, keys: Sequence[str]) -> pl.DataFrame:
-    return rows.group_by(keys).agg(pl.col("frequency").sum(), pl.col("sentence").min()).collect()
+    return rows.group_by(keys).agg(_SUMS).collect()
 
 
 def read_in_batches(path: Path, columns: Sequence[str] | None = None) -> Iterator[pa.Table]:

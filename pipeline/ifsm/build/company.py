@@ -1,6 +1,6 @@
 """The company that each term keeps: in grammar, in lists, and nearby in its sentences.
 
-Each function counts `term` against `other`, a second term, in one part of the table of uses.
+Each function pairs the uses of a `term` with `other` terms, in one part of the table of uses.
 """
 
 from pathlib import Path
@@ -33,10 +33,8 @@ def with_examples(uses: pl.DataFrame) -> pl.DataFrame:
 
 
 def in_grammar(uses: pl.DataFrame, links: pl.DataFrame) -> pl.DataFrame:
-    """By `relation` and `side`."""
-    return _counted(
-        related(uses, links.filter(pl.col("relation") != "conjunct")), "relation", "side"
-    )
+    """With `relation` and `side`."""
+    return related(uses, links.filter(pl.col("relation") != "conjunct"))
 
 
 def related(uses: pl.DataFrame, links: pl.DataFrame) -> pl.DataFrame:
@@ -59,14 +57,14 @@ def in_lists(uses: pl.DataFrame, links: pl.DataFrame) -> pl.DataFrame:
         )
         for own, other in (("head", "dependent"), ("dependent", "head"))
     ]
-    return _counted(pl.concat(sides).filter(pl.col("term") != pl.col("other")))
+    return pl.concat(sides).filter(pl.col("term") != pl.col("other"))
 
 
 def nearby(uses: pl.DataFrame) -> pl.DataFrame:
     """The content words on either side, which count for less with distance."""
     words = _words(uses).filter("telling").select(*PLACE, "term")
     if words.is_empty():
-        return _counted(uses.clear().with_columns(other="term"))
+        return uses.clear().with_columns(other="term")
 
     order = _places(words, "token")
     before, after = (np.searchsorted(order, _places(uses, edge)) for edge in ("start", "end"))
@@ -77,7 +75,7 @@ def nearby(uses: pl.DataFrame) -> pl.DataFrame:
             exists = pl.Series((index >= 0) & (index < len(words)))
             pairs = own.with_columns(pl.col("frequency") * (1 - step / WINDOW), other=there["term"])
             found.append(pairs.filter(exists & (there["sentence"] == own["sentence"])))
-    return _counted(pl.concat(found))
+    return pl.concat(found)
 
 
 def _words(uses: pl.DataFrame) -> pl.DataFrame:
@@ -89,11 +87,3 @@ def _words(uses: pl.DataFrame) -> pl.DataFrame:
 
 def _places(table: pl.DataFrame, token: str) -> Ints:
     return (table["sentence"].cast(pl.Int64) * SENTENCES + table[token]).to_numpy()
-
-
-def _counted(pairs: pl.DataFrame, *keys: str) -> pl.DataFrame:
-    # Whole numbers, so that the sums are the same in any order.
-    amount = (pl.col("frequency") * WINDOW).round().cast(pl.Int64).sum()
-    return pairs.group_by("term", "other", *keys).agg(
-        frequency=amount, sentence=pl.col("example").min()
-    )

@@ -12,6 +12,7 @@ from scipy.sparse import csr_array, hstack
 
 from ifsm.base.arrays import Flags, Floats, Ints, Ragged, offsets_of
 from ifsm.base.notices import track
+from ifsm.base.partitions import in_ranges
 from ifsm.base.sparse import (
     Matrix,
     from_ragged,
@@ -24,7 +25,7 @@ from ifsm.base.sparse import (
     view_of,
     with_data,
 )
-from ifsm.base.tables import as_strings, summed_in_ranges
+from ifsm.base.tables import as_strings, summed_by_number
 from ifsm.build import company
 from ifsm.build.lexical_terms import NO_TERM, Profiles
 from ifsm.build.step import Job, Step
@@ -67,16 +68,22 @@ def build(job: Job[None]) -> Report:
     relations = company.relations_in(terms_step.batches(job.parts(extract.STEP, "links")))
     summary = pl.DataFrame(schema=dict.fromkeys(("context", "total", "first", "last"), pl.Int64))
 
+    # Each term has a key for each context that there can be.
+    contexts = (FIRST_OF_GRAMMAR + 2 * len(relations.categories)) * max(len(terms), 1)
+    term, context = pl.col("key") // contexts, pl.col("key") % contexts
+
     def counts() -> Iterator[pl.DataFrame]:
         nonlocal summary
-        for own in _counted(job, terms, relations):
-            term = pl.col("term").cast(pl.Int64)
-            seen = own.select("context", total="frequency", first=term, last=term)
+        for own in _counted(job, terms, relations, contexts):
+            seen = own.select(context=context, total="frequency", first=term, last=term)
             sums = pl.col("total").sum(), pl.col("first").min(), pl.col("last").max()
             summary = pl.concat([summary, seen]).group_by("context").agg(sums)
             yield own
 
-    ranges = summed_in_ranges(counts(), job.folder, "term", "context")
+    ranges = (
+        summed_by_number(own, "key").with_columns(term=term, context=context)
+        for own in in_ranges(counts(), term, job.folder)
+    )
     kinds = _kinds(summary.sort("context"), terms, relations)
     spelling, pieces = _spelling(terms)
     features, first, weights = pl.concat([*(kind.features for kind in kinds), pieces]), 0, 0
@@ -100,8 +107,10 @@ def build(job: Job[None]) -> Report:
     return Report({"features": len(features), "weights": weights})
 
 
-def _counted(job: Job[None], terms: pl.DataFrame, relations: pl.Enum) -> Iterator[pl.DataFrame]:
-    """The `frequency` and a `sentence` of each `term` in each `context`, a batch at a time."""
+def _counted(
+    job: Job[None], terms: pl.DataFrame, relations: pl.Enum, contexts: int
+) -> Iterator[pl.DataFrame]:
+    """The `frequency` and a `sentence` for each `key`, a batch at a time."""
     is_telling = ~terms["term"].is_in(list(FUNCTION_WORDS))
     # Contexts with one label are one feature, so a verb and a noun spelt alike count as one.
     spelt_alike = terms.with_row_index().select(pl.col("index").min().over("written")).to_series()
@@ -121,10 +130,13 @@ def _counted(job: Job[None], terms: pl.DataFrame, relations: pl.Enum) -> Iterato
             (company.nearby(uses), pl.lit(NEARBY, pl.Int64)),
         ):
             found.append(pairs.with_columns(slot=slot, other=spelt_alike.gather(pairs["other"])))
-        context = pl.col("slot") * len(terms) + pl.col("other")
-        yield pl.concat(
-            own.select("term", "frequency", "sentence", context=context) for own in found
+        key = (
+            pl.col("term").cast(pl.Int64) * contexts + pl.col("slot") * len(terms) + pl.col("other")
         )
+        # Whole numbers, so that the sums are the same in any order.
+        amount = (pl.col("frequency") * company.WINDOW).round().cast(pl.Int64)
+        keyed = (pairs.select(key=key, frequency=amount, sentence="example") for pairs in found)
+        yield summed_by_number(pl.concat(keyed), "key")
 
 
 def _kinds(summary: pl.DataFrame, terms: pl.DataFrame, relations: pl.Enum) -> list[Kind]:
