@@ -1,6 +1,7 @@
 import pytest
 
 import ifsm
+from ifsm.base import compiled
 from ifsm.model import neighbors
 from ifsm.model.candidates import Among
 from ifsm.model.search import Comparison
@@ -101,7 +102,9 @@ def test_bounds_lose_no_neighbour_singly_or_in_a_batch(model, words, monkeypatch
     assert ifsm.load(model.folder).neighbors(nouns, "n", 2, all_words) == expected
 
 
-def test_no_score_exceeds_its_bound(tiny_model):
+@pytest.mark.parametrize("steps_before_compiling", [0, 10**18], ids=["compiled", "interpreted"])
+def test_no_score_exceeds_its_bound(tiny_model, monkeypatch, steps_before_compiling):
+    monkeypatch.setattr(compiled, "STEPS_THAT_REPAY_IMPORT", steps_before_compiling)
     search = tiny_model.parts.search(Among("n", of_words=True, all_words=True))
     for term in search.pool.terms.tolist():
         compared = Comparison(search, term)

@@ -1,16 +1,19 @@
 """The weighted Jaccard measure between sets of weighted features (section 2.1)."""
 
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ifsm.base.arrays import Floats, Ints, Ragged, ratio
+from ifsm.base.arrays import Floats, Ints, ratio
 from ifsm.base.compiled import fastest
 from ifsm.base.weighted_rows import WeightedRows, Weights
 
 # NumPy handles about this many items in the time that Python takes for a step.
 ITEMS_IN_NUMPY_STEP = 100
+STEPS_FOR_FEATURE = 4
 
 
 def weighted_jaccard(shared: Floats | Ints, both: Floats | Ints) -> Floats:
@@ -29,32 +32,38 @@ def shared_weight(rows: WeightedRows, a: Ints, b: Ints) -> Ints:
     return add(*arrays, int(rows.are_relative), a, b)
 
 
-def add_shared(
-    shared: Ints, holders: Ragged, holder_weights: Weights, features: Ints, weights: Weights
-) -> None:
-    """Add `shared_weight` between one set of features and every row, through an inverted index."""
-    steps = int((holders.offsets[features + 1] - holders.offsets[features]).sum())
-    add = fastest(_add_minimums, steps // ITEMS_IN_NUMPY_STEP, otherwise=_add_minimums_by_slice)
-    add(shared, holders.offsets, holders.values, holder_weights, features, weights)
+Each = tuple[NDArray[Any], ...]
+"""An array for each of several spaces, all of one type."""
+
+
+def sharing(shared: Each, indexes: Sequence[Each], rows: Sequence[Each]) -> Callable[[], None]:
+    """What adds `shared_weight` between one row and all rows, in several spaces in one call.
+
+    An index has the offsets, rows and weights of each feature. A row has features and weights.
+    """
+    steps = STEPS_FOR_FEATURE * sum(len(features) for features, _ in rows)
+    add = fastest(_add_minimums, steps, otherwise=_add_minimums_by_slice)
+    return partial(add, shared, *zip(*indexes, strict=True), *zip(*rows, strict=True))
 
 
 def _add_minimums(
-    shared: Ints, offsets: Ints, holders: Ints, held: Weights, features: Ints, weights: Weights
+    shared: Each, offsets: Each, holders: Each, held: Each, features: Each, weights: Each
 ) -> None:
-    for index in range(len(features)):
-        start, end, weight = offsets[features[index]], offsets[features[index] + 1], weights[index]
-        rows, theirs = holders[start:end], held[start:end]
-        for entry in range(len(rows)):
-            shared[rows[entry]] += min(theirs[entry], weight)
+    for space in range(len(shared)):
+        sums, starts, wanted = shared[space], offsets[space], features[space]
+        for index in range(len(wanted)):
+            start, end = starts[wanted[index]], starts[wanted[index] + 1]
+            rows, theirs = holders[space][start:end], held[space][start:end]
+            weight = weights[space][index]
+            for entry in range(len(rows)):
+                sums[rows[entry]] += min(theirs[entry], weight)
 
 
-def _add_minimums_by_slice(
-    shared: Ints, offsets: Ints, holders: Ints, held: Weights, features: Ints, weights: Weights
-) -> None:
-    for start, end, weight in zip(offsets[features], offsets[features + 1], weights, strict=True):
-        np.add.at(
-            shared, holders[start:end], np.minimum(held[start:end], weight, dtype=shared.dtype)
-        )
+def _add_minimums_by_slice(*spaces: Each) -> None:
+    for sums, offsets, holders, held, features, weights in zip(*spaces, strict=True):
+        spans = map(slice, offsets[features], offsets[features + 1])
+        for span, weight in zip(spans, weights, strict=True):
+            np.add.at(sums, holders[span], np.minimum(held[span], weight, dtype=sums.dtype))
 
 
 def _sum_minimums(

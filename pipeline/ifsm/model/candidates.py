@@ -8,6 +8,7 @@ import numpy as np
 from ifsm.base.arrays import Flags, Floats, Ints
 from ifsm.lexicon.identities import Identities
 from ifsm.lexicon.lexicon import POS_CODES, Origin, is_name
+from ifsm.lexicon.morphology import lemmas_of
 from ifsm.model.forms import Meaning
 from ifsm.model.vocabulary import Vocabulary
 
@@ -43,6 +44,7 @@ class Candidates:
         self._least_count = least_count
         self.identities = Identities(self._lexicon)
         self.ambiguous = cache(self._ambiguous)
+        self.forms = cache(self._forms)
         self._instances = cache(self._find_instances)
 
     def among(self, query: Meaning, all_words: bool, min_count: int | None) -> Among:
@@ -142,6 +144,12 @@ class Candidates:
         """The user's terms, unless they are a whole thesaurus, mostly beside the point."""
         defined = self._lexicon.word_is_defined
         return np.zeros_like(defined) if self._lexicon.has_thesaurus else defined
+
+    def _forms(self, term: int) -> tuple[int, ...]:
+        """A word, with those that it inflects or is a spelling of."""
+        vocabulary, lexicon, first = self._vocabulary, self._lexicon, self._vocabulary.concepts
+        bases = lemmas_of(lexicon, lexicon.lemma(term - first), vocabulary.pos(term))
+        return term, int(vocabulary.forms.broader_spelling[term]), *(first + w for w in bases)
 
     def _ambiguous(self, pos: str, all_words: bool) -> Ambiguous:
         vocabulary, lexicon = self._vocabulary, self._lexicon

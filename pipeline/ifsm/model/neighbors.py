@@ -1,7 +1,7 @@
 """The exact nearest terms of a term."""
 
 import re
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -14,7 +14,6 @@ import numpy as np
 
 from ifsm.base.arrays import Flags, Floats, Ints, largest, run_starts
 from ifsm.base.errors import InputError, UnknownTermError
-from ifsm.lexicon.morphology import lemmas_of
 from ifsm.model.forms import Meaning
 from ifsm.model.parts import Parts, measure_named
 from ifsm.model.phrases import Pieces, read_text, score_pieces
@@ -25,8 +24,7 @@ from ifsm.model.search import Comparison
 MOST_FORMS_OF_WORD = 20
 # For each neighbour wanted, this many candidates with the highest bounds are scored first.
 SHORTLISTED_FOR_EACH = 30
-QUERIES_AT_ONCE = 32
-BOUNDING_THREADS = 2
+QUERIES_AHEAD = 16
 # A search is widened only by close neighbours, which have the term among their own first few.
 LEAST_SCORE_FOR_SEARCH = 0.3
 MUTUAL_NEIGHBORS = 3
@@ -83,17 +81,19 @@ class Neighborhood:
 
         Terms that the measure cannot score are left out.
         """
-        return _Ranking(self, positive, negative, topn).bounded().best()
+        return _Ranking(self, positive, negative, topn).best()
 
     def of_each(self, queries: Sequence[Query], topn: int | None) -> Iterator[Scored]:
-        """`nearest` for each query alone. Other threads bound the next while one is ranked."""
+        """`nearest` for each query alone. Another thread bounds the next while one is ranked."""
         if len(queries) > SCANS_BEFORE_INDEX and measure_named(self.measure) == "ifsm":
             _Ranking(self, queries[:1], (), topn).search.pool.expect(len(queries))
-        with ThreadPoolExecutor(BOUNDING_THREADS) as threads:
-            for start in range(0, len(queries), QUERIES_AT_ONCE):
-                some = queries[start : start + QUERIES_AT_ONCE]
-                batch = (_Ranking(self, [query], (), topn) for query in some)
-                yield from (ranking.best() for ranking in threads.map(_Ranking.bounded, batch))
+        rankings = (_Ranking(self, [query], (), topn) for query in queries)
+        with ThreadPoolExecutor(1) as thread:
+            bounding = (thread.submit(ranking.bounded) for ranking in rankings)
+            ahead = deque(islice(bounding, QUERIES_AHEAD))
+            while ahead:
+                ahead.extend(islice(bounding, 1))
+                yield ahead.popleft().result().best()
 
     def may_stand_for(self, term: int, other: int) -> bool:
         """False for a phrase that only narrows the term, and for a term that the corpus contrasts.
@@ -137,22 +137,25 @@ class _Ranking:
         self.search = self._parts.search(self._among)
         self._comparison = cache(partial(Comparison, self.search))
         self._is_ifsm = measure_named(around.measure) == "ifsm"
-        self._bounds: Floats | None = None
+        query, *others = (*positive, *negative)
+        has_rows = self._is_ifsm and self._parts.scorer.mixes_senses
+        repays = has_rows and not others and len(self.search.members) > 2 * self._shortlisted
+        terms = [*(meaning.term for meaning in query.meanings), *query.modifiers]
+        self._bounding = list(map(self._comparison, dict.fromkeys(terms))) if repays else []
 
     def bounded(self) -> Self:
-        """Work out what each candidate's score cannot exceed, if that can spare work."""
-        query, *others = (*self._positive, *self._negative)
-        has_rows = self._is_ifsm and self._parts.scorer.mixes_senses
-        if has_rows and not others and len(self.search.members) > 2 * self._shortlisted:
-            terms = [*(meaning.term for meaning in query.meanings), *query.modifiers]
-            bounds = reduce(np.maximum, (self._comparison(term).at_most() for term in terms))
-            self._bounds = self.search.for_members(bounds)
+        """Work out ahead of `best` what each candidate's score cannot exceed."""
+        for comparison in self._bounding:
+            comparison.bounds()
         return self
 
     def best(self) -> Scored:
-        members, bounds = self.search.members, self._bounds
-        if bounds is None:
+        members = self.search.members
+        if not self._bounding:
             return self._best_of(members)
+        bounds = self.search.for_members(
+            reduce(np.maximum, map(Comparison.at_most, self._bounding))
+        )
         least = float(np.partition(bounds, -self._shortlisted)[-self._shortlisted])
         found = self._best_of(members[bounds >= least])
         last = found[-1][1] if len(found) == self._topn else 0
@@ -187,8 +190,8 @@ class _Ranking:
         found = zip(others[best].tolist(), scores[best].tolist(), strict=True)
         if around.all_words or first.word is None:
             return list(islice(found, topn))
-        forms = self._forms_of([term for term in own if term >= vocabulary.concepts])
-        distinct = (pair for pair in self._usual(found) if not forms & self._forms_of([pair[0]]))
+        forms = {f for term in own if term >= vocabulary.concepts for f in candidates.forms(term)}
+        distinct = (p for p in self._usual(found) if forms.isdisjoint(candidates.forms(p[0])))
         return list(islice(distinct, topn))
 
     def _scores(self, query: Query, others: Ints) -> tuple[Floats, Floats]:
@@ -229,19 +232,13 @@ class _Ranking:
             scores[twins] = measure(narrower, narrower)
         return scores
 
-    def _forms_of(self, terms: list[int]) -> set[int]:
-        """The words, with those that they inflect or are spellings of."""
-        vocabulary, forms = self._parts.vocabulary, set(terms)
-        lexicon, first = vocabulary.lexicon, vocabulary.concepts
-        for term in terms:
-            bases = lemmas_of(lexicon, lexicon.lemma(term - first), vocabulary.pos(term))
-            forms |= {int(vocabulary.forms.broader_spelling[term]), *(first + w for w in bases)}
-        return forms
-
     def _usual(self, found: Iterable[tuple[int, float]]) -> Iterator[tuple[int, float]]:
         """Of "subquery" and "sub-query", which score alike, only the commoner."""
         vocabulary = self._parts.vocabulary
-        for score, pairs in groupby(found, itemgetter(1)):
+        for score, tied in groupby(found, itemgetter(1)):
+            if len(pairs := list(tied)) == 1:
+                yield pairs[0]
+                continue
             spellings: dict[str, list[int]] = defaultdict(list)
             for term, _ in pairs:
                 spellings[re.sub("[_-]", "", vocabulary.name(term).lower())].append(term)

@@ -5,9 +5,9 @@ weighted mean of those, each raised to a power, is blended with the overlap of t
 Antonymy then takes a part.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import cache, reduce
+from functools import reduce
 
 import numpy as np
 
@@ -24,8 +24,6 @@ USAGE = "usage"
 USAGE_MIDPOINT = 0.17
 USAGE_STEEPNESS = 1.5
 SENSE_PAIRS_AT_ONCE = 1_000_000
-# For bounds, which are worked out in single precision.
-TINY, ROUNDING = 1e-30, 1e-4
 
 PairMeasure = Callable[[Ints, Ints], Floats]
 Overlap = Callable[[Space], tuple[Ints, Ints]]
@@ -87,42 +85,6 @@ class Scorer:
 
     def with_overlap(self, term: int, others: Ints, overlap: Overlap) -> Floats:
         return _total(self._shares(np.array([term]), others, overlap), others == term)
-
-    def at_most(self, term: int, overlap: Callable[[Space], tuple[Floats, Floats]]) -> Floats:
-        """What one term's scores cannot exceed. `overlap` gives arrays that may be overwritten."""
-        distinctive = overlap(self.distinctive)
-
-        @cache
-        def distinctive_in(unit: float) -> list[Floats]:
-            worth = np.float32(self.distinctive_weight * self.distinctive.unit[0] / unit)
-            return [worth * distinctive[0], worth * distinctive[1] + TINY]
-
-        # In place, since new arrays would take as long as the arithmetic.
-        def jaccard(space: Space, more: Sequence[Floats | float]) -> Floats:
-            shared, both = overlap(space)
-            shared += more[0]
-            both += more[1]
-            both -= shared
-            shared /= both
-            return shared
-
-        likeness, least_weight = np.zeros_like(distinctive[0]), 0.0
-        for name, space in self.spaces.items():
-            has_features = space.totals[space.row_of[term]] > 0
-            if has_features or not space.of_words[0]:
-                share = jaccard(space, distinctive_in(space.unit[0]))
-                share **= self.power
-                share *= self.weights[name]
-                likeness += share
-                least_weight += self.weights[name] * (has_features and not space.of_words[0])
-        if not least_weight:
-            return likeness + np.inf
-        likeness /= least_weight
-        if self.blend:
-            usage = usage_score(jaccard(self.blend.usage.space, (0, TINY)))
-            np.maximum(likeness, usage, out=likeness)
-        likeness *= 1 + ROUNDING
-        return likeness
 
     def _shares(self, a: Ints, b: Ints, overlap: Overlap) -> dict[str, Floats]:
         worth = self.distinctive_weight * self.distinctive.unit[0]

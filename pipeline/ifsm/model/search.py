@@ -5,6 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from ifsm.base.arrays import Floats, Ints, run_starts
+from ifsm.model.bounds import Bounds
 from ifsm.model.candidates import Ambiguous, Among, Candidates
 from ifsm.model.pools import Pool
 from ifsm.model.scoring import Scorer
@@ -64,9 +65,21 @@ class Comparison:
     def __init__(self, search: Search, term: int) -> None:
         self._search, self._term = search, term
         own = [term] if search.scorer.mixes_senses else search.vocabulary.senses[term].tolist()
-        self._shared = {concept: search.pool.shared(concept) for concept in own}
+        sharing = {concept: search.pool.sharing(concept) for concept in own}
+        self._shared = {concept: shared for concept, (shared, _) in sharing.items()}
+        self._unfilled = [fill for _, fill in sharing.values()]
+        self._bounds: Bounds | None = None
+
+    def bounds(self) -> Bounds:
+        """If words have rows. This is most of the work, and another thread may do it."""
+        if self._bounds is None:
+            self._fill()
+            search, term = self._search, self._term
+            self._bounds = Bounds.of(search.scorer, search.pool, term, self._shared[term])
+        return self._bounds
 
     def scores(self, others: Ints) -> Floats:
+        self._fill()
         if self._search.scorer.mixes_senses:
             return self._direct(self._term, others)
         senses = self._search.vocabulary.senses
@@ -78,18 +91,13 @@ class Comparison:
     def at_most(self) -> Floats:
         """For each of the pool's terms, if words have rows."""
         search, term = self._search, self._term
-
-        def overlap(space: Space) -> tuple[Floats, Floats]:
-            rows = search.pool.rows[space]
-            shared = self._shared[term][space].astype(np.float32).take(rows.of_term, mode="clip")
-            return shared, rows.totals + np.float32(space.totals[space.row_of[term]])
-
-        bounds, broader = (
-            search.scorer.at_most(term, overlap),
-            search.vocabulary.forms.broader_spelling,
-        )
+        bounds, broader = self.bounds().larger(), search.vocabulary.forms.broader_spelling
         bounds[(search.pool.terms == broader[term]) | (search.broader_spellings == term)] = np.inf
         return bounds
+
+    def _fill(self) -> None:
+        while self._unfilled:
+            self._unfilled.pop()()
 
     def _direct(self, term: int, others: Ints) -> Floats:
         def overlap(space: Space) -> tuple[Ints, Ints]:
