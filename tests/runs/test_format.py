@@ -19,7 +19,7 @@ def layout(folder):
     manifest = json.loads((folder / "manifest.json").read_text())
     found = {"manifest": list(manifest)}
     for step, record in manifest["stages"].items():
-        found[step] = set(record)
+        found[step] = list(record)
         for name in record["files"]:
             path = folder / record["folder"] / name
             if path.suffix in (".npy", ".zst"):

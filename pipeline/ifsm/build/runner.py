@@ -138,7 +138,8 @@ def carry_out(
             stage = folder / step.folder
             # A later stage that is still right stays, so that --until never costs a model.
             if record := run_folder.finished_record(stage):
-                reports[step.name] = found[step.name] = record
+                found[step.name] = record
+                reports[step.name] = Report(record.counts, record.drops, record.left_out)
             elif step in wanted:
                 inputs = {need: folder / own.folder for need, own in step.inputs.items()}
                 job = Job(step.settings, stage, inputs, workers, writer, opened)

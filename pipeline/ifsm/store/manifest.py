@@ -36,9 +36,12 @@ class Report:
     left_out: list[str] = field(default_factory=list)
 
 
-@dataclass(frozen=True, kw_only=True)
-class StageRecord(Report):
+@dataclass(frozen=True)
+class StageRecord:
     folder: str
+    counts: dict[str, int]
+    drops: dict[str, int]
+    left_out: list[str]
     seconds: float
     files: dict[str, tuple[int, str]]
     """The size and digest of each file that the stage wrote."""
