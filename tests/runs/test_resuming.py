@@ -71,6 +71,18 @@ def test_a_write_that_fails_behind_later_steps_ends_the_run(start, run, out, who
     assert contents(out) == contents(whole_run)
 
 
+@pytest.mark.parametrize(
+    ("stop", "status"), [(signal.SIGKILL, -signal.SIGKILL), (signal.SIGINT, 130)]
+)
+def test_a_run_stopped_while_a_write_lags_resumes(start, run, out, whole_run, stop, status):
+    faulty = partial(os.killpg, 0, stop), faults.lag
+    stopped = start(*(before_writing(WRITES["usage"], fault) for fault in faulty))
+    assert stopped.status == status, stopped.stderr
+    assert "Traceback" not in stopped.stderr
+    run()
+    assert contents(out) == contents(whole_run)
+
+
 def test_a_step_waits_for_the_arrays_that_it_reads(start, out, whole_run):
     last = r"(lexicon|filter|usage|senses)-\w+/arrays/(edition\.utf8|keys|trust|shares)"
     assert start(before_writing(last, faults.lag)).status == 0
