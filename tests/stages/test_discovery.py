@@ -2,10 +2,11 @@
 
 import pytest
 
+import ifsm
 from ifsm.build import fit
 from ifsm.build.placement import LEAST_CONFIDENCE
 from ifsm.lexicon.wordnet import load_wordnet
-from support.manual import clause
+from support.manual import ROW_VERBS, clause
 from support.trees import write_conllu
 
 FROM_DICTIONARY = {"taxonomy", "links", "glosses", "translations"}
@@ -122,3 +123,17 @@ def test_a_passing_name_does_not_take_over_a_common_word(
     corpus = write_conllu(tmp_path / "a.conllu", [*named, *[clause("server", "drop", "key")] * 60])
     model = tiny_world.run("default", tmp_path / "run", corpus=corpus)
     assert (model.senses("wolf", "n")[0].origin == "own") == is_own
+
+
+@pytest.mark.parametrize(("case", "is_own"), [(str.upper, True), (str.lower, False)])
+def test_a_short_word_is_no_abbreviation_where_those_have_capitals(
+    tmp_path, monkeypatch, case, is_own
+):
+    monkeypatch.setattr(fit, "FEWEST_FEATURES", 10)
+    monkeypatch.setattr(fit, "specialisation", lambda *_: 0)  # as in general text
+    rows = [clause("man", verb, "de") for verb in ROW_VERBS * 3]
+    rows += [clause("dog", "chase", "cat")] * 200
+    rows += [clause(f"{case(name)}/NNP", "see", "man") for name in ("fbi", "cia", "usa") * 5]
+    corpus = write_conllu(tmp_path / "a.conllu", rows)
+    model = ifsm.run(corpus=corpus, out=tmp_path / "run", until="senses", jobs=1)
+    assert ("de.n.02" in model.table("concepts")["name"].to_pylist()) == is_own

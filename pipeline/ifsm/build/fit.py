@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ifsm.base.arrays import Floats, Ints, run_starts, sums_by
+from ifsm.base.arrays import Flags, Floats, Ints, run_starts, sums_by
 from ifsm.base.sparse import matrix_of, row_of_entries, scale_columns, strongest, unit_rows
 from ifsm.build.lexical_terms import Terms, word_frequencies
 from ifsm.build.usage import closeness
@@ -34,6 +34,8 @@ LEAST_OWN_SHARE = 0.4
 SHARE_OF_NAME = 0.97
 # A corpus may be about Python, but one that mentions Mr. Baker does not change what "baker" means.
 LEAST_RATE_OF_NAME = 0.0005
+# A word this short may well be spelt like a name or an abbreviation by chance.
+MOST_LETTERS_OF_LOOKALIKE = 3
 
 
 class Fit(NamedTuple):
@@ -52,6 +54,7 @@ def fit_senses(inventory: Inventory, terms: Terms, words: Ints, min_count: int) 
     is_name = (terms.table["named"] & (terms.table["pos"] == "n")).to_numpy() & ~has_capital[words]
     own = ownness(lexicon, frequency)[words]
     own *= np.where(is_name, 1, specialisation(lexicon, frequency))
+    own[_lacks_its_capitals(lexicon, terms, words)] = 1
     is_varied = terms.profiles.of_term.lengths >= FEWEST_FEATURES
     is_key = (own >= LEAST_OWNNESS) & (is_varied | is_name) & ~lexicon.word_is_defined[words]
     is_common = sums_by(senses.rows, ~lexicon.capitalised, len(senses)) > 0
@@ -77,6 +80,15 @@ def fit_senses(inventory: Inventory, terms: Terms, words: Ints, min_count: int) 
     own_share[is_name[key]] = SHARE_OF_NAME
     chosen = own_share >= LEAST_OWN_SHARE
     return Fit(shares, dict(zip(key[chosen].tolist(), own_share[chosen].tolist(), strict=True)))
+
+
+def _lacks_its_capitals(lexicon: Lexicon, terms: Terms, words: Ints) -> Flags:
+    """Like "de", which need not be DE, the state, in a corpus that has other such capitals."""
+    is_short = (terms.table["term"].str.len_chars() <= MOST_LETTERS_OF_LOOKALIKE).to_numpy()
+    is_lookalike = is_short & (words != NO_WORD) & lexicon.word_is_name[words]
+    is_named = terms.table["named"].to_numpy()
+    lacks: Flags = is_lookalike & ~is_named
+    return lacks if lacks.sum() < (is_lookalike & is_named).sum() else np.zeros_like(lacks)
 
 
 def _overlap(lexicon: Lexicon, terms: Terms, term: Ints, sense: Ints) -> Floats:
