@@ -73,6 +73,7 @@ def test_a_words_own_inflections_are_left_out(real_paper):
     [
         ("river", "stream", {"Tagus", "Garonne"}),
         ("poet", "bard", {"Byron", "Keats"}),
+        ("emperor", "sovereign", {"Nero", "Caligula"}),
         ("Keats", "Byron", set()),
         ("programming language", "Prolog", set()),
     ],

@@ -19,7 +19,7 @@ POS_LETTERS = tuple(PARTS_OF_SPEECH)
 NO_POS = -1
 NO_WORD = -1
 MOST_CHOSEN_TERMS = 1_000
-LIFE_DATES = re.compile(r"\([^()]*\d{3}[^()]*\)\s*$")
+LIFE_DATES = re.compile(r"\([^()]*\d[^()]*\)\s*$")
 
 LINK_KINDS = (
     "antonym",
