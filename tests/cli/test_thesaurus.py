@@ -11,6 +11,8 @@ from ifsm.cli.run import NEIGHBORS_SHOWN, TERMS_SHOWN
 from ifsm.cli.thesaurus import solr_lines
 from ifsm.model.key_terms import Term
 from ifsm.model.neighbors import LEAST_SCORE_FOR_SEARCH
+from support.manual import clause
+from support.trees import write_conllu
 
 
 @pytest.fixture
@@ -122,6 +124,15 @@ def test_all_and_min_count_choose_the_neighbours(ask):
 def test_a_phrase_that_is_scored_by_its_parts_is_marked(ask):
     row = ask("similarity", "visible tuple", "foreign key", "--json").json
     assert row["by_parts"] == ["visible tuple"]
+
+
+def test_a_run_suggests_a_common_word_before_a_name(tiny_world, command, tmp_path):
+    rows = [clause("Zorbo/NNP", "chase", noun) for noun in ("tuple", "dog", "cat") * 20]
+    corpus, out = write_conllu(tmp_path / "a.conllu", rows), tmp_path / "run"
+    done = command("run", "--corpus", corpus, "--out", out, "--set", "group.level=12", "--jobs", 1)
+    first, second, *_ = column(done.tables[-1], "term")
+    assert first == "Zorbo"
+    assert f"neighbors {second} --model" in done.err
 
 
 def test_a_run_closes_with_the_corpus_own_terms(command, manual, manual_file, tmp_path):

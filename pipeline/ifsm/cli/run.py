@@ -93,7 +93,9 @@ def run(
     samples = [{"term": term.term, "neighbors": list(dict(near))} for term, near in entries]
     print_sections(stages, samples or (_samples(model) if model.is_complete else []))
     sys.stdout.flush()
-    _suggest_commands(model, next(((term.term, near[0][0]) for term, near in entries), None))
+    pairs = [(term.term, near[0][0]) for term, near in entries]
+    # A name's neighbours are mostly longer names, which show little.
+    _suggest_commands(model, min(pairs, key=lambda pair: pair[0].istitle(), default=None))
 
 
 def show(
