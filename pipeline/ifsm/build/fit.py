@@ -12,6 +12,7 @@ from ifsm.base.arrays import Flags, Floats, Ints, run_starts, sums_by
 from ifsm.base.sparse import matrix_of, row_of_entries, scale_columns, strongest, unit_rows
 from ifsm.build.lexical_terms import Terms, word_frequencies
 from ifsm.build.usage import closeness
+from ifsm.lexicon.function_words import FUNCTION_WORDS
 from ifsm.lexicon.graphs import ancestors
 from ifsm.lexicon.keyness import ownness, specialisation
 from ifsm.lexicon.lexicon import NO_WORD, Inventory, Lexicon
@@ -36,6 +37,8 @@ SHARE_OF_NAME = 0.97
 LEAST_RATE_OF_NAME = 0.0005
 # A word this short may well be spelt like a name or an abbreviation by chance.
 MOST_LETTERS_OF_LOOKALIKE = 3
+# A few slips of the writer or the tagger do not change what an abbreviation means.
+FEWEST_USES_OF_LOOKALIKE = 50
 
 
 class Fit(NamedTuple):
@@ -88,7 +91,10 @@ def _lacks_its_capitals(lexicon: Lexicon, terms: Terms, words: Ints) -> Flags:
     is_lookalike = is_short & (words != NO_WORD) & lexicon.word_is_name[words]
     is_named = terms.table["named"].to_numpy()
     lacks: Flags = is_lookalike & ~is_named
-    return lacks if lacks.sum() < (is_lookalike & is_named).sum() else np.zeros_like(lacks)
+    has_capitals = lacks.sum() < (is_lookalike & is_named).sum()
+    lacks &= has_capitals & (terms.frequency >= FEWEST_USES_OF_LOOKALIKE)
+    lacks &= ~terms.table["term"].is_in(FUNCTION_WORDS).to_numpy()
+    return lacks
 
 
 def _overlap(lexicon: Lexicon, terms: Terms, term: Ints, sense: Ints) -> Floats:
