@@ -74,6 +74,8 @@ def test_a_words_own_inflections_are_left_out(real_paper):
         ("river", "stream", {"Tagus", "Garonne"}),
         ("poet", "bard", {"Byron", "Keats"}),
         ("emperor", "sovereign", {"Nero", "Caligula"}),
+        ("city", "town", {"bologna", "cologne"}),
+        ("sausage", "bologna", set()),
         ("Keats", "Byron", set()),
         ("programming language", "Prolog", set()),
     ],

@@ -123,17 +123,21 @@ def test_a_passing_name_does_not_take_over_a_common_word(
     corpus = write_conllu(tmp_path / "a.conllu", [*named, *[clause("server", "drop", "key")] * 60])
     model = tiny_world.run("default", tmp_path / "run", corpus=corpus)
     assert (model.senses("wolf", "n")[0].origin == "own") == is_own
+    assert ("Wolf" in {term.term for term in model.terms(None)}) == is_own
 
 
 @pytest.mark.parametrize(("case", "is_own"), [(str.upper, True), (str.lower, False)])
-def test_a_short_word_is_no_abbreviation_where_those_have_capitals(
+def test_a_frequent_short_word_is_no_abbreviation_where_those_have_capitals(
     tmp_path, monkeypatch, case, is_own
 ):
     monkeypatch.setattr(fit, "FEWEST_FEATURES", 10)
     monkeypatch.setattr(fit, "specialisation", lambda *_: 0)  # as in general text
-    rows = [clause("man", verb, "de") for verb in ROW_VERBS * 3]
-    rows += [clause("dog", "chase", "cat")] * 200
-    rows += [clause(f"{case(name)}/NNP", "see", "man") for name in ("fbi", "cia", "usa") * 5]
+    nouns = ["de", "us"] * 3 + ["il"]
+    rows = [clause("man", verb, noun) for verb in ROW_VERBS for noun in nouns]
+    rows += [clause("dog", "chase", "cat")] * 400
+    names = ("fbi", "cia", "usa", "dna") * 5
+    rows += [clause(f"{case(name)}/NNP", "see", "man") for name in names]
     corpus = write_conllu(tmp_path / "a.conllu", rows)
     model = ifsm.run(corpus=corpus, out=tmp_path / "run", until="senses", jobs=1)
-    assert ("de.n.02" in model.table("concepts")["name"].to_pylist()) == is_own
+    added = {"de.n.02", "us.n.02", "il.n.03"} & set(model.table("concepts")["name"].to_pylist())
+    assert added == ({"de.n.02"} if is_own else set())

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ifsm.base.arrays import Flags, Floats, Ints
+from ifsm.base.arrays import Flags, Floats, Ints, sums_by
 from ifsm.lexicon.identities import Identities
 from ifsm.lexicon.lexicon import POS_CODES, Origin, is_name
 from ifsm.lexicon.morphology import lemmas_of
@@ -14,6 +14,7 @@ from ifsm.model.vocabulary import Vocabulary
 
 FAMILIAR_FREQUENCY = 2
 COMMON_FREQUENCY = 5
+LEAST_SHARE_OF_INSTANCE = 0.2
 # Rivers, mountains and planets are filed under objects.
 PEOPLE, PLACES = ("noun.person",), ("noun.location", "noun.object")
 
@@ -110,19 +111,27 @@ class Candidates:
         return word is not None and not self._lexicon.word_is_name[word]
 
     def _find_instances(self, kind: tuple[str, ...]) -> Flags:
-        """The corpus's names that may mean one person or place with these supersenses."""
+        """The words in use that, with these supersenses, mean one person or place."""
         vocabulary, lexicon, senses = self._vocabulary, self._lexicon, self._lexicon.senses
         of_wordnet, parents = lexicon.origin == Origin.WORDNET, lexicon.dag.parents
-        is_single = of_wordnet & np.isin(list(lexicon.supersense_names), kind)[lexicon.supersense]
+        of_kind = np.isin(list(lexicon.supersense_names), kind)[lexicon.supersense]
+        is_single = of_wordnet & of_kind
         is_single[parents.values[of_wordnet[parents.rows]]] = False
         is_single[senses.values[~lexicon.capitalised]] = False
-        chosen = is_single[senses.values] & (vocabulary.frequency[senses.rows] > 0)
-        found, first = np.zeros(vocabulary.concepts + len(senses), bool), vocabulary.concepts
-        for word, concept in np.column_stack([senses.rows, senses.values])[chosen].tolist():
-            if kind == PLACES or lexicon.is_individual(concept):
-                is_written_so = is_name(vocabulary.name(first + word))
-                found[first + word] = is_written_so or lexicon.word_is_name[word]
-        return found
+        is_used = vocabulary.frequency + lexicon.word_tag_counts > 0
+        chosen = is_single[senses.values] & is_used[senses.rows]
+        if kind == PEOPLE:
+            chosen[chosen] = list(map(lexicon.is_individual, senses.values[chosen].tolist()))
+        single, general = (
+            sums_by(senses.rows, vocabulary.shares * which, len(senses))
+            for which in (chosen, of_kind[senses.values] & ~chosen)
+        )
+        # As a place, "bologna" is the city, even without its capital.
+        found = single >= np.maximum(general, LEAST_SHARE_OF_INSTANCE)
+        for word in senses.rows[chosen].tolist():
+            is_written_so = is_name(vocabulary.name(vocabulary.concepts + word))
+            found[word] |= is_written_so or lexicon.word_is_name[word]
+        return np.append(np.zeros(vocabulary.concepts, bool), found)
 
     def meanings(self, term: int) -> list[Meaning]:
         """What a listed word's name would mean if it were typed."""

@@ -9,7 +9,7 @@ import numpy as np
 from ifsm.base.arrays import largest, ratio
 from ifsm.lexicon.function_words import FUNCTION_WORDS
 from ifsm.lexicon.keyness import general_shares
-from ifsm.lexicon.lexicon import POS_CODES
+from ifsm.lexicon.lexicon import POS_CODES, Origin
 from ifsm.model.parts import Parts
 
 # Added to both shares, after Kilgarriff (2009), so that a rare word is not key by chance.
@@ -50,6 +50,20 @@ def key_terms(
         if expansion and re.sub("[ _-]", "", expansion.lower()) == text.lower():
             expansion = None  # It is only another spelling.
         kind = "acronym" if expansion else "phrase" if " " in text else "word"
+        if kind == "word" and _is_name_unknown_to_model(parts, word):
+            continue
         if len(text) > 1 and (expansion or text.lower() not in FUNCTION_WORDS):
             count, key = int(frequency[word]), float(keyness[index])
             yield term, Term(text, vocabulary.pos(term), kind, count, key, expansion)
+
+
+def _is_name_unknown_to_model(parts: Parts, word: int) -> bool:
+    """The corpus's "Mike" does not make the microphone a key term."""
+    vocabulary, lexicon = parts.vocabulary, parts.vocabulary.lexicon
+    term, span = vocabulary.concepts + word, lexicon.senses.span(word)
+    if not parts.statistics.written[word].istitle():
+        return False
+    usual = span.start + vocabulary.shares[span].argmax()
+    is_of_wordnet = lexicon.origin[lexicon.senses.values[usual]] == Origin.WORDNET
+    is_common = is_of_wordnet and not lexicon.capitalised[usual]
+    return bool(is_common) and parts.candidates.meanings(term)[0].term == term
