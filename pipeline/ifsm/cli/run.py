@@ -164,6 +164,7 @@ def _suggest_commands(model: "ifsm.Model", pair: tuple[str, str] | None) -> None
         ]
     commands = [*commands, "show filtered"] if model.is_complete else ["show surface"]
     lines = [f"  {program} {command}{folder}" for command in commands]
-    if left_out := len(model.manifest.left_out):
-        notify(f"\nPart of the input was left out: see the {left_out} notes above.")
+    if count := len(model.manifest.left_out):
+        notes = f"{count} notes" if count > 1 else "note"
+        notify(f"\nPart of the input was left out: see the {notes} above.")
     notify("\n".join([f"\nThe run is in {model.folder}. Try:", *lines]))
