@@ -318,7 +318,9 @@ def test_a_word_with_the_wrong_tag_or_in_capitals_gets_a_sense(real):
     )
 
 
-@pytest.mark.parametrize("last", ["wolf.n.01", "wolf", "", None, 7, "xyzzy.n.01", "\ud800"])
+@pytest.mark.parametrize(
+    "last", ["wolf.n.01", "wolf", "", None, 7, "xyzzy.n.01", "\ud800", "cat.n.01\ncar.n.01"]
+)
 def test_a_large_batch_of_synsets_scores_as_a_small_one(real, last):
     few = [("dog.n.01", "cat.n.01"), ("car.n.01", "run.v.01"), ("dog.n.01", last)]
     expected = real.similarities(few, measure="wup")
