@@ -24,7 +24,7 @@ from ifsm.corpus.formats.tabular import read_json, read_rows, read_triples
 from ifsm.corpus.formats.xml import read_xml
 from ifsm.corpus.text import prose
 from ifsm.corpus.text.screening import NoProseFoundError, Screen, without_data
-from ifsm.files.tables import is_workbook, read_table
+from ifsm.files.tables import read_table
 from ifsm.files.text import (
     PARQUET_SIGNATURE,
     PDF_SIGNATURE,
@@ -38,7 +38,6 @@ Reader = Callable[[Path, ReadOptions], Iterator[RawItem]]
 
 CHARACTERS_TO_RECOGNISE_BY = 4096
 CHARACTERS_TO_FIND_MARKUP_IN = 50_000
-_DOCBIN_SIGNATURE = b"x\x9c"
 
 
 class Format(NamedTuple):
@@ -46,6 +45,7 @@ class Format(NamedTuple):
     suffixes: tuple[str, ...] = ()
     opening: str | None = None  # a pattern for the start of a text that can only be this format
     telltale: str | None = None  # a pattern for a line anywhere that only this markup has
+    signature: bytes | None = None  # a pattern for the first bytes of a binary format
 
 
 _JSON = r'\s*(\[\s*)?\{\s*"[^"\n]*"\s*:|\s*\[\s*"[^\n]*"\s*[,\]]'
@@ -68,6 +68,8 @@ _ASCIIDOC = (
     r"|\blink\w*:[\w./-]{1,200}\[|^\S.*[^:\s]::\n\n?\t\w|[.:]\n\+\n[-\w]|:\n\n(-{4,})\n\S.*\n\1$"
     r"|^\[\[[\w-]+\]\]\n(?:=+ \w|.+\n[-=~^]{3})|\S;;\n\t\w|^Content-type: text/asciidoc"
 )
+_ODT = rb".{30}mimetypeapplication/vnd\.oasis\.opendocument\.text"
+_PPTX = rb"PK\x03\x04.*ppt/(_rels|slides|presentation)"
 
 FORMATS = {
     "text": Format(read_plain),
@@ -79,20 +81,20 @@ FORMATS = {
     "asciidoc": Format(read_asciidoc, (".adoc", ".asciidoc"), None, _ASCIIDOC),
     "subtitles": Format(read_subtitles, (".srt", ".vtt"), _SUBTITLES),
     "mail": Format(read_mail, (".eml", ".mbox"), _MAIL),
-    "docx": Format(read_word, (".docx", ".docm", ".dotx", ".dotm")),
-    "odt": Format(read_opendocument, (".odt", ".ott")),
-    "rtf": Format(read_rtf, (".rtf",)),
-    "pptx": Format(read_slides, (".pptx", ".pptm", ".ppsx")),
-    "epub": Format(read_epub, (".epub",)),
-    "pdf": Format(read_pdf, (".pdf",)),
+    "odt": Format(read_opendocument, (".odt", ".ott"), signature=_ODT),
+    "epub": Format(read_epub, (".epub",), signature=rb".{30}mimetypeapplication/epub\+zip"),
+    "rtf": Format(read_rtf, (".rtf",), signature=rb"\{\\rtf"),
+    "pptx": Format(read_slides, (".pptx", ".pptm", ".ppsx"), signature=_PPTX),
+    "docx": Format(read_word, (".docx", ".docm", ".dotx", ".dotm"), signature=WORD_SIGNATURE),
+    "pdf": Format(read_pdf, (".pdf",), signature=PDF_SIGNATURE),
     "jsonl": Format(read_json, (".jsonl", ".ndjson"), _JSON),
     "json": Format(read_json, (".json",)),
     "csv": Format(read_rows, (".csv",), _TEXT_HEADER),
     "tsv": Format(read_rows, (".tsv", ".tab")),
-    "xlsx": Format(read_rows, (".xlsx", ".xlsm")),
-    "parquet": Format(read_rows, (".parquet", ".pq")),
+    "xlsx": Format(read_rows, (".xlsx", ".xlsm"), signature=rb"PK\x03\x04.*xl/"),
+    "parquet": Format(read_rows, (".parquet", ".pq"), signature=PARQUET_SIGNATURE),
     "conllu": Format(read_conllu, (".conllu", ".conllup", ".conll"), _CONLLU),
-    "docbin": Format(read_docbin, (".spacy",)),
+    "docbin": Format(read_docbin, (".spacy",), signature=rb"x\x9c"),
     "triples": Format(read_triples, (), _TRIPLES_HEADER),
 }
 _BY_SUFFIX = {suffix: name for name, entry in FORMATS.items() for suffix in entry.suffixes}
@@ -138,18 +140,8 @@ def format_of(path: Path) -> str:
         return by_suffix
     if kind := kind_by_name(path):
         raise NoProseFoundError(kind)
-    for name, is_found in {
-        "parquet": start.startswith(PARQUET_SIGNATURE),
-        "odt": start[30:].startswith(b"mimetypeapplication/vnd.oasis.opendocument.text"),
-        "epub": start[30:].startswith(b"mimetypeapplication/epub+zip"),
-        "rtf": start.startswith(rb"{\rtf"),
-        "pptx": re.match(rb"PK\x03\x04.*ppt/(_rels|slides|presentation)", start, re.DOTALL),
-        "docx": re.match(WORD_SIGNATURE, start, re.DOTALL),
-        "xlsx": is_workbook(start),
-        "pdf": start.startswith(PDF_SIGNATURE),
-        "docbin": start.startswith(_DOCBIN_SIGNATURE),
-    }.items():
-        if is_found:
+    for name, entry in FORMATS.items():
+        if entry.signature and re.match(entry.signature, start, re.DOTALL):
             return name
     return _format_of_text(read_start(path))
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import groupby, islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,52 +20,36 @@ UNSPECIFIED = "_"
 
 
 class Line(NamedTuple):
+    sentence: int
     number: int
     fields: dict[str, str]
-    """By column. There are none if the line has too many or too few."""
     id: re.Match[str] | None
-    columns: int
+    """None also if the line has too many fields or too few."""
 
 
 def sentences(path: Path, longest: int) -> Iterator[list[Line]]:
     """The lines of each sentence, sound or not. One that is too long is cut after `longest + 1`."""
-    lines: list[Line] = []
-    previous = None
-    for line, after_gap in _token_lines(path):
-        if previous and _opens_sentence(line, previous, after_gap):
-            if len(lines) <= longest:
-                yield lines
-            lines = []
-        previous = line
-        if len(lines) <= longest:
-            lines.append(line)
-            if len(lines) > longest:
-                yield lines
-    if 0 < len(lines) <= longest:
-        yield lines
+    for _, lines in groupby(_token_lines(path), lambda line: line.sentence):
+        yield list(islice(lines, longest + 1))
 
 
-def _token_lines(path: Path) -> Iterator[tuple[Line, bool]]:
-    """Each line that is no comment, and whether an empty line came before it."""
+def _token_lines(path: Path) -> Iterator[Line]:
     columns: tuple[str, ...] = COLUMNS
-    after_gap, position = False, 0
+    sentence, position, previous = 0, 0, None
     for number, text in enumerate(read_lines(path), 1):
-        text = text.strip().strip("\ufeff\x1a")
-        if not text:
-            after_gap, position = True, 0
-            continue
-        values = [value.strip() for value in text.split("\t" if "\t" in text else None)]
-        if declared := DECLARATION.match(text):
+        if not (text := text.strip().strip("\ufeff\x1a")):
+            position = 0
+        elif declared := DECLARATION.match(text):
             columns = _declared_columns(declared[1], f"{path}, line {number}")
-            continue
         # Where the word comes first, it may be a hashtag.
-        if text[0] == "#" and (columns[0] == "ID" or text.count("\t") != len(columns) - 1):
-            continue
-        position += 1
-        fields = dict(zip(columns, values, strict=True)) if len(values) == len(columns) else {}
-        id = fields.get("ID", "") if "ID" in columns else str(position)
-        yield Line(number, fields, ID.fullmatch(id), len(columns)), after_gap
-        after_gap = False
+        elif text[0] != "#" or (columns[0] != "ID" and text.count("\t") == len(columns) - 1):
+            position += 1
+            values = [value.strip() for value in text.split("\t" if "\t" in text else None)]
+            fields = dict(zip(columns, values, strict=False))
+            is_whole = len(values) == len(columns)
+            id = ID.fullmatch(fields.get("ID", str(position))) if is_whole else None
+            sentence += _opens_sentence(id, previous, after_gap=position == 1)
+            yield Line(sentence, number, fields, previous := id)
 
 
 def _declared_columns(names: str, where: str) -> tuple[str, ...]:
@@ -80,11 +65,13 @@ def _declared_columns(names: str, where: str) -> tuple[str, ...]:
     return columns
 
 
-def _opens_sentence(line: Line, previous: Line, after_gap: bool) -> bool:
+def _opens_sentence(
+    id: re.Match[str] | None, before: re.Match[str] | None, after_gap: bool
+) -> bool:
     """Numbers count for more than empty lines, which editors drop and double."""
-    if not line.id or not previous.id:
-        return after_gap or (line.id is not None and line.id[0] == "1")
-    first, last = _order(line.id), _order(previous.id)
+    if not id or not before:
+        return after_gap or (id is not None and id[0] == "1")
+    first, last = _order(id), _order(before)
     return first <= last and (after_gap or first[0] <= 1)
 
 
@@ -99,10 +86,10 @@ def annotation_of(lines: list[Line], path: Path) -> tuple[Annotation, int]:
     ranges = []
     for line in lines:
         where = f"{path}, line {line.number}"
-        if not line.fields or not line.id:
+        if not line.id:
             raise InputError(
-                f"{where}: this is not a CoNLL-U token, which has {line.columns} fields between "
-                "tabs, with a number as its ID. Mend it, or give another --format."
+                f"{where}: this is not a CoNLL-U token, which has a field for each column, "
+                "between tabs, and a number as its ID. Mend it, or give another --format."
             )
         if line.id[2] == "-":
             ranges.append((int(line.id[1]) - 1, int(line.id[3]), line))

@@ -51,12 +51,20 @@ class Archive:
         return content
 
     def xml(self, name: str) -> Any:
+        """A part without its namespaces, in which alone Strict and Transitional Office differ."""
         from lxml import etree
 
         parser = etree.XMLParser(resolve_entities=False, remove_comments=True, remove_pis=True)
         content = self.read(name)
         with self._sound():
-            return etree.fromstring(content, parser)
+            root = etree.fromstring(content, parser)
+        etree.strip_elements(root, etree.Entity, with_tail=False)
+        for element in root.iter():
+            element.tag = element.tag.rpartition("}")[2]
+            for key, value in element.items():
+                if "}" in key:  # A slide's r:id takes the place of its id.
+                    element.set(key.rpartition("}")[2], value)
+        return root
 
     def links(self, name: str) -> dict[str, str]:
         """The parts that an Office part refers to, by id and by kind."""
@@ -83,7 +91,7 @@ def read_epub(path: Path, options: ReadOptions) -> Iterator[Record]:
     package = book.xml(name)
     pages = {
         item.get("id"): _beside(name, item.get("href", ""))
-        for item in package.iter("{*}item")
+        for item in package.iter("item")
         if "nav" not in item.get("properties", "").split()
     }
     for page in filter(None, dict.fromkeys(map(pages.get, package.xpath("//@idref")))):
@@ -92,6 +100,4 @@ def read_epub(path: Path, options: ReadOptions) -> Iterator[Record]:
 
 
 def _beside(name: str, target: str) -> str:
-    return posixpath.normpath(posixpath.join("/", posixpath.dirname(name), unquote(target))).lstrip(
-        "/"
-    )
+    return posixpath.normpath(posixpath.join("/", posixpath.dirname(name), unquote(target)))[1:]

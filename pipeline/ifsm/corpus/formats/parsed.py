@@ -11,7 +11,7 @@ from ifsm.corpus.formats import conllu
 from ifsm.corpus.formats.options import ReadOptions
 from ifsm.corpus.parsing.annotations import annotation_of, check_scheme, converted
 from ifsm.english.grammar.trees import Annotation, ParsedSentence
-from ifsm.files.faults import broken_record
+from ifsm.files.faults import own_fault
 from ifsm.files.records import Record
 from ifsm.files.text import BLOCK_BYTES
 
@@ -24,16 +24,12 @@ LARGEST_DOCBIN_BYTES = 1_000_000_000
 
 def read_conllu(path: Path, options: ReadOptions) -> Iterator[ParsedSentence]:
     for lines in conllu.sentences(path, LONGEST_SENTENCE):
-        try:
+        with own_fault():
             with at(f"{path}, line {lines[0].number}"):
                 _check_length(len(lines))
             annotation, first_line = conllu.annotation_of(lines, path)
             with at(f"{path}, line {first_line}"):
-                sentence = _checked(annotation, f"line {first_line}")
-        except InputError as error:
-            broken_record(error)
-        else:
-            yield sentence
+                yield _checked(annotation, f"line {first_line}")
 
 
 def read_docbin(path: Path, options: ReadOptions) -> Iterator[RawItem]:
@@ -43,14 +39,9 @@ def read_docbin(path: Path, options: ReadOptions) -> Iterator[RawItem]:
             yield Record(doc.text, place)
             continue
         for span in doc.sents:
-            try:
-                with at(f"{path}, {place}"):
-                    _check_length(len(span))
-                    sentence = _checked(annotation_of(span), place)
-            except InputError as error:
-                broken_record(error)
-            else:
-                yield sentence
+            with own_fault(), at(f"{path}, {place}"):
+                _check_length(len(span))
+                yield _checked(annotation_of(span), place)
 
 
 def _is_parsed(doc: "Doc") -> bool:
