@@ -31,6 +31,7 @@ def texts(wordnet):
         ("The gov-\nern-\nment met.", "The government met."),
         ("Be-\ncause some-\none sent hand-\nbooks.", "Because someone sent handbooks."),
         ("A how-\nto on long-\nrunning jobs.", "A how-to on long-running jobs."),
+        ("A pro-\ngrammatic, data-\nbased way.", "A programmatic, data-based way."),
         ("A good-\nnatured man.", "A good-natured man."),
         ("A well-\nknown man.", "A well-known man."),
         ("His mother-in-\nlaw came.", "His mother-in-law came."),

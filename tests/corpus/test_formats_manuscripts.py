@@ -109,3 +109,12 @@ def test_prose_that_a_fault_hides_is_named(files, name, content):
 def test_mail_is_recognised_by_its_opening(files, start):
     assert files.texts("message", f"{start}\n{DOG}\n")[-1] == DOG
     assert "message 1" in files.passages("message", f"{start}\n{DOG}\n")[-1].place
+
+
+def test_a_no_break_space_in_latex_is_a_space(files):
+    assert files.texts("a.tex", "It ran \\ldots\\\xa0and hid.") == ["It ran ... and hid."]
+
+
+def test_a_macro_that_is_defined_twice_is_named(files):
+    files.texts("a.tex", r"\def\pet{dog}\def\pet{cat}\def\x{a}\def\x{b}The \pet{} ran.")
+    assert [r"\pet is defined more than once" in note for note in files.notes] == [True]

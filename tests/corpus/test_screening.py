@@ -229,3 +229,44 @@ def test_runs_of_rich_text_in_json_make_one_sentence(files):
 )
 def test_a_speaker_on_a_line_of_its_own_is_no_message(files, heading):
     assert files.texts("chat.txt", f"{heading}\n{DOG}\n{heading}\n{COW}\n", False) == [DOG, COW]
+
+
+def test_a_lone_line_with_a_time_is_no_chat_heading(files):
+    assert files.texts("a.txt", f"Team Meeting  9:10 AM\n\n{DOG}") == ["Team Meeting 9:10 AM", DOG]
+
+
+@pytest.mark.parametrize("opening", ["12/03/2024, 09:10 - ", "[12/03/2024, 09:10:02] Farm: \u200e"])
+def test_a_messenger_s_notices_are_no_messages(files, opening):
+    notice = f"{opening}Messages and calls are end-to-end encrypted."
+    assert files.texts("a.txt", f"{notice}\n12/03/2024, 09:11 - Ann: {DOG}") == [DOG]
+
+
+def test_a_diary_s_entries_are_no_notices(files):
+    entries = [f"12/03/2024, 09:10 - {DOG}", f"12/03/2024, 09:11 - {COW}"]
+    assert files.texts("a.txt", "\n".join(entries)) == entries
+
+
+def test_an_image_is_named_without_advice(files):
+    with pytest.raises(NotProseError, match=r"a\.png is binary, not text\.$"):
+        files.texts("a.png", b"\x89PNG", named=False)
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        'ResponseId,text\nResponse ID,What did you see?\n"{""ImportId"":""_recordId""}",'
+        f'"{{""ImportId"":""QID1""}}"\nR_1,{DOG}\nR_2,{COW}',
+        f"What did you see?\n{DOG}\n{COW}",
+        f'Farm report\n""\nanswer\n{DOG}\n{COW}',
+        f"id,cost,text\na,1,{DOG}\nb,2,{COW}\nTotal,3,",
+    ],
+    ids=["Qualtrics", "question", "title", "total"],
+)
+def test_a_survey_s_headings_and_total_are_no_documents(tmp_path, table):
+    (tmp_path / "a.csv").write_text(table)
+    assert list(read_documents(tmp_path / "a.csv").values()) == [DOG, COW]
+
+
+def test_a_column_of_questions_keeps_its_first(files):
+    questions = ["Who sold the cow?", DOG, "Who chased the cat?"]
+    assert files.texts("a.csv", "\n".join(questions)) == questions

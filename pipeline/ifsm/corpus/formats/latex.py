@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from pathlib import Path
 
-from ifsm.base.errors import InputError
+from ifsm.base.errors import InputError, NotProseError
 from ifsm.corpus.formats.options import ReadOptions
 from ifsm.files.faults import broken_record
 from ifsm.files.records import Record
@@ -72,8 +72,8 @@ _SPACE_BEFORE_MARK = re.compile(r"(?<=\S)[ \xa0]+(?=[.,;:](?:\s|$))")
 
 
 def read_latex(path: Path, options: ReadOptions) -> Iterator[Record]:
-    source = read_whole(path)
-    words = _abbreviations(source)
+    source = read_whole(path).replace("\xa0", " ")  # pylatexenc drops one after a backslash.
+    words = _abbreviations(source, path)
     source = _VERBATIM.sub(lambda match: _without_verbatim(match, path), source)
     uses = Counter(name for name in _COMMAND.findall(source) if name not in words)
     source = _HIDDEN.sub(lambda match: _blanked(match, uses), source)
@@ -89,15 +89,17 @@ def read_latex(path: Path, options: ReadOptions) -> Iterator[Record]:
             yield Record(_SPACE_BEFORE_MARK.sub("", text), f"line {line}", lines="flowing")
 
 
-def _abbreviations(source: str) -> dict[str, str]:
+def _abbreviations(source: str, path: Path) -> dict[str, str]:
     """The macros that stand for the same plain words throughout."""
     source = re.sub(r"(?<!\\)%.*", "", source)
-    definitions = Counter(re.findall(_DEFINE, source))
-    return {
-        name: f"{{{body}}}"
-        for name, body in _ABBREVIATION.findall(source)
-        if definitions[name] == 1 and _PLAIN_WORDS.fullmatch(body)
-    }
+    definitions, uses = Counter(re.findall(_DEFINE, source)), Counter(_COMMAND.findall(source))
+    found = _ABBREVIATION.findall(source)
+    words = {name: f"{{{body}}}" for name, body in found if _PLAIN_WORDS.fullmatch(body)}
+    for name, body in words.items():
+        if 1 < definitions[name] < uses[name] and not _SENTENCE.search(body):
+            fault = f"{name} is defined more than once, so its words are not read. Define it once."
+            broken_record(NotProseError(f"{path}: {fault}"))
+    return {name: body for name, body in words.items() if definitions[name] == 1}
 
 
 def _without_verbatim(match: re.Match[str], path: Path) -> str:

@@ -21,6 +21,6 @@ def kind_by_name(path: Path) -> str | None:
     if _LOG.fullmatch(path.name):
         return prose.LOG
     if "binary" in tags and suffix not in _HOLDERS:
-        raise NotProseError(f"{path} is binary, not text. Give a file of text.")
+        raise NotProseError(f"{path} is binary, not text.")
     is_code = "text" in tags and tags.isdisjoint({"plain-text", "markdown", "myst", "mdx"})
     return prose.CODE if is_code or suffix in _SETTINGS else None

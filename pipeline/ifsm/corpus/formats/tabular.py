@@ -20,6 +20,7 @@ ROLE_NAMES = {
 COUNT_NAMES = ("frequency", "count", "freq", "counts", "n", "occurrences")
 TRIPLE_NAMES = tuple(name for names in ROLE_NAMES.values() for name in names)
 LARGEST_COUNT = 10**12
+MOST_HEADINGS = 2  # rows
 _TRIPLE_TYPE = re.compile(r"(so)|([so])-(\S.*)", re.IGNORECASE)
 
 
@@ -34,7 +35,25 @@ def read_rows(path: Path, options: ReadOptions) -> Iterator[RawItem]:
     chosen = filter(str.strip, (options.text_column or "").split(","))
     if is_triples and table.find(*chosen) is None:
         return _triples(table)
-    return table_texts(table, options.text_column, options.id_column)
+    headings = set(map(table.place, _headings(table, names)))
+    records = table_texts(table, options.text_column, options.id_column)
+    return (record for record in records if record.place not in headings and not _is_total(record))
+
+
+def _headings(table: Table, names: tuple[str, ...]) -> list[Row]:
+    """What a survey's export has above its answers, other than a plain header."""
+    rows = table.sample()
+    is_bare = table.width == 1 and table.header is None
+    for count, row in enumerate(rows[:MOST_HEADINGS], 1):
+        # Qualtrics has the questions' wording, and under it their ids.
+        if row.cells[0].startswith('{"ImportId":') or (is_bare and row.cells[0].lower() in names):
+            return rows[:count]
+    questions = [row for row in rows if row.cells[0].endswith("?")]
+    return questions if is_bare and len(rows) > 2 and questions == rows[:1] else []
+
+
+def _is_total(record: Record) -> bool:
+    return not record.text and (record.id or "").lower().rstrip("s:") in ("total", "grand total")
 
 
 def read_triples(path: Path, options: ReadOptions) -> Iterator[CountedTriple]:

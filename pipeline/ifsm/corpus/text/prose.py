@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from itertools import groupby
 
 from ifsm.english.function_words import FUNCTION_WORDS
@@ -37,10 +37,12 @@ _CHAT_LINE = re.compile(
     rf"""
     \u200e?\[?(?:{_DATE}[T,\s]+|\d[\d/.]+,\s)?\d\d?:\d\d(?::\d\d)?(?:\s?[AaPp][Mm])?\]?
     \s(?:[\u2013-]\s)?(?!.{{0,60}}?{_LEVEL}[\]:\ >])(?:<[^<>\s]+>|(?:{_SPEAKER}):)
-    \s(?:\u200e?<[\w\s]+>\s*$|(?P<message>\S.*))
+    \s(?:\u200e.*|<[\w\s]+>\s*$|(?P<message>\S.*))
     """,
     re.VERBOSE,
 )
+# WhatsApp's own notices have no speaker, or else start with a left-to-right mark.
+_CHAT_NOTICE = re.compile(r"\d[\d/.]+,\s\d\d?:\d\d(?:\s?[AaPp][Mm])?\s[\u2013-]\s[^:]*$")
 # Others put the speaker and the time on a line above the message.
 _CHAT_HEADING = re.compile(
     rf"{_TIME}\s+From\s.{{1,80}}\sto\s.{{1,80}}:\s*$"
@@ -106,12 +108,25 @@ def _as_plain_words(post: str) -> str:
     return _POST_MARK.sub("name", _LINK.sub("", post))
 
 
-def message_of(line: str) -> str | None:
-    """What a line of chat says. A program's log looks alike, but has paths, ids and settings."""
-    if ":" not in line[:CHARACTERS_TO_JUDGE_BY]:
-        return None
+def chat_messages(lines: Sequence[str]) -> dict[int, str]:
+    """What the lines of a chat say, by index. Its headings and notices say nothing."""
+    timed = {
+        i: line.strip() for i, line in enumerate(lines) if ":" in line[:CHARACTERS_TO_JUDGE_BY]
+    }
+    said = {i: text for i, line in timed.items() if (text := _message_of(line)) is not None}
+    headings = [
+        i for i, line in timed.items() if _CHAT_HEADING.match(line[:CHARACTERS_TO_JUDGE_BY])
+    ]
+    notices = [i for i, line in timed.items() if _CHAT_NOTICE.match(line)]
+    # An agenda may have a line like a heading, and a diary has only lines like notices.
+    silent = headings * (len(headings) > 1) + notices * (len(notices) <= len(said))
+    return dict.fromkeys(silent, "") | said
+
+
+def _message_of(line: str) -> str | None:
+    """A program's log looks like a chat, but has paths, ids and settings."""
     if not (match := _CHAT_LINE.match(line)):
-        return "" if _CHAT_HEADING.match(line[:CHARACTERS_TO_JUDGE_BY]) else None
+        return None
     if not match["message"]:  # A placeholder, such as "<Media omitted>".
         return ""
     said = _as_plain_words(" " + match["message"][:CHARACTERS_TO_JUDGE_BY])
@@ -124,8 +139,6 @@ def kind_of_line(line: str) -> tuple[str | None, bool]:
     """What a line is if it is not prose, and whether that is sure without its neighbours."""
     line = line.strip()[:CHARACTERS_TO_JUDGE_BY]
     if not line or (_PLAIN_LINE.fullmatch(line) and " " in line and not _NOT_PLAIN.search(line)):
-        return None, True
-    if message_of(line) is not None:
         return None, True
     if _LOG_LINE.match(line):
         return LOG, True
@@ -152,11 +165,11 @@ def kind_of_line(line: str) -> tuple[str | None, bool]:
     return DATA if 3 * sum(map(len, words)) < size else None, bool(_KEY_OR_DUMP.fullmatch(line))
 
 
-def kinds_of_lines(lines: Sequence[str]) -> list[str | None]:
+def kinds_of_lines(lines: Sequence[str], chat: Container[int] = ()) -> list[str | None]:
     """For each line, what it is if not prose. A doubtful line goes with most of its paragraph."""
     kinds: list[str | None] = []
-    for _, paragraph in groupby(lines, lambda line: not line.strip()):
-        judged = list(map(kind_of_line, paragraph))
+    for _, paragraph in groupby(enumerate(lines), lambda pair: not pair[1].strip()):
+        judged = [(None, True) if i in chat else kind_of_line(line) for i, line in paragraph]
         is_code = 2 * sum(kind is not None for kind, _ in judged) > max(2, len(judged))
         kinds += (kind if is_sure or is_code else None for kind, is_sure in judged)
     return kinds
@@ -173,7 +186,8 @@ def kind_of_text(text: str) -> str | None:
     if text.startswith(("#!", "<?php")):
         return CODE
     lines = [line for line in map(str.strip, without_comments(text).split("\n")) if line]
-    judged = list(map(kind_of_line, lines))
+    chat = chat_messages(lines)
+    judged = [(None, True) if i in chat else kind_of_line(line) for i, line in enumerate(lines)]
     if not any(is_sure for kind, is_sure in judged if kind) and len(lines) < 2:
         return None
     sizes: Counter[str | None] = Counter()

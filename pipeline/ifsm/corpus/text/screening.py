@@ -78,10 +78,9 @@ class Screen:
     def _kept(self, text: str, place: str, lines_above: int) -> str:
         """Lines that are left out stay as empty ones, so that the others keep their numbers."""
         lines = text.split("\n")
-        kinds = prose.kinds_of_lines(lines)
-        # As the item of a list, each message is a passage of its own.
-        messages = zip(lines, map(prose.message_of, lines), strict=True)
-        lines = [line if said is None else said and f"- {said}" for line, said in messages]
+        kinds = prose.kinds_of_lines(lines, chat := prose.chat_messages(lines))
+        for i, said in chat.items():
+            lines[i] = said and f"- {said}"  # As a list's item, each is a passage of its own.
         for is_filled, group in groupby(range(len(lines)), lambda i: bool(lines[i].strip())):
             if is_filled:
                 self._mark_foreign({i: evidence_of(lines[i]) for i in group if not kinds[i]}, kinds)

@@ -101,7 +101,9 @@ def _is_one_word(left: str, right: str, lexicon: Lexicon) -> bool:
         return False
     if _is_word(left + right, lexicon):
         return True
-    are_words = _is_word(left, lexicon) and _is_word(right, lexicon)
+    # Both halves of "pro-grammatic" are words by chance: "program" reaches well past the break.
+    is_in_stem = any(_is_word(left + right[:end], lexicon) for end in range(4, len(right) - 2))
+    are_words = _is_word(left, lexicon) and _is_word(right, lexicon) and not is_in_stem
     return not (are_words or _is_word(f"{left}-{right}", lexicon))
 
 
