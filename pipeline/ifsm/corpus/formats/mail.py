@@ -8,7 +8,7 @@ from itertools import chain
 from pathlib import Path
 
 from ifsm.base.errors import InputError
-from ifsm.corpus.formats.markup import html_records
+from ifsm.corpus.formats.markup import Page
 from ifsm.corpus.formats.options import ReadOptions
 from ifsm.files.faults import own_fault
 from ifsm.files.records import Record
@@ -70,7 +70,7 @@ def _bodies(part: Message, where: Path) -> Iterator[str]:
     if kind in ("text/plain", "text/html"):
         text = _decoded(part).replace("\r\n", "\n")
         if kind == "text/html":
-            blocks = html_records([text], where, unread="blockquote")
+            blocks = Page(where, unread="blockquote").read([text])
             text = "\n\n".join(str(block.text).replace("\n", " ") for block in blocks)
         elif str(part.get_param("format")).lower() == "flowed":
             joint = "" if str(part.get_param("delsp")).lower() == "yes" else " "
@@ -92,10 +92,8 @@ def _decoded(part: Message) -> str:
     content = part.get_payload(decode=True)
     assert isinstance(content, bytes)
     # Mail that claims ASCII or Latin-1 is often in UTF-8 or Windows-1252.
-    charset = part.get_content_charset("utf-8")
+    charset = part.get_content_charset("us-ascii")
     try:
         return content.decode("utf-8" if charset in ("us-ascii", "iso-8859-1") else charset)
     except (LookupError, ValueError):
-        return content.decode(
-            "utf-8" if part.get_content_charset() == "utf-8" else "cp1252", "replace"
-        )
+        return content.decode("utf-8" if charset == "utf-8" else "cp1252", "replace")

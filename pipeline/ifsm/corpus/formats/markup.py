@@ -53,13 +53,7 @@ _NOTES = {
 
 
 def read_html(path: Path, options: ReadOptions) -> Iterator[Record]:
-    lines = chain.from_iterable(map(io.StringIO, read_blocks(path)))
-    return html_records(lines, path)
-
-
-def html_records(lines: Iterable[str], path: Path, unread: str = "") -> Iterator[Record]:
-    """The blocks of a page in `path`, without the elements whose tag is `unread`."""
-    return _Prose(path, 0, unread).read(lines)
+    return Page(path).read(chain.from_iterable(map(io.StringIO, read_blocks(path))))
 
 
 def read_markdown(path: Path, options: ReadOptions) -> Iterator[Record]:
@@ -73,7 +67,7 @@ def read_markdown(path: Path, options: ReadOptions) -> Iterator[Record]:
         for note, plain in _NOTES.items():
             section = re.sub(note, plain, section)
         page = markdown_to_html_with_extensions(section.replace("\0", ""), flags, extensions)
-        yield from _Prose(path, lines_above).read([_with_placeholders_escaped(page)])
+        yield from Page(path, lines_above).read([_with_placeholders_escaped(page)])
 
 
 def _with_placeholders_escaped(page: str) -> str:
@@ -113,10 +107,11 @@ def _sections(lines: Iterable[str], path: Path) -> Iterator[tuple[int, str]]:
     yield lines_above, "".join(section)
 
 
-class _Prose:
+class Page:
     """Collects the text between block-level tags. lxml builds no tree, so depth costs nothing."""
 
-    def __init__(self, path: Path, lines_above: int, unread: str = "") -> None:
+    def __init__(self, path: Path, lines_above: int = 0, unread: str = "") -> None:
+        """Elements whose tag is `unread` are left out."""
         self._path, self._lines_above, self._unread = path, lines_above, unread
         self._line = self._first_line = self._tag_line = lines_above + 1
         self._ready: list[Record] = []
@@ -126,9 +121,8 @@ class _Prose:
         self._skipped: list[str] = []  # the open tags, from the first that holds no prose
         self._link = ""
         self._size = self._menu_depth = self._cells = 0
-        self._is_whole = self._turns_page = self._is_bar = self._follows_label = (
-            self._opens_list
-        ) = False
+        self._is_whole = self._turns_page = self._is_bar = False
+        self._follows_label = self._opens_list = False
 
     def read(self, lines: Iterable[str]) -> Iterator[Record]:
         from lxml.etree import HTMLParser
@@ -245,9 +239,9 @@ class _Prose:
     def _is_navigation(self, text: str, outline: str) -> bool:
         if self._menu_depth:  # One that is left open takes in the page, so its sentences are read.
             return bool(_ONLY_LINKS.fullmatch(outline)) or not _SENTENCE.fullmatch(text)
-        block = self._blocks[-1] if self._blocks else ""
         if _LOCAL not in outline and _REMOTE not in outline:
             return False
+        block = self._blocks[-1] if self._blocks else ""
         is_entry = (
             self._turns_page
             or _ONLY_LINKS.fullmatch(outline)

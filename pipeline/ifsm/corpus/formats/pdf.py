@@ -13,7 +13,7 @@ from ifsm.base.errors import InputError, NotProseError
 from ifsm.corpus.formats.options import ReadOptions
 from ifsm.corpus.formats.pdf_layout import FEWEST_ALIGNED, text_lines
 from ifsm.corpus.formats.pdf_lines import Line, page_lines
-from ifsm.corpus.text.wrapping import BULLET, FULL_LINE
+from ifsm.corpus.text.wrapping import BULLET, FULL_LINE, reach
 from ifsm.english.function_words import NEVER_LAST
 from ifsm.files.faults import broken_record
 from ifsm.files.records import Record
@@ -152,9 +152,9 @@ def _runs_on(line: Line, following: Line) -> bool:
 def _is_full(line: Line, following: Line, near: list[Line]) -> bool:
     """Whether the next word would have taken the line to about the edge of its column."""
     edge = max((other.right for other in near if _are_stacked(line, other)), default=line.right)
-    reach = len(line.text) + 1 + len(following.text.partition(" ")[0])
-    width = (line.right - line.left) * reach / len(line.text)
-    return reach >= SHORTEST_FULL_LINE and width >= FULL_LINE * (edge - line.left)
+    length = reach(line.text, following.text)
+    width = (line.right - line.left) * length / len(line.text)
+    return length >= SHORTEST_FULL_LINE and width >= FULL_LINE * (edge - line.left)
 
 
 def _without_code(paragraphs: list[Paragraph]) -> list[Paragraph]:

@@ -61,13 +61,10 @@ def read_triples(path: Path, options: ReadOptions) -> Iterator[CountedTriple]:
 
 
 def _triples(table: Table) -> Iterator[CountedTriple]:
+    *columns, count_column = (table.find(*names) for names in (*ROLE_NAMES.values(), COUNT_NAMES))
     if table.header is None and table.width in (3, 4):
-        roles = {"verb": 1, "subject": 0, "object": 2}
-        count_column = 3 if table.width == 4 else None
-    else:
-        found = {role: table.find(*names) for role, names in ROLE_NAMES.items()}
-        roles = {role: column for role, column in found.items() if column is not None}
-        count_column = table.find(*COUNT_NAMES)
+        columns, count_column = [1, 0, 2], 3 if table.width == 4 else None
+    roles = {role: at for role, at in zip(ROLE_NAMES, columns, strict=True) if at is not None}
     if len(roles) < len(ROLE_NAMES):
         raise InputError(
             f"{table.path} is not a table of triples. "

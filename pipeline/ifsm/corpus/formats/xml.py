@@ -4,6 +4,7 @@ import html
 import re
 from collections.abc import Iterator
 from html.entities import html5
+from itertools import dropwhile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -34,7 +35,8 @@ LONGEST_ENTITY = 2000
 _ENTITY = re.compile(r"&(?!(?:amp|lt|gt|quot|apos);)([A-Za-z_][\w.-]{0,100});")
 _TOKEN = re.compile(r"(<!\[CDATA\[|\]\]>|&[A-Za-z_][\w.-]{0,100};)")
 _DECLARATION = re.compile(rf"""<!ENTITY\s+([\w.-]+)\s+(["'])((?s:.){{0,{LONGEST_ENTITY}}}?)\2""")
-# XML cannot hold these control characters, so they can mark where a citation starts and ends.
+# XML cannot hold these control characters, so they can mark citations and breaks in words.
+_BREAK_IN_WORD = re.compile(r" ?\x03 ?")
 _NAMED_CITATION = re.compile(r"\x01([^\x01\x02]{1,200}\(\d{4}\w?\)|[^\x01\x02\d]{4,200})\x02")
 _MARKS = r"\x01[^\x01\x02]*\x02(?:[ ,;\u2013-]*\x01[^\x01\x02]*\x02)*+"
 _CITATIONS = re.compile(rf" ?(?:[\[(] ?{_MARKS} ?[\])]|{_MARKS}(?!\w))|{_MARKS}|[\x01\x02]")
@@ -55,24 +57,24 @@ def read_xml(path: Path, options: ReadOptions) -> Iterator[Record]:
 
     target = _Elements(path)
     parser = XMLParser(target=target, encoding="utf-8", resolve_entities=False, huge_tree=True)
-    has_started = has_prose = is_literal = False
+    lines = dropwhile(lambda pair: pair[1].isspace(), enumerate(read_lines(path), 1))
+    is_literal = False
     try:
-        for target.line, line in enumerate(read_lines(path), 1):
-            if has_started := has_started or not line.isspace():
-                for piece in _TOKEN.split(line):
-                    is_literal = piece == "<![CDATA[" or (is_literal and piece != "]]>")
-                    parser.feed((piece if is_literal else _ENTITY.sub(expanded, piece)).encode())
-            has_prose = has_prose or bool(target.ready)
+        for target.line, line in lines:
+            for piece in _TOKEN.split(line):
+                is_literal = piece == "<![CDATA[" or (is_literal and piece != "]]>")
+                parser.feed((piece if is_literal else _ENTITY.sub(expanded, piece)).encode())
             yield from target.ready
             target.ready.clear()
-        if has_started:
-            parser.close()
+        if not target.line:
+            return
+        parser.close()
     except XMLSyntaxError as error:
         raise InputError(
             f"{path}, line {target.line}: this is not well-formed XML ({error.msg}). "
             "Mend it, or give --format html to read it loosely."
         ) from None
-    if has_started and not (has_prose or target.ready):
+    if not target.has_prose:
         raise NoProseFoundError(prose.DATA)
     yield from target.ready
 
@@ -89,13 +91,13 @@ class _Elements:
     """Collects paragraphs. An element that has text beside it is a part of that text."""
 
     def __init__(self, path: Path) -> None:
-        self.line = self._first_line = 1
+        self.line = self._first_line = 0
         self.ready: list[Record] = []
         self._path = path
         self._open = [_Open()]
         self._pieces: list[str] = []
         self._size = self._skipped = 0
-        self._may_end = self._is_prose = self._joins = self._follows_sibling = False
+        self.has_prose = self._may_end = self._is_prose = self._follows_sibling = False
 
     def start(self, tag: str, attributes: dict[str, str]) -> None:
         name, parent = tag.rpartition("}")[2], self._open[-1]
@@ -111,12 +113,8 @@ class _Elements:
         is_citation = is_inline and attributes.get("ref-type") in ("bibr", "fn")
         if not is_inline:
             self.close()
-        elif attributes.get("break") == "no":
-            while self._pieces and self._pieces[-1].isspace():
-                self._pieces.pop()
-            self._pieces[-1:], self._joins = [last.rstrip() for last in self._pieces[-1:]], True
-        elif is_citation:
-            self.data("\x01")
+        elif is_citation or attributes.get("break") == "no":
+            self.data("\x01" if is_citation else "\x03")
         elif name in SPACED:
             self.data(" ")
         elif self._follows_sibling:
@@ -143,22 +141,23 @@ class _Elements:
         self._follows_sibling = True
 
     def data(self, text: str) -> None:
-        text = text.lstrip() if self._joins or not self._pieces else text
+        text = text if self._pieces else text.lstrip()
         if self._skipped or not text:
             return
         if not self._pieces:
             self._first_line, self._is_prose = self.line, self._open[-1].is_prose
         self._may_end = self._may_end and text.isspace()
-        self._joins = self._follows_sibling = False
+        self._follows_sibling = False
         self._pieces.append(text)
         self._size += len(text)
         if self._size > LONGEST_RECORD:
             raise too_long(f"{self._path}, line {self._first_line}", "an element")
 
     def close(self) -> None:
-        text = " ".join("".join(self._pieces).split())
+        text = _BREAK_IN_WORD.sub("", " ".join("".join(self._pieces).split()))
         if "\x01" in text or "\x02" in text:
             text = _CITATIONS.sub("", _NAMED_CITATION.sub(r"\1", text)).strip()
         if text and (self._is_prose or (prose.is_sentence(text) and prose.has_grammar([text]))):
             self.ready.append(Record(text, f"line {self._first_line}", lines="flowing"))
+            self.has_prose = True
         self._pieces, self._size, self._may_end = [], 0, False

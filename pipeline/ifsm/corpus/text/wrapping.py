@@ -40,7 +40,7 @@ class Wrapping:
             return False
         if self.width is None:
             return self.capitalised and line.endswith(NEVER_LAST)
-        is_full = _reach(line, following) >= FULL_LINE * self.width
+        is_full = reach(line, following) >= FULL_LINE * self.width
         return is_full or line.endswith((",", *NEVER_LAST))
 
 
@@ -67,8 +67,8 @@ def judge_wrapping(lines: list[str], mode: LineMode) -> Wrapping:
         return Wrapping(None, capitalised)
 
     run_on = sum(_runs_on(*pair) for pair in breaks) / len(breaks)
-    full = sum(_reach(*pair) >= FULL_LINE * width for pair in open_breaks) / len(open_breaks)
-    brimful = sum(_reach(*pair) > width >= len(pair[0]) for pair in breaks) / len(breaks)
+    full = sum(reach(*pair) >= FULL_LINE * width for pair in open_breaks) / len(open_breaks)
+    brimful = sum(reach(*pair) > width >= len(pair[0]) for pair in breaks) / len(breaks)
     dangling = sum(line.lower().endswith(NEVER_LAST) for line, _ in breaks) / len(breaks)
     is_wrapped = (
         (capitalised and run_on >= 0.2)
@@ -132,7 +132,7 @@ def _runs_on(line: str, following: str) -> bool:
     return _starts_lower(following) and not _ends_sentence(line)
 
 
-def _reach(line: str, following: str) -> int:
+def reach(line: str, following: str) -> int:
     """How long `line` would be with the next word on it."""
     return len(line) + 1 + len(following.partition(" ")[0])
 
