@@ -71,11 +71,20 @@ def test_a_save_does_not_undo_one_that_came_after_its_load(tmp_path):
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_command_deletes_an_index_only_on_request(earlier, kind, tmp_path):
     index(earlier, tmp_path, "a", "--out", out := tmp_path / "index")
-    with pytest.raises(InputError, match=r"holds an index already.*--replace"):
+    with pytest.raises(InputError, match=r"holds an index already.*--replace") as error:
         index(kind, tmp_path, "b", "--out", out)
+    assert f"of {earlier}." in str(error.value)
+    assert ("--index" in str(error.value)) == (kind == earlier)
     assert KINDS[earlier].load(out).ids == ["a"]
     index(kind, tmp_path, "b", "--out", out, "--replace")
     assert KINDS[kind].load(out).ids == ["b"]
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_the_note_counts_what_the_index_holds(kind, tmp_path):
+    for id, option, held in [("a", "--out", f"1 {kind[:-1]}."), ("b", "--index", f"2 {kind}.")]:
+        result = CliRunner().invoke(app, arguments(kind, tmp_path, id, option, tmp_path / "index"))
+        assert held in " ".join(result.stderr.split())
 
 
 def test_a_save_keeps_an_index_of_the_other_kind(tmp_path):

@@ -213,8 +213,7 @@ def save(
         grown.add(replace(source, unknown=grown.unknown).read(grown.hierarchy))
         return grown
 
-    made, out = write_index(make, out, index, replacing)
-    notify(f"{out} holds {len(made):,} collections.")
+    notify(write_index("collections", make, out, index, replacing))
 
 
 @app.command()

@@ -240,10 +240,10 @@ def save(
     """Parse documents once, for the other commands' --index. With --index, add them to that."""
     from ifsm.store.indexes import write_index
 
-    index, out = write_index(
-        lambda: _index_of(paths, source, indexing), out, indexing.saved, replace
-    )
-    notify(f"{out} holds {len(index):,} documents.")
+    def make() -> "ifsm.DocumentIndex":
+        return _index_of(paths, source, indexing)
+
+    notify(write_index("documents", make, out, indexing.saved, replace))
 
 
 @app.command()

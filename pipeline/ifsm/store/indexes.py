@@ -33,6 +33,9 @@ class Saveable:
     # The folder of arrays that it was last loaded from or saved to, which each save renames.
     _arrays_folder: Path | None = None
 
+    def __len__(self) -> int:
+        raise NotImplementedError
+
     def __getstate__(self) -> tuple[Any, dict[str, Any]]:
         raise NotImplementedError
 
@@ -108,9 +111,12 @@ Index = TypeVar("Index", bound=Saveable)
 
 
 def write_index(
-    make: Callable[[], Index], out: Path | None, earlier: Path | None, replace: bool
-) -> tuple[Index, Path]:
-    """The `index` commands. `make` may load the index `earlier`, and add to it."""
+    kind: str, make: Callable[[], Index], out: Path | None, earlier: Path | None, replace: bool
+) -> str:
+    """The `index` commands. `make` may load the index `earlier`, and add to it.
+
+    The result tells what the folder now holds.
+    """
     if (given := out or earlier) is None:
         raise InputError("Give --out DIR for a new index, or --index DIR to add to one.")
     folder = given.expanduser()
@@ -118,8 +124,10 @@ def write_index(
 
     def refuse_loss() -> None:
         if (folder / INDEX_FILE).exists() and not (replace or is_growing):
+            held = _manifest(folder).get("kind", kind)
+            adding = f"--index {given} to add to it, " if held == kind else ""
             raise InputError(
-                f"{given} holds an index already. Give --index {given} to add to it, --out "
+                f"{given} holds an index already, of {held}. Give {adding}--out "
                 "another folder, or --replace to delete it."
             )
 
@@ -130,7 +138,7 @@ def write_index(
         with _claimed(folder):
             refuse_loss()  # Another command may have made one meanwhile.
             index.save(folder, replace=replace)
-    return index, given
+    return f"{given} holds {len(index):,} {kind.removesuffix('s') if len(index) == 1 else kind}."
 
 
 @contextmanager
