@@ -1,3 +1,4 @@
+import csv
 import json
 
 import pandas as pd
@@ -227,9 +228,13 @@ def test_a_weight_in_gmt_is_no_part_of_a_name(read):
     assert read("b.gmt", "s\tna\tT:3,2e-3\tRash, mild\n") == {"s": {"T:3": 1, "T:4": 1}}
 
 
+@pytest.mark.parametrize("above", [0, 9000])
+@pytest.mark.parametrize("quoting", [csv.QUOTE_MINIMAL, csv.QUOTE_ALL])
 @pytest.mark.parametrize("row", [GENE2GO_ROW, GPAD_ROW])
-def test_negated_rows_that_lost_their_form_are_refused(tree, tmp_path, row):
+def test_negated_rows_that_lost_their_form_are_refused(tree, tmp_path, row, quoting, above):
     rows = [row.format(*gene).replace("T:", "GO:").strip().split("\t") for gene in GENES]
-    pd.DataFrame(rows).to_csv(tmp_path / "a.csv", index=False, header=False)
-    with pytest.raises(ifsm.InputError, match="rows with NOT would count"):
-        ifsm.read_collections(tmp_path / "a.csv", tree, columns=ifsm.Columns(2, [3]))
+    frame = pd.DataFrame(rows[:1] * above + rows)
+    frame.to_csv(tmp_path / "a.csv", index=False, header=False, quoting=quoting)
+    for source in (tmp_path / "a.csv", frame):
+        with pytest.raises(ifsm.InputError, match="rows with NOT would count"):
+            ifsm.read_collections(source, tree, columns=ifsm.Columns(2, [3]))

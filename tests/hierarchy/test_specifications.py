@@ -207,3 +207,10 @@ def test_tree_numbers_under_any_header(read, header, template, more):
     tree = read("a.txt", header + "".join(template.format(*row) for row in rows))
     assert {edge for edge in edges(tree) if edge.startswith("D3<")} == {"D3<D2", "D3<D5"}
     assert tree.node("Dogs") == tree.node("D3") and len(tree) == 6 + more
+
+
+@pytest.mark.parametrize("third", ["Remarks", "category", "checked"])
+@pytest.mark.parametrize("title", ["", "Our headings\n\n"])
+def test_a_row_with_a_tree_number_is_no_header(read, title, third):
+    rows = f"Body;A01;{third}\nBreast;A01.236;checked\nNipples;A01.236.500;checked\n"
+    assert edges(read("a.txt", title + rows)) == {"Body<", "Breast<Body", "Nipples<Breast"}

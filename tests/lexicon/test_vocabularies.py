@@ -24,6 +24,8 @@ THESAURI = {
     f'[Term]\nid: X:2\nname: {CHILD}\nsynonym: "PR" EXACT []\nis_a: X:1\n',
     "numbers.csv": f"id,name,term,tree_number\nD1,{TOP},{TOP},A1.1\nD2,{CHILD},PR,A1.1.1\n"
     f'D2,{CHILD},"Request, Pull",A1.1.1\nD2,{CHILD},Pull Requests,A1.1.1\n',
+    "prefixed.csv": f"mesh_id,mesh_name,mesh_tree_number\nD1,{TOP},A1.1\nD2,{CHILD} (PR),A1.1.1\n",
+    "trees.txt": f"{TOP};A01\n{CHILD} (PR);A01.100\n",
     "ids.csv": f"id,name,parent_id,aliases\n1,{TOP},,\n2,{CHILD},1,PR\n",
     "levels.csv": f"level 1,level 2\n{TOP},{CHILD} (PR)\n",
     "items.csv": f"term,path,synonyms\n{CHILD},{TOP},PR\n",

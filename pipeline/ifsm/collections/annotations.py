@@ -12,7 +12,7 @@ from ifsm.base.notices import warn
 from ifsm.collections.bag import Bag, NamedBags, listed
 from ifsm.collections.columns import Columns
 from ifsm.collections.phenopackets import is_phenopacket, read_phenopackets
-from ifsm.files.tables import Row, Table, is_binary_table, read_table
+from ifsm.files.tables import Row, Table, binary_format, read_table
 from ifsm.files.text import format_suffix, read_lines, read_start
 from ifsm.hierarchy.names import NamedDag
 
@@ -70,8 +70,10 @@ def annotations_in(
     path: Path, rows: list[Row] | None, hierarchy: NamedDag, columns: Columns
 ) -> Iterable[Annotation] | None:
     """None if it is another kind of file. A table that is in memory has its `rows`."""
-    is_text = rows is None and not path.is_dir() and not is_binary_table(path)
+    is_text = rows is None and not path.is_dir() and not binary_format(path)
     start, suffix = read_start(path) if is_text else "", format_suffix(path)
+    # Negated rows are rare, so in a file with GO's ids they are sought to its end.
+    lines: Iterable[str] = read_lines(path) if "GO:" in start else ()
     columns = Columns() if columns.are_hints else columns
     found: Iterable[Annotation] | None = None
     if suffix == ".gmt":
@@ -83,12 +85,12 @@ def annotations_in(
         if _is_published(table):
             found, columns = _table(table, columns), replace(columns, id=None, element=())
         elif table.header is None and not is_text:
-            start = "\n".join("\t".join(row.cells) for row in table.sample())
+            lines = ("\t".join(row.cells) for row in table)
     for suffixes, opening, least, annotation in LINE_FORMATS:
         if found is None and is_text and (suffix in suffixes or re.search(opening, start)):
             found = (annotation(*fields) for fields in _fields(path, least, ("!", "#")))
             break
-    if found is None and GO_ROW.search(start):
+    if found is None and any(GO_ROW.search(own.replace('"', "")) for own in lines if "NOT" in own):
         raise InputError(
             f"{path} holds GO's annotations, but not in their published form, so rows with NOT "
             "would count. Give the original file, with tabs between its fields."

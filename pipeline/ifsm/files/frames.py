@@ -60,9 +60,7 @@ def as_collection(value: Any) -> Any:
     """A frame or series as its elements, or as {element: count} if it is from `value_counts`."""
     if is_frame(value):
         rows = [row for row in tuples_of(value) if row[0] is not None]
-        is_counted = all(len(row) == 2 for row in rows) and len(
-            dict.fromkeys(r[0] for r in rows)
-        ) == len(rows)
+        is_counted = len(rows) == len({row[0] for row in rows if len(row) == 2})
         return dict(rows) if is_counted else [row[0] if len(row) == 1 else row for row in rows]
     if not (_library(value) in ("pandas", "polars") and hasattr(value, "to_frame")):
         return value

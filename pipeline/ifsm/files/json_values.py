@@ -4,10 +4,11 @@ import json
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator
+from itertools import takewhile
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ifsm.base.errors import InputError
+from ifsm.base.errors import InputError, at
 from ifsm.files.columns import pick_key
 from ifsm.files.faults import own_fault
 from ifsm.files.text import (
@@ -62,7 +63,7 @@ def json_records(
     if text_names and len(lists) == 1 and not pick_key(kinds, text_names):
         values = stream.values_under(lists[0])
     elif _is_keyed(kinds, names, are_texts) and format_suffix(path) not in LINES_SUFFIXES:
-        yield from (JsonRecord(f"record {key!r}", value, key) for key, value in stream.members())
+        yield from (JsonRecord(f"record {key!r}", stream.record(), key) for key in stream.entries())
         return
     else:
         values = stream.values()
@@ -71,26 +72,21 @@ def json_records(
 
 def _is_json_lines(path: Path, are_texts: bool) -> bool:
     """People give JSON and JSON Lines each other's suffix, so it counts only for a single line."""
-    first, _, rest = read_start(path).lstrip().partition("\n")
-    try:
-        value = _parse(first.strip(_AROUND_A_LINE), path)
-    except InputError:
+    first, *rest = [line for line in read_start(path).split("\n") if line.strip()] or [""]
+    if (value := _decoded(first.strip(_AROUND_A_LINE))) is ...:
         # The first record may be a broken one. Other JSON has indents, or commas at line ends.
-        lines = [line for line in rest.splitlines() if line.strip()][:LINES_TO_JUDGE_BY]
-        whole = sum(line[0] == "{" and _is_value(line, path) for line in lines)
-        return 2 * whole > len(lines) and not first.rstrip().endswith("[")
+        whole = [line[0] == "{" and _decoded(line) is not ... for line in rest[:LINES_TO_JUDGE_BY]]
+        return 2 * sum(whole) > len(whole) and not first.rstrip().endswith("[")
     is_array = isinstance(value, list) and all(isinstance(item, dict) for item in value)
-    return bool(rest.strip()) or (
-        format_suffix(path) in LINES_SUFFIXES and not (is_array or are_texts)
-    )
+    return bool(rest) or (format_suffix(path) in LINES_SUFFIXES and not (is_array or are_texts))
 
 
-def _is_value(line: str, path: Path) -> bool:
+def _decoded(line: str) -> Any:
+    """Its value, or an ellipsis if it is no JSON."""
     try:
-        _parse(line, path)
-    except InputError:
-        return False
-    return True
+        return _DECODER.decode(line)
+    except (ValueError, RecursionError):
+        return ...
 
 
 def _is_keyed(kinds: dict[str, str], names: Collection[str], are_texts: bool) -> bool:
@@ -100,12 +96,11 @@ def _is_keyed(kinds: dict[str, str], names: Collection[str], are_texts: bool) ->
     return bool(kinds) and not is_mixed and not pick_key(kinds, names)
 
 
-def _distinct(pairs: list[tuple[str, Any]], where: object = None) -> dict[str, Any]:
+def _distinct(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     if len(value := dict(pairs)) == len(pairs):
         return value
     [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
-    fault = f"an object has the key {key!r} twice. Merge the two."
-    raise InputError(f"{where}: {fault}" if where else fault)
+    raise InputError(f"an object has the key {key!r} twice. Merge the two.")
 
 
 _DECODER = json.JSONDecoder(object_pairs_hook=_distinct)
@@ -116,7 +111,7 @@ def _parse(text: str, path: Path, line: int | None = None) -> Any:
     try:
         return _DECODER.decode(text)
     except json.JSONDecodeError as error:
-        line, fault = line or error.lineno, _invalid(error.msg.removesuffix(" at"))
+        line, fault = line or error.lineno, _invalid(error.msg)
     except RecursionError:
         fault = "the JSON is nested beyond the limit of about 900 brackets. Flatten it."
     except ValueError as error:
@@ -125,6 +120,7 @@ def _parse(text: str, path: Path, line: int | None = None) -> Any:
 
 
 def _invalid(cause: str) -> str:
+    cause = cause.removesuffix(" at")
     return f"this is not valid JSON ({cause}). Mend it, or copy the file again if it is cut off."
 
 
@@ -137,52 +133,44 @@ class _Stream:
 
     def outline(self) -> dict[str, str]:
         """The kind of value under each key, if the file is a single object."""
-        if self._next() != "{":
-            return {}
-        kinds = [(key, self._skip()) for key in self._keys()]
-        return {} if self._next() else _distinct(kinds, self._path)
+        kinds = [(key, self._skip()) for key in self.entries()] if self._next() == "{" else []
+        with at(self._path):
+            return {} if self._next() else _distinct(kinds)
 
     def values(self) -> Iterator[Any]:
         """Each top-level value, or each item of such an array."""
         while opening := self._next():
-            yield from (self._record() for _ in (self._entries("]") if opening == "[" else [None]))
-
-    def members(self) -> Iterator[tuple[str, Any]]:
-        return ((key, self._record()) for key in self._keys())
+            yield from (self.record() for _ in (self.entries() if opening == "[" else [""]))
 
     def values_under(self, wanted: str) -> Iterator[Any]:
-        for key in self._keys():
-            if key == wanted:
-                break
+        for _ in takewhile(wanted.__ne__, self.entries()):
             self._skip()
-        return (self._record() for _ in self._entries("]"))
+        return (self.record() for _ in self.entries())
+
+    def entries(self) -> Iterator[str]:
+        """Stops before each value of the array or object that opens here, and gives any key."""
+        closing = "}" if self._take("[{") == "{" else "]"
+        mark = self._take(closing) if self._next() == closing else ","
+        while mark == ",":
+            key = ""
+            if closing == "}":
+                key = str(self._value())
+                self._take(":")
+            yield key
+            mark = self._take("," + closing)
+
+    def record(self) -> Any:
+        self._records += 1
+        return self._value(f"{self._path}, record {self._records}")
 
     def _skip(self) -> str:
         if self._next() != "[":
             return type(self._value()).__name__
-        return "objects" if {type(self._value()) for _ in self._entries("]")} == {dict} else "list"
-
-    def _keys(self) -> Iterator[str]:
-        for _ in self._entries("}"):
-            if self._next() != '"':
-                raise self._fault(_invalid("Expecting a key in double quotes"), self._at)
-            key = self._value()
-            self._take(":")
-            yield key
-
-    def _entries(self, closing: str) -> Iterator[None]:
-        """Stops before each entry of the array or object that opens here."""
-        self._take("[{")
-        if self._next() == closing:
-            self._take(closing)
-            return
-        yield
-        while self._take("," + closing) == ",":
-            yield
+        return "objects" if {type(self._value()) for _ in self.entries()} == {dict} else "list"
 
     def _take(self, expected: str) -> str:
         if not (found := self._next()) or found not in expected:
-            raise self._fault(_invalid(f"Expecting {' or '.join(expected)}"), self._at)
+            raise self._fault(f"Expecting {' or '.join(expected)}", self._at)
         self._at += 1
         return found
 
@@ -193,10 +181,6 @@ class _Stream:
             if self._at < len(self._text) or not self._read_more():
                 return self._text[self._at : self._at + 1]
 
-    def _record(self) -> Any:
-        self._records += 1
-        return self._value(f"{self._path}, record {self._records}")
-
     def _value(self, where: str | None = None) -> Any:
         self._next()
         while True:
@@ -206,7 +190,7 @@ class _Stream:
                 is_cut = "Unterminated" in error.msg or error.pos + LONGEST_TOKEN > len(self._text)
                 if is_cut and self._read_more():
                     continue
-                raise self._fault(_invalid(error.msg.removesuffix(" at")), error.pos) from None
+                raise self._fault(error.msg, error.pos) from None
             except RecursionError:
                 raise too_deep(where or self._path) from None
             except ValueError as error:
@@ -234,8 +218,8 @@ class _Stream:
     def _line(self, position: int) -> int:
         return self._lines_before + self._text.count("\n", 0, position) + 1
 
-    def _fault(self, fault: str, position: int) -> InputError:
-        return InputError(f"{self._path}, line {self._line(position)}: {fault}")
+    def _fault(self, cause: str, position: int) -> InputError:
+        return InputError(f"{self._path}, line {self._line(position)}: {_invalid(cause)}")
 
 
 def too_deep(where: object) -> InputError:

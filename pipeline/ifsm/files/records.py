@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from ifsm.base.errors import InputError
-from ifsm.files.columns import MOST_LISTED, column_key, find_column, pick_column
+from ifsm.files.columns import MOST_LISTED, column_key, field_of, find_column, pick_column
 from ifsm.files.faults import broken_record
 from ifsm.files.json_values import DEEPEST_RECORD, JsonRecord, json_records, too_deep
-from ifsm.files.rows import as_name, first_rows
+from ifsm.files.rows import as_name, first_rows, tidy_cells
 from ifsm.files.tables import Table
 
 TEXT_NAMES = (
@@ -44,14 +44,15 @@ def expected_names(text_column: str | None, id_column: str | None) -> tuple[str,
 
 
 def table_texts(table: Table, text_column: str | None, id_column: str | None) -> Iterator[Record]:
-    header = table.header or ("",) * table.width
-    rows = table.sample()
-    samples = [[row.cells[column] for row in rows] for column in range(table.width)]
+    header, samples = table.names, table.sampled()
     id = table.pick(ID_NAMES, id_column)
     columns = _text_columns(table.path, header, samples, text_column)
     after = max(columns) + 1
     if any(header[after:]):
-        after = table.usual_width()
+        # Unnamed columns at the end are an overflow, if few rows reach into them.
+        named, rows = len(tidy_cells(header)), table.sample()
+        is_rare = 2 * sum(any(row.cells[named:]) for row in rows) <= len(rows)
+        after = named if is_rare else table.width
     may_overflow = table.header is not None and not any(header[after:])
     for row in table:
         if may_overflow and any(row.cells[after:]):
@@ -120,10 +121,7 @@ def _rich_text(pieces: list[Any]) -> str:
 
 
 def _values(fields: Fields, name: str) -> list[Any]:
-    if name in fields:
-        return fields[name]
-    column = find_column(fields, [name])
-    return [] if column is None else list(fields.values())[column]
+    return fields.get(name) or field_of(fields, name) or []
 
 
 def _strings(values: list[Any]) -> list[str]:

@@ -1,7 +1,7 @@
 """A row of a table, whatever the file's format."""
 
 import unicodedata
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -45,7 +45,7 @@ def _plain(cell: str) -> str:
     return unicodedata.normalize("NFC", cell.translate(_ODD_SPACES))
 
 
-def count_filled(cells: tuple[str, ...]) -> int:
+def count_filled(cells: Sequence[str]) -> int:
     return len(cells) - cells.count("")
 
 

@@ -16,7 +16,7 @@ from ifsm.files.frames import frame_rows, is_frame
 from ifsm.files.layout import find_start
 from ifsm.files.numbers import readings
 from ifsm.files.rows import Row as Row
-from ifsm.files.rows import first_rows, tidy_cells
+from ifsm.files.rows import first_rows
 from ifsm.files.text import PARQUET_SIGNATURE, ZIP_SIGNATURE, first_bytes, format_suffix
 
 
@@ -33,11 +33,22 @@ class Table:
     ) -> None:
         """With `rows`, the path only names the table in messages."""
         self.path = path
-        self._rows, self._unit = (
-            _reader(path, is_expected, list_separator, self._broken)
-            if rows is None
-            else (rows.__iter__, "row")
-        )
+        self._rows: Callable[[], Iterator[Row]]
+        self._unit = "row"
+        if rows is not None:
+            self._rows = rows.__iter__
+        elif (kind := binary_format(path)) == "parquet":
+            from ifsm.files.parquet import parquet_rows
+
+            self._rows = partial(parquet_rows, path, list_separator)
+        elif kind == "xlsx":
+            from ifsm.files.workbook import workbook_rows
+
+            self._rows = workbook_rows(path, is_expected).__iter__
+        else:
+            separator, skipped = find_separator(path, is_expected)
+            self._rows = partial(delimited_rows, path, separator, skipped, self._broken)
+            self._unit = "line"
         self._broken_lines: set[int] = set()
         self._decimal_marks: dict[int, set[str]] = {}
 
@@ -58,6 +69,8 @@ class Table:
             self._columns = _filled_columns(row for row in self._rows() if row.line >= top[0].line)
         self.width = len(self._columns)
         self.header: tuple[str, ...] | None = self._used(names) if has_header else None
+        self.names = self.header or ("",) * self.width
+        self.keys = list(map(column_key, self.names))
 
     def __iter__(self) -> Iterator[Row]:
         span = self._columns[-1] + 1
@@ -89,11 +102,14 @@ class Table:
         """The first data rows: enough to tell what each column holds."""
         return first_rows(self, Row.size)
 
-    def usual_width(self) -> int:
-        """The width without the unnamed columns at the end, if few rows reach into those."""
-        named, rows = len(tidy_cells(self.header or ())), self.sample()
-        is_rare = 2 * sum(any(row.cells[named:]) for row in rows) <= len(rows)
-        return named if named and is_rare else self.width
+    def sampled(self) -> list[list[str]]:
+        """The sample, by column."""
+        rows = self.sample()
+        return [[row.cells[column] for row in rows] for column in range(self.width)]
+
+    def values(self, column: int) -> set[str]:
+        """The distinct cells of a column, apart from the empty one."""
+        return {row.cells[column] for row in self} - {""}
 
     def find(self, *names: str) -> int | None:
         """The column with the earliest of these names, whatever its case, spaces, "_" and "-"."""
@@ -101,7 +117,7 @@ class Table:
 
     def pick(self, names: Iterable[str], choice: Choice) -> int | None:
         """The column that a user chose, or else the one with the earliest of `names`."""
-        return pick_column(self.header or ("",) * self.width, names, choice, self.path)
+        return pick_column(self.names, names, choice, self.path)
 
     def column(self, choice: str | int) -> int:
         return cast(int, self.pick((), choice))
@@ -130,7 +146,7 @@ class Table:
             values = {mark: values[mark] for mark in marks}
         value = next(iter(values.values()), math.nan)
         if not math.isfinite(value):
-            name = repr(self.header[column]) if self.header and self.header[column] else column + 1
+            name = repr(self.names[column]) if self.names[column] else column + 1
             found = repr(text[:60]) if text else "nothing"
             raise self.error(row, f"column {name} needs a number, but holds {found}.")
         return value
@@ -145,9 +161,8 @@ class Table:
 
     def roles(self, **columns: int | None) -> dict[str, str]:
         """Each role that has a column, by that column's name or number."""
-        names = self.header or ("",) * self.width
         used = ((role, column) for role, column in columns.items() if column is not None)
-        return {names[i] or f"column {i + 1}": role.replace("_", " ") for role, i in used}
+        return {self.names[i] or f"column {i + 1}": role.replace("_", " ") for role, i in used}
 
     def place(self, row: Row) -> str:
         """Where a row is: "line 3" in a text file, "row 3" in a workbook or Parquet."""
@@ -192,32 +207,17 @@ def source_of(given: Any) -> tuple[Path, list[Row] | None]:
     return Path(given).expanduser(), None
 
 
-def is_binary_table(path: Path) -> bool:
-    return is_workbook(start := first_bytes(path)) or start.startswith(PARQUET_SIGNATURE)
+def binary_format(path: Path) -> str | None:
+    """The suffix counts too, so that a damaged file gets its own reader's message."""
+    start, suffix = first_bytes(path), format_suffix(path)
+    if start.startswith(PARQUET_SIGNATURE) or suffix == ".parquet":
+        return "parquet"
+    is_zipped_xlsx = suffix == ".xlsx" and start.startswith(ZIP_SIGNATURE)
+    return "xlsx" if is_zipped_xlsx or is_workbook(start) else None
 
 
 def is_workbook(start: bytes) -> bool:
     return start.startswith(ZIP_SIGNATURE) and b"xl/" in start
-
-
-def _reader(
-    path: Path,
-    is_expected: Callable[[str], bool],
-    list_separator: str,
-    broken: Callable[[int, str], None],
-) -> tuple[Callable[[], Iterator[Row]], str]:
-    """A function that reads the non-empty rows anew, and what their numbers count."""
-    start = first_bytes(path)
-    suffix = format_suffix(path)
-    if start.startswith(PARQUET_SIGNATURE) or suffix == ".parquet":
-        from ifsm.files.parquet import parquet_rows
-
-        return partial(parquet_rows, path, list_separator), "row"
-    if is_workbook(start) or (suffix == ".xlsx" and start.startswith(ZIP_SIGNATURE)):
-        from ifsm.files.workbook import workbook_reader
-
-        return workbook_reader(path, is_expected), "row"
-    return partial(delimited_rows, path, *find_separator(path, is_expected), broken), "line"
 
 
 def _filled_columns(rows: Iterable[Row]) -> list[int]:

@@ -14,7 +14,7 @@ from ifsm.hierarchy.readers.columns import LEVEL_NAMES, PATH_NAMES
 from ifsm.hierarchy.readers.formats import FORMAT_OF_SUFFIX, UNREAD_SUFFIXES, read_nodes
 from ifsm.hierarchy.readers.outline import read_outline
 from ifsm.hierarchy.readers.paths import path_lines
-from ifsm.hierarchy.readers.tree_numbers import NUMBER_NAMES
+from ifsm.hierarchy.readers.tree_numbers import NUMBER_NAMES, has_header_of_numbers
 from ifsm.lexicon.references import CONCEPT_NAME
 
 COLUMN_NAMES = (*NUMBER_NAMES, *PATH_NAMES, *LEVEL_NAMES)
@@ -33,8 +33,10 @@ def is_hierarchy_file(path: Path) -> bool:
 def is_hierarchy_table(table: Table, term: int | None, parent: int | None) -> bool:
     """Whether it places its terms by anything other than the names of their parents."""
     if parent is None:
+        if table.find(*COLUMN_NAMES) is not None or has_header_of_numbers(table) is not None:
+            return True
         is_path = [" > " in row.cells[0] for row in table.sample()]
-        return table.find(*COLUMN_NAMES) is not None or 2 * sum(is_path) > len(is_path)
+        return 2 * sum(is_path) > len(is_path)
     id = table.find("id", "code", "node_id", "child_id")
     if id is None:
         return False

@@ -4,7 +4,6 @@ import re
 from pathlib import Path
 
 from ifsm.base.errors import InputError
-from ifsm.files.columns import column_key
 from ifsm.files.tables import Row, Table
 from ifsm.files.text import format_suffix, read_lines
 from ifsm.hierarchy.builders import Edges
@@ -39,17 +38,14 @@ def code_lines(path: Path) -> list[Row]:
 
 def code_column(table: Table) -> int | None:
     """The column whose codes start with one another, if there is one."""
-    sample, keys = table.sample(), [column_key(name) for name in table.header or ()]
     found = []
-    for column in range(table.width):
-        cells = [row.cells[column] for row in sample]
+    for column, cells in enumerate(table.sampled()):
         if 2 * sum(map(bool, map(CODE.fullmatch, cells))) <= len(cells):
             continue
-        codes = {row.cells[column] for row in table} - {""}
-        is_named = bool(keys and CODE_NAME.search(keys[column]))
+        codes, is_named = table.values(column), bool(CODE_NAME.search(table.keys[column]))
         # Ids, amounts and years start with one another by chance.
         is_number = all(re.fullmatch(r"\d+([.,]\d+)?", code) for code in codes)
-        if (is_named or not (keys and is_number)) and Codes(codes).fit(is_named):
+        if (is_named or not (table.header and is_number)) and Codes(codes).fit(is_named):
             found.append((len(codes), -column))
     return -max(found)[1] if found and _is_key(table, -max(found)[1]) else None
 
@@ -63,13 +59,10 @@ def _is_key(table: Table, column: int) -> bool:
 
 
 def _label_column(table: Table, code: int) -> int | None:
-    rows, keys = table.sample(), [column_key(name) for name in table.header or ()]
-    worded = [
-        column
-        for column in (*range(code + 1, table.width), *range(code))
-        if 2 * sum(_is_worded(row.cells[column]) for row in rows) > len(rows)
-    ]
-    named = [column for column in worded if keys and LABEL_NAME.search(keys[column])]
+    cells, keys = table.sampled(), table.keys
+    columns = (*range(code + 1, table.width), *range(code))
+    worded = [i for i in columns if 2 * sum(map(_is_worded, cells[i])) > len(cells[i])]
+    named = [column for column in worded if LABEL_NAME.search(keys[column])]
     # A description is the name only if nothing else is.
     named.sort(key=lambda column: "desc" in keys[column] or "alt" in keys[column])
     return next(iter(named or worded), None)
@@ -81,11 +74,8 @@ def _is_worded(cell: str) -> bool:
 
 def read_codes(table: Table, layout: Layout) -> Edges:
     code = table.pick((), layout.get("child"))
-    code = code_column(table) if code is None else code
-    if code is None:
-        code = next(
-            (i for i, n in enumerate(table.header or ()) if CODE_NAME.search(column_key(n))), 0
-        )
+    if code is None and (code := code_column(table)) is None:
+        code = next((i for i, key in enumerate(table.keys) if CODE_NAME.search(key)), 0)
     label, address = _label_column(table, code), table.find(*ADDRESS_NAMES)
     wording = WordingColumns(table, code, taken=[label])
     rows = [row for row in table if row.cells[code]]

@@ -3,7 +3,6 @@
 import re
 
 from ifsm.base.errors import InputError, at
-from ifsm.files.columns import column_key
 from ifsm.files.numbers import MISSING, mostly_numbers
 from ifsm.files.tables import Table
 from ifsm.hierarchy.builders import Edges
@@ -21,7 +20,7 @@ from ifsm.hierarchy.readers.wording import WordingColumns
 
 ABOVE = re.compile("(?<!trans)(?<!ap)parent|broader")
 IDENTIFYING = ("id", "uri", "iri", "url", "code", "key")
-NOT_IDENTIFYING = ("type", "level", "count", "rank")
+NOT_IDS = ("type", "level", "count", "rank")
 WHOLE_FLOAT = re.compile(r"-?\d+\.0")
 # In a taxonomy most nodes have one parent. In a table of purchases few customers have one item.
 WITH_ONE_PARENT = 0.75
@@ -34,14 +33,12 @@ def parent_column(table: Table) -> int | None:
     if (column := table.find(*PARENT_NAMES)) is not None:
         return column
     # A shop's manager is no node, so such a column must name other rows.
-    if (column := table.find(*SUPERIOR_NAMES)) not in (None, 0):
-        above = {row.cells[column or 0] for row in table} - {""}
-        if 2 * len(above & {row.cells[0] for row in table}) > len(above):
+    if column := table.find(*SUPERIOR_NAMES):
+        above = table.values(column)
+        if 2 * len(above & table.values(0)) > len(above):
             return column
-    keys = dict(enumerate(map(column_key, table.header or ())))
-    found = [
-        i for i, key in keys.items() if ABOVE.search(key) and not key.endswith(NOT_IDENTIFYING)
-    ]
+    keys = table.keys
+    found = [i for i, key in enumerate(keys) if ABOVE.search(key) and not key.endswith(NOT_IDS)]
     return min(found, key=lambda column: not keys[column].endswith(IDENTIFYING), default=None)
 
 
@@ -57,14 +54,10 @@ def fits_edges(table: Table) -> bool:
     has_few_tops = len(seconds - firsts) <= max(1, FEW_TOPS * len(seconds))
     is_chained = bool(chained) and 2 * len(chained) >= len(seconds) and (is_tree or has_few_tops)
     if table.width == 3:
-        is_weighted = mostly_numbers([row.cells[2] for row in table.sample()])
-        is_weighted &= table.header is None or table.find(*WEIGHT_NAMES) is not None
-        return is_weighted and is_chained
-    if (
-        (table.header and not chained)
-        or are_data(firsts)
-        or (are_data(seconds) and not are_numbers(firsts))
-    ):
+        may_be_weight = table.header is None or table.find(*WEIGHT_NAMES) is not None
+        return is_chained and may_be_weight and mostly_numbers(table.sampled()[2])
+    has_data = are_data(firsts) or (are_data(seconds) and not are_numbers(firsts))
+    if has_data or (table.header and not chained):
         return False
     if len(firsts) < len(seconds) == len(pairs):
         raise InputError(
@@ -77,8 +70,8 @@ def fits_edges(table: Table) -> bool:
 
 def _child_column(table: Table, parent: int) -> int | None:
     """A column "parent_name" refers to "name", even beside a column "id"."""
-    keys = [column_key(name) for name in table.header or ()]
-    stem = ABOVE.sub("", keys[parent]) if keys and ABOVE.search(keys[parent]) else ""
+    keys = table.keys
+    stem = ABOVE.sub("", keys[parent]) if ABOVE.search(keys[parent]) else ""
     if (child := table.find(*filter(None, [stem]), *CHILD_NAMES)) is not None or not stem:
         return child
     return next((i for i, key in enumerate(keys) if key.endswith(stem) and i != parent), None)
@@ -105,7 +98,7 @@ def read_edges(table: Table, layout: Layout) -> Edges:
         child = _child_column(table, parent)
     child, parent = table.require(child=child, parent=parent, taken=[weight])
     if weight is None and table.header is None and table.width == 3:
-        is_weighted = mostly_numbers([row.cells[2] for row in table.sample()])
+        is_weighted = mostly_numbers(table.sampled()[2])
         weight = table.require(weight=None, taken=[child, parent])[0] if is_weighted else None
     label = table.find(*LABEL_NAMES, "term", "preferred_term", "preferred_label", "concept_label")
     label = table.find("category") if label is None and table.width == 3 else label
@@ -120,12 +113,8 @@ def read_edges(table: Table, layout: Layout) -> Edges:
         with at(table.where(row)):
             edges.add(name)
             for above in _parents_in(row.cells[parent], children):
-                has_weight = weight is not None and row.cells[weight]
-                edges.add(
-                    name,
-                    above,
-                    table.number(row, weight) if weight is not None and has_weight else None,
-                )
+                length = 1 if weight is None or not row.cells[weight] else table.number(row, weight)
+                edges.add(name, above, length)
                 if label is not None and parent_label is not None and parent_label != parent:
                     edges.labels.setdefault(above, row.cells[parent_label])
         if label is not None:

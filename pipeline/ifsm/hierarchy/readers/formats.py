@@ -1,14 +1,12 @@
 """The choice of a reader for a hierarchy's file."""
 
 import re
-from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 from typing import Any
 
 from ifsm.base.errors import InputError, at, choose
 from ifsm.files.json_values import read_json
-from ifsm.files.tables import is_binary_table, source_of
+from ifsm.files.tables import Row, binary_format, source_of
 from ifsm.files.text import format_suffix, read_start
 from ifsm.hierarchy.branches import branch
 from ifsm.hierarchy.builders import Edges, HierarchyParts, Paths
@@ -16,6 +14,7 @@ from ifsm.hierarchy.readers.mesh import read_mesh
 from ifsm.hierarchy.readers.ncbi import NODES, read_ncbi
 from ifsm.hierarchy.readers.nested import read_nested
 from ifsm.hierarchy.readers.obo import read_obo
+from ifsm.hierarchy.readers.obographs import is_obographs, read_obographs
 from ifsm.hierarchy.readers.ontology import adopt_orphans
 from ifsm.hierarchy.readers.options import Layout, refuse_unused
 from ifsm.hierarchy.readers.outline import read_outline
@@ -31,6 +30,7 @@ FORMAT_OF_SUFFIX = {
 }
 UNREAD_SUFFIXES = (".jsonld", ".yaml", ".yml", ".ofn", ".owx", ".omn")
 ONTOLOGIES = ("obo", "obographs", "owl")
+OTHER_FORMATS = ("json", *ONTOLOGIES, "skos", "rdf", "mesh", "ncbi")
 FORMAT_OF_OPENING = {
     r"(?m)\A\s*\*NEWRECORD|^<DescriptorRecordSet": "mesh",
     r"(?m)\Aformat-version:|^\[Term\]\s*\nid:": "obo",
@@ -45,11 +45,7 @@ def read_hierarchy(
 ) -> tuple[HierarchyParts, Builder]:
     """The hierarchy in a file or data frame, and its builder, which knows how it was read."""
     path, rows = source_of(source)
-    if rows is None:
-        builder = read_nodes(path, format, layout)
-    else:
-        format = format and choose("format of a table", format, {n: n for n in TABLE_FORMATS})
-        builder = read_tabular(path, format, layout, rows)
+    builder = read_nodes(path, format, layout, rows)
     if isinstance(builder, Edges) and builder.format in ONTOLOGIES:
         adopt_orphans(builder)
     with at(path):
@@ -63,29 +59,37 @@ def read_hierarchy(
         return (parts if root is None else branch(parts, root)), builder
 
 
-def read_nodes(path: Path, format: str | None, layout: Layout) -> Builder:
-    readers: dict[str, Callable[[Path, Layout], Builder]] = {
-        "json": _read_json,
-        "obo": read_obo,
-        "obographs": partial(_read_json, format="obographs"),
-        "owl": partial(_read_rdf, format="owl"),
-        "skos": partial(_read_rdf, format="skos"),
-        "rdf": _read_rdf,
-        "mesh": lambda path, _: read_mesh(path),
-        "ncbi": lambda path, _: read_ncbi(path),
-    }
+def read_nodes(
+    path: Path, format: str | None, layout: Layout, rows: list[Row] | None = None
+) -> Builder:
     if format is not None:
-        format = choose("hierarchy format", format, {n: n for n in (*TABLE_FORMATS, *readers)})
-    if (format := format or _format_of(path)) in TABLE_FORMATS or format is None:
-        builder: Builder = (format is None and read_outline(path)) or read_tabular(
-            path, format, layout
-        )
-    else:
+        names = (*TABLE_FORMATS, *(OTHER_FORMATS if rows is None else ()))
+        format = choose("hierarchy format", format, {name: name for name in names})
+    elif rows is None:
+        format = _format_of(path)
+    if format in OTHER_FORMATS:
         with at(path):
-            builder = readers[format](path, layout)
+            builder = _read(path, format, layout)
+    else:
+        outline = read_outline(path) if format is None and rows is None else None
+        builder = outline or read_tabular(path, format, layout, rows)
     builder.format = builder.format or format or "outline"
     refuse_unused(path, builder.format, layout)
     return builder
+
+
+def _read(path: Path, format: str, layout: Layout) -> Builder:
+    if format == "obo":
+        return read_obo(path, layout)
+    if format in ("mesh", "ncbi"):
+        return read_mesh(path) if format == "mesh" else read_ncbi(path)
+    if format in ("json", "obographs"):
+        is_graph = is_obographs(value := read_json(path)) or format == "obographs"
+        return read_obographs(value, layout) if is_graph else read_nested(path, value)
+    # rdflib is slow to import.
+    from ifsm.hierarchy.readers.owl import read_rdf
+
+    return read_rdf(path, layout, format)
 
 
 def _format_of(path: Path) -> str | None:
@@ -97,27 +101,10 @@ def _format_of(path: Path) -> str | None:
             f"{path}: {suffix} files are not read. Give OBO, OBO Graphs, OWL or SKOS in RDF/XML or "
             "Turtle, nested JSON, or a table."
         )
-    if is_binary_table(path):
+    if binary_format(path):
         return None
     if suffix != ".xml" and suffix in FORMAT_OF_SUFFIX:
         return FORMAT_OF_SUFFIX[suffix]
-    text = "" if suffix in (".xlsx", ".parquet") else read_start(path)
+    text = read_start(path)
     found = (name for opening, name in FORMAT_OF_OPENING.items() if re.search(opening, text))
     return next(found, FORMAT_OF_SUFFIX.get(suffix))
-
-
-def _read_json(path: Path, layout: Layout, format: str | None = None) -> Builder:
-    from ifsm.hierarchy.readers.obographs import is_obographs, read_obographs
-
-    if not is_obographs(value := read_json(path)) and format is None:
-        return read_nested(path, value)
-    edges = read_obographs(value, layout)
-    edges.format = "obographs"
-    return edges
-
-
-def _read_rdf(path: Path, layout: Layout, format: str | None = None) -> Edges:
-    # rdflib is slow to import.
-    from ifsm.hierarchy.readers.owl import read_rdf
-
-    return read_rdf(path, layout, format)

@@ -51,9 +51,8 @@ def fits_levels(table: Table) -> bool:
         return False
     if not strange and table.find(*GROUP_NAMES) is not None:
         return True
-    if any(are_numbers(values[column]) for column in strange) and not all(
-        map(are_numbers, values.values())
-    ):
+    numeric = {column for column in columns if are_numbers(values[column])}
+    if numeric.intersection(strange) and len(numeric) < len(columns):
         return False
     for above, below in pairwise(columns):
         pairs = {(cells[above], cells[below]) for cells in rows if cells[above] and cells[below]}
@@ -106,17 +105,17 @@ def _refuse_likely_header(table: Table, top: int) -> None:
 
 def _find_levels(table: Table) -> _Levels:
     """Their order is judged by their distinct values."""
-    header, rows = table.header or ("",) * table.width, [row.cells for row in table]
+    keys, rows = table.keys, [row.cells for row in table]
     # A header's first cell is empty above a data frame's row numbers.
-    columns = list(range(bool(table.header and not header[0]), table.width))
+    columns = list(range(bool(table.header and not table.header[0]), table.width))
     # A "description" may well be the lowest level.
     described = {*synonym_columns(table), table.find("definition")}
     columns = [column for column in columns if column not in described] or columns or [0]
     known = set(map(column_key, EXPECTED_NAMES))
-    unfamiliar = [i for i in columns if header[i] and column_key(header[i]) not in known]
+    unfamiliar = [i for i in columns if table.names[i] and keys[i] not in known]
     item = table.find(*ITEM_NAMES)
     unused = [i for i in unfamiliar if item is not None and i > item > columns[0]]
-    unused += (i for i in columns[2:] if i not in unused and column_key(header[i]) in NOTE_NAMES)
+    unused += (i for i in columns[2:] if i not in unused and keys[i] in NOTE_NAMES)
     columns = [column for column in columns if column not in unused]
 
     values = {column: {cells[column] for cells in rows} for column in columns}
@@ -126,13 +125,12 @@ def _find_levels(table: Table) -> _Levels:
         for code, name in pairwise(columns)
         if is_coded[code]
         and not is_coded[name]
-        and column_key(header[code]) not in LEVEL_NAMES
+        and keys[code] not in LEVEL_NAMES
         and len({(cells[code], cells[name]) for cells in rows}) == len(values[code])
         and len(values[name]) >= UNDER_ONE_PARENT * len(values[code])
     }
     # One such pair may be a level of codes above a level of names.
-    codes = codes if len(codes) > 1 else {}
-    if codes:
+    if len(codes) > 1:
         return _Levels(list(codes), codes, None, [], [])
     is_full = not any("" in cells for cells in values.values())
     sizes = [len(values[column]) for column in columns]
@@ -146,9 +144,8 @@ def _find_levels(table: Table) -> _Levels:
 
 
 def _check(table: Table, levels: _Levels) -> None:
-    header = table.header or ()
     for column in levels.unused:
-        warn(f"{table.path}: column {header[column]!r} is not used. See --level-column.")
+        warn(f"{table.path}: column {table.names[column]!r} is not used. See --level-column.")
     values = {column: {row.cells[column] for row in table} for column in levels.columns}
     is_full = not any("" in cells for cells in values.values())
     for above, column in pairwise(levels.columns):
@@ -157,6 +154,6 @@ def _check(table: Table, levels: _Levels) -> None:
         is_price = is_measured and not all(map(str.isdecimal, values[column] - {""}))
         if column in levels.unfamiliar and (is_price or not narrows):
             raise InputError(
-                f"{table.path}: column {header[column]!r} does not look like a level. "
+                f"{table.path}: column {table.names[column]!r} does not look like a level. "
                 "Name the levels from the top down with --level-column."
             )

@@ -1,8 +1,7 @@
 """Ontologies in OBO Graphs JSON, such as `hp.json`."""
 
+from collections import defaultdict
 from typing import Any
-
-from pydantic import BaseModel, Field, ValidationError, model_validator
 
 from ifsm.base.errors import InputError
 from ifsm.hierarchy.builders import Edges, local_name
@@ -10,55 +9,7 @@ from ifsm.hierarchy.readers.ontology import CONDITIONAL, IS_A, Link, Term, ontol
 from ifsm.hierarchy.readers.options import Layout
 
 REPLACED_BY = "IAO_0100001"
-
-
-class _Part(BaseModel):
-    @model_validator(mode="before")
-    @classmethod
-    def _without_nulls(cls, given: Any) -> Any:
-        """Some writers give a null for each field that others leave out."""
-        return {k: v for k, v in given.items() if v is not None} if type(given) is dict else given
-
-
-class _Value(_Part):
-    pred: str = ""
-    val: str = ""
-
-
-class _Meta(_Part):
-    definition: _Value = _Value()
-    synonyms: list[_Value] = Field(default_factory=list)
-    properties: list[_Value] = Field(default_factory=list, alias="basicPropertyValues")
-    deprecated: bool = False
-
-
-class _Node(_Part):
-    id: str
-    lbl: str = ""
-    type: str = ""
-    meta: _Meta = _Meta()
-
-
-class _Edge(_Part):
-    sub: str
-    pred: str
-    obj: str
-    meta: _Meta = _Meta()
-
-
-class _Definition(_Part):
-    id: str = Field("", alias="definedClassId")
-    genera: list[str] = Field(default_factory=list, alias="genusIds")
-
-
-class _Graph(_Part):
-    nodes: list[_Node] = Field(default_factory=list)
-    edges: list[_Edge] = Field(default_factory=list)
-    definitions: list[_Definition] = Field(default_factory=list, alias="logicalDefinitionAxioms")
-
-
-class _Document(_Part):
-    graphs: list[_Graph]
+PROPERTIES = ("meta", "basicPropertyValues")
 
 
 def is_obographs(value: Any) -> bool:
@@ -67,44 +18,59 @@ def is_obographs(value: Any) -> bool:
 
 def read_obographs(value: Any, layout: Layout) -> Edges:
     try:
-        graphs = _Document.model_validate(value).graphs
-    except ValidationError as error:
-        fault = error.errors()[0]
-        place = ".".join(map(str, fault["loc"]))
-        raise InputError(f"this is not valid OBO Graphs JSON ({place}: {fault['msg']}).") from None
-    nodes = [node for graph in graphs for node in graph.nodes]
+        terms, relation_names = _terms(_all(value, "graphs"))
+    except (AttributeError, KeyError, TypeError) as error:
+        fault = f"{error} is missing" if type(error) is KeyError else "a value has the wrong type"
+        raise InputError(f"this is not valid OBO Graphs JSON ({fault}).") from None
+    edges = ontology_edges(terms, relation_names, layout)
+    edges.format = "obographs"
+    return edges
+
+
+def _terms(graphs: list[Any]) -> tuple[list[Term], dict[str, str]]:
+    nodes = [(node.get("type"), _term(node)) for node in _all(graphs, "nodes")]
     # Properties and imported ids may have no type, but then they have no label either.
-    is_typed = any(node.type for node in nodes)
-    classes = (n for n in nodes if n.type == "CLASS" or not (n.type or (is_typed and not n.lbl)))
-    terms = {term.id: term for term in map(_term, classes)}
-    for edge in (edge for graph in graphs for edge in graph.edges):
-        if term := terms.get(short_id(edge.sub)):
-            relation = IS_A if edge.pred.endswith("subClassOf") else short_id(edge.pred)
-            is_conditional = any("gci_" in value.pred for value in edge.meta.properties)
-            term.links.append(Link(relation, CONDITIONAL if is_conditional else short_id(edge.obj)))
-    for defined in (defined for graph in graphs for defined in graph.definitions):
-        if term := terms.get(short_id(defined.id)):
-            term.links += [Link(IS_A, short_id(genus), True) for genus in defined.genera]
+    is_typed = any(kind for kind, _ in nodes)
+    classes = (t for kind, t in nodes if kind == "CLASS" or not (kind or (is_typed and not t.name)))
+    terms = {term.id: term for term in classes}
+    for edge in _all(graphs, "edges"):
+        if term := terms.get(short_id(edge["sub"])):
+            relation = IS_A if edge["pred"].endswith("subClassOf") else short_id(edge["pred"])
+            is_conditional = any("gci_" in pred for pred in _all(edge, *PROPERTIES, "pred"))
+            target = CONDITIONAL if is_conditional else short_id(edge["obj"])
+            term.links.append(Link(relation, target))
+    for defined in _all(graphs, "logicalDefinitionAxioms"):
+        if term := terms.get(short_id(_text(defined, "definedClassId"))):
+            term.links += [Link(IS_A, short_id(genus), True) for genus in _all(defined, "genusIds")]
     for term in terms.values():
         # Early writers mark a retired term only by its label, and by its lack of a parent.
         term.is_obsolete |= term.name.startswith("obsolete ") and not term.links
-    names = {short_id(n.id): n.lbl for n in nodes if n.type == "PROPERTY" and n.lbl}
-    return ontology_edges(list(terms.values()), names, layout)
+    names = {term.id: term.name for kind, term in nodes if kind == "PROPERTY" and term.name}
+    return list(terms.values()), names
 
 
-def _term(node: _Node) -> Term:
-    meta = node.meta
-
-    def values(name: str, among: list[_Value] = meta.properties) -> list[str]:
-        return [value.val for value in among if local_name(value.pred) == name]
-
+def _term(node: Any) -> Term:
+    values = defaultdict(list)
+    for own in _all(node, "meta", "synonyms") + _all(node, *PROPERTIES):
+        values[local_name(own.get("pred") or "")].append(own.get("val") or "")
     return Term(
-        short_id(node.id),
-        node.lbl,
-        meta.definition.val,
-        next(iter(values("hasOBONamespace")), ""),
-        values("hasExactSynonym", meta.synonyms),
-        values("hasAlternativeId"),
-        is_obsolete=meta.deprecated,
-        replaced_by=short_id(next(iter(values(REPLACED_BY) + values("replacedBy")), "")),
+        short_id(node["id"]),
+        _text(node, "lbl"),
+        _text(node, "meta", "definition", "val"),
+        _text(values, "hasOBONamespace"),
+        list(map(str, values["hasExactSynonym"])),
+        list(map(str, values["hasAlternativeId"])),
+        is_obsolete=_text(node, "meta", "deprecated").lower() == "true",
+        replaced_by=short_id(_text(values, REPLACED_BY) or _text(values, "replacedBy")),
     )
+
+
+def _all(value: Any, *keys: str) -> list[Any]:
+    """What lies at a path through objects and lists. Some writers give nulls for what they lack."""
+    if isinstance(value, list):
+        return [found for item in value for found in _all(item, *keys)]
+    return [] if value is None else _all(value.get(keys[0]), *keys[1:]) if keys else [value]
+
+
+def _text(value: Any, *keys: str) -> str:
+    return str(next(iter(_all(value, *keys)), ""))

@@ -19,7 +19,7 @@ ISO_THES = Namespace("http://purl.org/iso25964/skos-thes#")
 Pairs = set[tuple[Node, Node]]
 
 
-def read_rdf(path: Path, layout: Layout, format: str | None = None) -> Edges:
+def read_rdf(path: Path, layout: Layout, format: str) -> Edges:
     """The format "owl" reads only the classes, and "skos" only the concepts."""
     graph = read_graph(path)
     concepts, broader, above = (set(), set(), set()) if format == "owl" else _concepts(graph)

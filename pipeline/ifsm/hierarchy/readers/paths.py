@@ -56,9 +56,9 @@ def fit_paths(texts: Sequence[str], layout: Layout) -> bool:
 def path_column(table: Table, layout: Layout) -> int | None:
     if (column := table.pick(PATH_NAMES, layout.get("path_column"))) is not None:
         return column
-    rows, separator = table.sample(), layout.get("separator") or " > "
-    shares = [sum(separator in row.cells[i] for row in rows) for i in range(table.width)]
-    return shares.index(max(shares)) if 2 * max(shares) > len(rows) else None
+    columns, separator = table.sampled(), layout.get("separator") or " > "
+    shares = [sum(separator in cell for cell in cells) for cells in columns]
+    return shares.index(max(shares)) if 2 * max(shares) > len(columns[0]) else None
 
 
 def read_paths(table: Table, layout: Layout) -> Paths:

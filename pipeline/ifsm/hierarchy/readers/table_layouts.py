@@ -22,8 +22,7 @@ from ifsm.hierarchy.readers.paths import (
     read_paths,
 )
 from ifsm.hierarchy.readers.tree_numbers import (
-    NUMBER_NAMES,
-    is_named,
+    has_header_of_numbers,
     number_column,
     read_tree_numbers,
 )
@@ -59,19 +58,14 @@ def read_tabular(
             return paths
     names, header = (*EXPECTED_NAMES, *SUPERIOR_NAMES, *NOTE_NAMES, *named), layout.get("header")
     table = read_table(path, names=names, header=header, rows=rows)
-    if table.header is None and (own := _header_of_numbers(table)):
-        table = read_table(path, names=own, header=header, rows=rows)
+    has_header = has_header_of_numbers(table) if header is None else None
+    if has_header not in (None, bool(table.header)):
+        first = table.header or table.sample()[0].cells
+        table = read_table(path, names=first, header=has_header, rows=rows)
     refuse_unused(path, format := format or _detect(table, layout), layout)
     builder = TABLE_FORMATS[format](table, layout)
     builder.format = format
     return builder
-
-
-def _header_of_numbers(table: Table) -> tuple[str, ...]:
-    """The first row, if it names a column of tree numbers in words of its own."""
-    first, column = next(iter(table), Row(0, ())).cells, number_column(table)
-    is_worded = column is not None and first[column] and not any(map(str.isdigit, first[column]))
-    return first if is_worded or any(is_named(cell, NUMBER_NAMES) for cell in first) else ()
 
 
 def paths_of_frame(frame: Any, separator: str | None) -> Edges | Paths:
@@ -86,12 +80,9 @@ def paths_of_frame(frame: Any, separator: str | None) -> Edges | Paths:
 
 
 def _detect(table: Table, layout: Layout) -> str:
-    if layout.get("levels"):
-        return "levels"
-    if layout.get("parent") is not None:
-        return "edges"
-    if layout.get("path_column") is not None:
-        return "paths"
+    for option, format in {"levels": "levels", "parent": "edges", "path_column": "paths"}.items():
+        if layout.get(option) not in (None, [], ()):
+            return format
     if parent_column(table) is not None:
         return "edges"
     if number_column(table) is not None:
@@ -101,11 +92,7 @@ def _detect(table: Table, layout: Layout) -> str:
     if column is not None and ((table.header and table.width > 1) or fit_paths(texts, layout)):
         return "paths"
     child = table.pick((), layout.get("child"))
-    if (
-        child is not None
-        and Codes({row.cells[child] for row in table} - {""}).fit(True)
-        and not fits_edges(table)
-    ):
+    if child is not None and Codes(table.values(child)).fit(True) and not fits_edges(table):
         return "codes"
     has_levels = table.find(*LEVEL_NAMES) is not None
     if not has_levels and code_column(table) is not None and not _has_codes_for_parents(table):

@@ -32,7 +32,7 @@ class Heading(NamedTuple):
     definition: str = ""
 
 
-def is_named(cell: str, names: Iterable[str]) -> bool:
+def _is_named(cell: str, names: Iterable[str]) -> bool:
     """Whether it ends in one of the names, as "mesh_tree_number" and "DescriptorUI" do."""
     endings = {column_key(cell[start.start() :]) for start in WORD_START.finditer(cell[:99])}
     return not endings.isdisjoint(map(column_key, names))
@@ -40,7 +40,7 @@ def is_named(cell: str, names: Iterable[str]) -> bool:
 
 def _column(table: Table, names: Sequence[str], *taken: int | None) -> int | None:
     header = enumerate(table.header or ())
-    ending = (i for i, cell in header if i not in taken and is_named(cell, names))
+    ending = (i for i, cell in header if i not in taken and _is_named(cell, names))
     return next(ending, None) if (exact := table.find(*names)) in (None, *taken) else exact
 
 
@@ -56,6 +56,18 @@ def number_column(table: Table) -> int | None:
         if all(map(MESH_NUMBER.fullmatch, numbers)) and any(n.count(".") >= dots for n in numbers):
             return column
     return None
+
+
+def has_header_of_numbers(table: Table) -> bool | None:
+    """Whether the first row heads tree numbers, whatever else it holds. None without numbers."""
+    first = table.header or next((row.cells for row in table), ())
+    if any(_is_named(cell, NUMBER_NAMES) for cell in first):
+        return True
+    if (column := number_column(table)) is None:
+        return None
+    if MESH_NUMBER.match(first[column]):
+        return False
+    return bool(table.header or (first[column] and not any(map(str.isdigit, first[column]))))
 
 
 def read_tree_numbers(table: Table) -> Edges:

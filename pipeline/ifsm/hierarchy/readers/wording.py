@@ -54,8 +54,7 @@ class WordingColumns:
 def synonym_columns(table: Table) -> list[int]:
     """They may be numbered, as in "synonym 1"."""
     keys = set(map(column_key, SYNONYM_NAMES))
-    names = (column_key(name).rstrip("0123456789") for name in table.header or ())
-    return [column for column, name in enumerate(names) if name in keys]
+    return [column for column, key in enumerate(table.keys) if key.rstrip("0123456789") in keys]
 
 
 def split_synonyms(text: str) -> list[str]:
