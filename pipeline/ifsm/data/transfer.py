@@ -13,8 +13,8 @@ T = TypeVar("T")
 SECONDS_OF_SILENCE = 30.0
 SECONDS_BEFORE_RETRY = 2.0
 ATTEMPTS_WITHOUT_PROGRESS = 4
-# As rattler and httpx word it. 408 and 429 ask for another attempt.
-CLIENT_ERROR = re.compile(r"client error [('](?!408|429)4", re.IGNORECASE)
+# 408 and 429 ask for another attempt.
+FINAL_STATUS = re.compile(r"status (client error \()?(?!408|429)4\d\d")
 
 
 def cause(error: Exception) -> str:
@@ -38,7 +38,7 @@ async def retried(attempt: Callable[[], Awaitable[T]], progress: Callable[[], in
 
 def _is_final(error: Exception) -> bool:
     """A fault of this machine's disk, or an answer such as 404."""
-    return bool(getattr(error, "errno", None) or CLIENT_ERROR.search(str(error)))
+    return bool(getattr(error, "errno", None) or FINAL_STATUS.search(str(error)))
 
 
 async def complete(path: Path, url: str, size: int | None) -> None:
@@ -57,7 +57,9 @@ async def _append(path: Path, url: str, size: int | None) -> None:
     client = AsyncClient(headers=headers, timeout=SECONDS_OF_SILENCE, follow_redirects=True)
     try:
         async with client, client.stream("GET", url) as response:
-            is_resumed = response.raise_for_status().status_code == codes.PARTIAL_CONTENT
+            if not response.is_success:  # httpx's own message would show a mirror's password.
+                raise ConnectionError(f"status {response.status_code} {response.reason_phrase}")
+            is_resumed = response.status_code == codes.PARTIAL_CONTENT
             with path.open("r+b") as file, progress_bar("download", size, "B") as bar:
                 bar.update(file.seek(start if is_resumed else 0))
                 async for chunk in response.aiter_raw():
