@@ -21,9 +21,7 @@ from ifsm.experiments.trials.metrics import pearson, spearman
 from ifsm.experiments.trials.neighbors import search_pairs
 from ifsm.files.pairs import Pair
 from scripts.evaluations import documents, extraction, intents, phenotypes, thesaurus, words
-from scripts.support.thesauri import annotated_terms, folded, synonym_pairs
-
-KEY_TERMS_JUDGED = 200
+from scripts.support.thesauri import AnnotatedTerms, synonym_pairs
 
 Figures = Iterator[tuple[str, float]]
 
@@ -75,10 +73,9 @@ def medicine(model: ifsm.Model, data: Path) -> Figures:
 
 
 def key_terms(name: str, model: ifsm.Model, data: Path) -> Figures:
-    terms, entities = annotated_terms(data / f"terms/{name}-terms.tsv")
-    listed = (folded(term.term) for term in model.terms(None))
-    first = [term for term in listed if term not in entities][:KEY_TERMS_JUDGED]
-    yield "precision of key terms", float(np.mean([term in terms for term in first]))
+    gold = AnnotatedTerms.read(data / f"terms/{name}-terms.tsv")
+    figures = gold.judged(term.term for term in model.terms(None))
+    yield from zip(("precision of key terms", "F1 of key terms"), figures, strict=True)
 
 
 def without_a_model(data: Path) -> Figures:

@@ -6,9 +6,11 @@ from collections import Counter
 from collections.abc import Iterable
 from itertools import combinations
 from pathlib import Path
+from typing import NamedTuple
 
 MOST_WORDS = 4
 LEAST_USES = 5
+FIRST_TERMS = 200
 
 
 def folded(text: str) -> tuple[str, ...]:
@@ -37,8 +39,22 @@ def synonym_pairs(thesaurus: Path, sentences: Iterable[str]) -> list[tuple[str, 
     return sorted(pairs)
 
 
-def annotated_terms(path: Path) -> tuple[set[tuple[str, ...]], set[tuple[str, ...]]]:
+class AnnotatedTerms(NamedTuple):
     """ACTER's terms and its named entities, folded."""
-    rows = _rows(path)
-    terms = {folded(row["term"]) for row in rows if row["label"] != "Named_Entity"}
-    return terms, {folded(row["term"]) for row in rows} - terms
+
+    terms: set[tuple[str, ...]]
+    entities: set[tuple[str, ...]]
+
+    @classmethod
+    def read(cls, path: Path) -> "AnnotatedTerms":
+        rows = _rows(path)
+        terms = {folded(row["term"]) for row in rows if row["label"] != "Named_Entity"}
+        return cls(terms, {folded(row["term"]) for row in rows} - terms)
+
+    def judged(self, listed: Iterable[str]) -> tuple[float, float]:
+        """The precision of a list's first terms, and the F1 of all. Entities are passed over."""
+        distinct = dict.fromkeys(map(folded, listed))
+        right = [term in self.terms for term in distinct if term not in self.entities]
+        return sum(right[:FIRST_TERMS]) / FIRST_TERMS, 2 * sum(right) / (
+            len(right) + len(self.terms)
+        )

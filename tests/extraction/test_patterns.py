@@ -1,4 +1,4 @@
-"""Phrases, acronyms, kinds and identifiers, in trees that no parser has touched."""
+"""Phrases, acronyms, defined, kinds and identifiers, in trees that no parser has touched."""
 
 import re
 
@@ -6,7 +6,7 @@ import pytest
 
 from ifsm.corpus.parsing.occurrences import Occurrences
 from ifsm.english.grammar.lemmas import Lemmatizer
-from ifsm.english.grammar.patterns import acronyms, kinds
+from ifsm.english.grammar.patterns import acronyms, defined, kinds
 from ifsm.english.grammar.phrases import MOST_MODIFIERS
 from ifsm.english.grammar.trees import Tree
 from ifsm.store.occurrences import SCHEMAS
@@ -15,15 +15,23 @@ from support.trees import tree
 WRITE_AHEAD_LOG = "write/VB/nmod/3~ -/HYPH/punct/3~ ahead/RB/amod/3 logs/NNS/ROOT/3"
 # A phrase in brackets is part of a longer one.
 PHRASES = {
-    "the/DT/det/2 Foreign/JJ/amod/2 keys/NNS/ROOT/2": "foreign_key",
+    "the/DT/det/2 Foreign/JJ/amod/2 keys/NNS/ROOT/2": "Foreign_keys",
     "materialized/VBN/amod/1 view/NN/ROOT/1": "materialized_view",
     "foreign/JJ/amod/1 key/NN/compound/2 constraint/NN/ROOT/2": (
         "(foreign_key) (key_constraint) foreign_key_constraint"
     ),
-    WRITE_AHEAD_LOG: "write-ahead_log",
+    WRITE_AHEAD_LOG: "write-ahead_logs",
     "b/NN/compound/2~ -/HYPH/punct/2~ tuple/NN/ROOT/2": "b-tuple",
     "level/NN/ROOT/0 of/IN/prep/0 isolation/NN/pobj/1": "level_of_isolation",
-    "level/NN/ROOT/0 of/IN/prep/0 the/DT/det/3 tree/NN/pobj/1": "",
+    "level/NN/ROOT/0 of/IN/prep/0 the/DT/det/3 tree/NN/pobj/1": "level_of_the_tree",
+    "return/NN/ROOT/0 on/IN/prep/0 net/JJ/amod/3 assets/NNS/pobj/1": (
+        "return_on_net_assets net_assets"
+    ),
+    "use/VB/ROOT/0 tools/NNS/dobj/0 at/IN/prep/0 work/NN/pobj/2": "",
+    "accounts/NNS/ROOT/0 payable/JJ/amod/0": "accounts_payable",
+    "zorb/NN/ROOT/0~ -/HYPH/punct/0~ up/RP/prt/0": "zorb-up",
+    "5/CD/nummod/1~ G/NN/compound/2 network/NN/ROOT/2": "5G_network",
+    "use/VB/ROOT/0 ORDER/NN/dobj/0 BY/IN/prep/1 here/RB/advmod/0": "ORDER_BY",
     "new/JJ/amod/2 foreign/JJ/amod/2 key/NN/ROOT/2": "foreign_key",
     "following/VBG/amod/1 query/NN/ROOT/1": "",
     "larger/JJR/amod/1 query/NN/ROOT/1": "",
@@ -68,13 +76,15 @@ def unparsed(text):
 
 @pytest.mark.parametrize(("sentence", "expected"), PHRASES.items())
 def test_phrases(found, sentence, expected):
-    forms = (p["form"] if p["free"] else f"({p['form']})" for p in found(sentence, "phrases"))
+    rows = found(sentence, "phrases")
+    texts = ((p["before"] + p["head"] + p["after"]).replace(" ", "_") for p in rows)
+    forms = (text if p["free"] else f"({text})" for text, p in zip(texts, rows, strict=True))
     assert " ".join(forms) == expected
 
 
 def test_a_phrase_has_its_head_its_span_and_its_spelling(found):
     [phrase] = found(WRITE_AHEAD_LOG, "phrases")
-    assert (phrase["head"], phrase["written"]) == ("log", "write-ahead logs")
+    assert (phrase["before"], phrase["head"]) == ("write-ahead ", "logs")
     assert (phrase["token"], phrase["start"], phrase["end"]) == (3, 0, 4)
 
 
@@ -111,6 +121,11 @@ def test_an_acronym_loses_its_plural(found, tag):
         ("Ask the Food and Drug Administration (FDA)", "FDA", "Food and Drug Administration"),
         ("A high body mass index (BMI; in kg)", "BMI", "body mass index"),
         ("Build a Generalized Inverted Index (GIN)", "GIN", "Generalized Inverted Index"),
+        ("The flue gas damper [FGD] closes", "FGD", "flue gas damper"),
+        ('The turbine oil analysis ("TOA") takes a day', "TOA", "turbine oil analysis"),
+        ("Use a virtual machine (or VM for short)", "VM", "virtual machine"),
+        ("The gross domestic product, or GDP, rose", "GDP", "gross domestic product"),
+        ("Here GPU stands for graphics processing unit.", "GPU", "graphics processing unit"),
         ("They had an electrocardiogram (ECG)", "ECG", "electrocardiogram"),
     ],
 )
@@ -142,3 +157,18 @@ def test_other_brackets_define_no_acronym(text):
 def test_kinds_and_their_members(sentence, expected):
     parsed = tree(sentence)
     assert [(parsed.words[kind], parsed.words[one]) for kind, one in kinds(parsed)] == expected
+
+
+@pytest.mark.parametrize(
+    ("sentence", "expected"),
+    [
+        ("A/DT/det/1 view/NN/nsubj/2 is/VBZ/ROOT/2 a/DT/det/4 kind/NN/attr/2 of/IN/prep/4", "view"),
+        ("This/DT/det/1 view/NN/nsubj/2 is/VBZ/ROOT/2 part/NN/attr/2 of/IN/prep/3", ""),
+        ("It/PRP/nsubjpass/2 is/VBZ/auxpass/2 called/VBN/ROOT/2 bloat/NN/oprd/2", "bloat"),
+        ("rows/NNS/ROOT/0 known/VBN/acl/0 as/IN/prep/1 tuples/NNS/pobj/2", "tuples"),
+        ("Bloat/NN/nsubj/1 is/VBZ/ROOT/1 bad/JJ/acomp/1", ""),
+    ],
+)
+def test_the_nouns_that_a_sentence_defines(sentence, expected):
+    parsed = tree(sentence)
+    assert " ".join(parsed.words[token] for token in defined(parsed)) == expected

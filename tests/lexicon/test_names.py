@@ -1,12 +1,9 @@
 """Why a word is taken for a name, with the real WordNet."""
 
-from collections import Counter
-
 import numpy as np
 import pytest
 
 from ifsm.lexicon import names
-from ifsm.lexicon.priors import prior_shares
 
 
 def test_every_person_that_wordnet_makes_an_instance_is_one(wordnet):
@@ -37,25 +34,3 @@ def test_a_use_with_a_capital_has_only_the_senses_that_are_names(wordnet):
     senses = names.senses_of_uses(wordnet, [("Turkey", "n"), ("Mike", "n")])
     assert list(wordnet.names.take(wordnet.senses.values[senses[0]])) == ["turkey.n.02"]
     assert not len(senses[1])
-
-
-def test_a_few_slips_do_not_stop_a_term_being_a_name():
-    assert names.is_written_as_name(Counter(GIN=9, gin=1))
-    assert not names.is_written_as_name(Counter(Table=3, table=7))
-
-
-def test_a_passing_name_is_one_that_the_lexicon_has_as_a_common_noun_or_a_surname(wordnet):
-    written = [""] * len(wordnet.words)
-    for text in ("Mike", "Baker", "Mercury", "Houston", "dog", "GIN"):
-        written[wordnet.word(text.lower(), "n")] = text
-    found = np.flatnonzero(names.passing_names(wordnet, written)).tolist()
-    assert [written[word] for word in found] == ["Baker", "Mike"]
-
-
-@pytest.mark.parametrize(
-    ("written", "is_taken"),
-    [("John", True), ("Miss", True), ("Houston", False), ("dog", False), ("GIN", False)],
-)
-def test_a_name_is_taken_for_common_if_its_usual_sense_has_no_capital(wordnet, written, is_taken):
-    word = wordnet.word(written.lower(), "n")
-    assert names.is_taken_for_common(wordnet, prior_shares(wordnet), word, written) == is_taken

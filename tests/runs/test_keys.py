@@ -39,7 +39,7 @@ def test_a_module_that_a_step_imports_is_in_its_key(built_after_edit):
 
 def test_a_comment_in_the_rules_costs_no_parse(built_after_edit):
     built, _ = built_after_edit("english/grammar/triples.py")
-    assert built == ["extract", "terms", "cooccurrence", "profiles", *LATER]
+    assert built == ["extract", "terms", "encode", "termhood", "cooccurrence", "profiles", *LATER]
 
 
 def test_a_comment_in_the_parser_reruns_its_step_without_spacy(built_after_edit):

@@ -4,7 +4,6 @@ import pytest
 
 import ifsm
 from ifsm.dictionaries.wordnet import load_wordnet
-from ifsm.lexicon import names
 from ifsm.senses import fit
 from ifsm.senses.placement import LEAST_CONFIDENCE
 from support.manual import ROW_VERBS, clause
@@ -26,7 +25,11 @@ def lent(model, word):
 
 
 def test_phrases_and_acronyms_are_terms(manual):
-    phrases = {term.term for term in manual.terms(None, kind="phrase")}
+    phrases = {
+        row["written"]
+        for row in manual.table("terms").to_pylist()
+        if " " in row["term"].replace("_", " ") and row["head"]
+    }
     assert phrases == {"foreign key", "primary key", "tow truck", "write-ahead log"}
     [acronym] = manual.terms(None, kind="acronym")
     assert (acronym.term, acronym.expansion) == ("WAL", "write-ahead log")
@@ -34,7 +37,7 @@ def test_phrases_and_acronyms_are_terms(manual):
 
 def test_a_term_counts_its_inflections_and_hyphen_variants(manual):
     texts = manual.table("sentences")["text"].to_pylist()
-    counts = {term.term: term.frequency for term in manual.terms(None)}
+    counts = {row["written"]: row["frequency"] for row in manual.table("terms").to_pylist()}
     for term in ("tuple", "foreign key", "write-ahead log"):
         spaced = term.replace("-", " ")
         assert counts[term] == sum(text.replace("-", " ").count(spaced) for text in texts)
@@ -43,7 +46,7 @@ def test_a_term_counts_its_inflections_and_hyphen_variants(manual):
 
 @pytest.mark.parametrize("word", ["pg_views", "generate_series", "Postgres", "GiST"])
 def test_identifiers_and_names_stay_as_written(manual, word):
-    assert word in {term.term for term in manual.terms(None)}
+    assert word in {term.term for term in manual.terms(None, kind="code" if "_" in word else None)}
     assert word in dict(manual.most_similar("tuple", topn=None))
 
 
@@ -88,7 +91,8 @@ def test_a_word_that_is_used_in_its_own_way_has_a_sense_of_the_corpus(manual):
 
 
 def test_a_name_in_capitals_is_not_the_common_noun(manual):
-    assert max(manual.senses("LION"), key=lambda sense: sense.share).origin == "own"
+    assert [sense.origin for sense in manual.senses("LION")] == ["inferred"]
+    assert [sense.origin for sense in manual.senses("lion.n.01")] == ["wordnet"]
     assert manual.similarity("LION", "GiST") > manual.similarity("LION", "wolf")
 
 
@@ -113,18 +117,6 @@ def test_a_weak_guess_is_no_place_and_lends_no_features(manual, places):
             assert lent(manual, word).isdisjoint(lent(manual, voter))
     assert places["zorbo"]["parent"] == "vehicle.n.01"
     assert lent(manual, "zorbo") & lent(manual, "vehicle")
-
-
-@pytest.mark.parametrize(("rate", "is_own"), [(0.0005, True), (0.5, False)])
-def test_a_passing_name_does_not_take_over_a_common_word(
-    tiny_world, tmp_path, monkeypatch, rate, is_own
-):
-    monkeypatch.setattr(names, "LEAST_RATE_OF_TOPIC", rate)
-    named = [clause("Wolf/NNP", "flush", "journal")] * 60
-    corpus = write_conllu(tmp_path / "a.conllu", [*named, *[clause("server", "drop", "key")] * 60])
-    model = tiny_world.run("default", tmp_path / "run", corpus=corpus)
-    assert (model.senses("wolf", "n")[0].origin == "own") == is_own
-    assert ("Wolf" in {term.term for term in model.terms(None)}) == is_own
 
 
 @pytest.mark.parametrize(("case", "is_own"), [(str.upper, True), (str.lower, False)])

@@ -1,33 +1,174 @@
-"""Which words, phrases and acronyms are terms, from counts that are given."""
+"""Which runs of a text are terms, with the real parser, WordNet and encoder."""
 
-from collections import Counter
+import re
 
 import polars as pl
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
+import ifsm
 from ifsm.corpus.terms import terminology
+from ifsm.corpus.terms.acronyms import expansions, stated_meanings
 from ifsm.corpus.terms.spelling import respellings
-from ifsm.corpus.terms.terminology import Tally, find_terms, least_phrase_count
+from ifsm.english.term_spelling import closed_up, plural_of, spelling_of
+from ifsm.store.arrays import KINDS
 
-LEAST = 5
+FRAMES = (
+    "The team measured the {} in the first week.",
+    "The {} changed slowly during the winter.",
+    "Nobody expected the {} to matter so much.",
+    "The report describes the {} in some detail.",
+    "Our staff checked the {} again on Monday.",
+    "We recorded the {} before the holiday.",
+)
+AS_WRITTEN = (
+    *(
+        "5G network",
+        "C# compiler",
+        "I/O",
+        "\u03b2-blocker",
+        "A/R",
+        "PL/pgSQL",
+        "B-tree",
+        "3D model",
+    ),
+    *("chart of accounts", "accounts payable", "return on equity", "brine pump", "pg_views"),
+)
+ACRONYMS = {
+    "The flue gas damper [FGD] closes at night.": ("FGD", "flue gas damper"),
+    'The turbine oil analysis ("TOA") takes a day.': ("TOA", "turbine oil analysis"),
+    "The budget for operation and maintenance (O&M) grew.": ("O&M", "operation and maintenance"),
+    "The lab measured interleukin 6 (IL-6) in the blood.": ("IL-6", "interleukin 6"),
+    "Two pressure relief valves (PRVs) protect the drum.": ("PRV", "pressure relief valve"),
+}
+OWN_TERMS = (".NET", "C++", "Node.js", "TCP/IP", "401(k) plan")
+OTHERS = (
+    # Inside longer phrases, under other tags, and in other spellings.
+    "The brine pump seal leaks.",
+    "Brine Pumps",
+    "They brine pump the tank.",
+    "A spare brine-pump stood there.",
+    "The B-tree index grew.",
+    "Tuples",
+    "Dead Tuples",
+    *(f"We {verb} the tuples and one tuple." for verb in ("read", "lock", "sort", "copy", "scan")),
+    *(f"We {verb} the packfile." for verb in ("read", "lock", "sort", "copy", "scan")),
+    *(f"We {verb} a pack file." for verb in ("read", "lock", "sort")),
+    *(f"Add ORDER BY to the {noun}." for noun in ("query", "view", "text", "line", "form")),
+    "They are put in order by size.",
+    # Rare phrases: under a heading, defined, and neither.
+    "Slurry Gate",
+    "We oiled the slurry gate.",
+    "A drift fence is a barrier that guides animals.",
+    "We built a drift fence.",
+    "We saw a tin ladder.",
+    "He sold a tin ladder.",
+    *(
+        f"The driver runs on Windows {when}."
+        for when in ["now", "too", "again", "today", "still", "well"]
+    ),
+    *(
+        f"She {verb} the windows."
+        for verb in ["opened", "shut", "cleaned", "broke", "painted", "sold"]
+    ),
+    *(f"Tom Lane {verb} it." for verb in ["wrote", "fixed", "found", "tested", "moved", "sent"]),
+    *(f"They {verb} to Portugal." for verb in ["went", "flew", "moved", "sailed", "drove", "came"]),
+    *(f"Then click Apply {how}." for how in ["now", "again", "twice", "once", "here", "first"]),
+)
 
 
-def uses(written, count=20, sure=None, head=None):
-    spellings = Counter({written: count})
-    return Tally(count, count if sure is None else sure, spellings, spellings.copy(), head)
+@pytest.fixture(scope="module")
+def model(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("terms")
+    used = (*AS_WRITTEN, *OWN_TERMS, *(short for short, _ in ACRONYMS.values()))
+    lines = [*(frame.format(term) for term in used for frame in FRAMES), *ACRONYMS, *OTHERS]
+    (folder / "text.txt").write_text("\n\n".join(lines), "utf-8")
+    rows = [f"{term},software.n.01" for term in (*OWN_TERMS, "bill of materials")]
+    (folder / "own.csv").write_text("\n".join(["term,parent", *rows]))
+    # Inherited features take the time, and terms need none.
+    unused = ("taxonomy", "links", "glosses", "translations", "mentions")
+    overrides = {f"features.{name}.weight": 0 for name in unused}
+    overrides["lexicon.terms"] = [folder / "own.csv"]
+    return ifsm.run(corpus=folder / "text.txt", out=folder / "run", overrides=overrides, jobs=1)
 
 
-@pytest.fixture
-def find(wordnet):
-    def find(words=(), phrases=(), stated=()):
-        """The rows by term and part of speech, and the aliases. Phrases are given by their form."""
-        schema = {"acronym": pl.String, "expansion": pl.String, "frequency": pl.Int64}
-        phrases = {(form, "n"): tally for form, tally in dict(phrases).items()}
-        acronyms = pl.DataFrame(list(stated), schema, orient="row")
-        found = find_terms(dict(words), phrases, acronyms, wordnet, LEAST)
-        return {(r["term"], r["pos"]): r for r in found.terms.rows(named=True)}, found.aliases
+@pytest.fixture(scope="module")
+def listed(model):
+    return {term.term: term for kind in KINDS for term in model.terms(None, kind=kind)}
 
-    return find
+
+@pytest.mark.parametrize("term", [*AS_WRITTEN, *OWN_TERMS])
+def test_a_term_is_listed_as_written_with_every_use_that_a_search_finds(model, listed, term):
+    text = "\n".join(model.table("sentences")["text"].to_pylist())
+    uses = len(re.findall(re.escape(term).replace(r"\ ", "[ -]"), text, re.IGNORECASE))
+    assert listed[term].frequency == model.concordance(term).count == uses
+
+
+@pytest.mark.parametrize(("short", "long"), ACRONYMS.values())
+def test_an_acronym_of_any_shape_has_its_long_form(model, listed, short, long):
+    assert listed[short].expansion == long
+    assert model.similarity(short, long) == pytest.approx(1)
+
+
+def test_variants_are_one_term(model, listed):
+    assert set(listed["brine pump"].variants) == {"Brine Pumps", "brine-pump"}
+    assert (listed["packfile"].frequency, listed["packfile"].variants) == (8, ("pack file",))
+    assert listed["tuple"].frequency == 12 and "Tuples" not in listed
+    assert model.similarity("pack-files", "Tuples") == model.similarity("packfile", "tuple")
+
+
+def test_keywords_count_only_in_capitals(model):
+    assert model.concordance("ORDER BY").count == 5
+
+
+def test_a_rare_phrase_is_a_term_only_if_the_text_marks_it(model):
+    assert "slurry gate" in model and "drift fence" in model and "tin ladder" not in model
+
+
+def test_a_name_is_apart_from_the_common_noun(model):
+    name, common = (model.concordance(text) for text in ("Windows", "windows"))
+    assert (name.word, name.count, common.word, common.count) == ("Windows", 6, "window", 6)
+    assert model.senses("lane")[0].name == "lane.n.01" != model.senses("Lane")[0].name
+
+
+def test_people_places_and_code_are_listed_only_when_asked_for(model, listed):
+    kinds = {"Tom Lane": "person", "Lane": "person", "Portugal": "place", "pg_views": "code"}
+    assert {term: listed[term].kind for term in kinds} == kinds
+    assert {term.term for term in model.terms(None)}.isdisjoint([*kinds, "Apply"])
+
+
+def test_a_users_label_keeps_a_plural_that_is_not_its_head(model):
+    assert (
+        model.parts.vocabulary.written(model.parts.vocabulary.term("bills of materials", "n"))
+        == "bill of materials"
+    )
+
+
+@given(st.data())
+def test_whatever_is_listed_can_be_looked_up_and_is_that_term(model, manual, data):
+    own = data.draw(st.sampled_from([model, manual]))
+    vocabulary, kind = own.parts.vocabulary, data.draw(st.sampled_from(KINDS))
+    for term in own.terms(None, None, kind=kind):
+        for text in (term.term, *term.variants):
+            assert vocabulary.written(vocabulary.term(text, term.pos)) == term.term
+        for name, _ in own.most_similar(term.term, term.pos, 2) if data.draw(st.booleans()) else ():
+            assert vocabulary.name(vocabulary.term(name, term.pos)) == name
+
+
+@given(st.lists(st.sampled_from(["pack", "File", "\u00e9t\u00e9", "5G"]), min_size=1), st.data())
+def test_case_and_spacing_make_no_other_spelling(words, data):
+    first, second = (data.draw(st.sampled_from(" -_\u2013")).join(words) for _ in range(2))
+    assert spelling_of(first.upper()) == spelling_of(second)
+    assert closed_up(first) == closed_up("".join(words))
+
+
+@pytest.mark.parametrize(
+    ("singular", "plural"),
+    [("query", "queries"), ("angle_of_attack", "angles_of_attack"), ("tax_box", "tax_boxes")],
+)
+def test_the_head_takes_the_plural(singular, plural):
+    assert plural_of(singular) == plural
 
 
 @pytest.mark.parametrize(
@@ -51,104 +192,31 @@ def test_a_guessed_base_form_must_be_in_the_corpus(wordnet, mentions, expected):
     assert dict(better.select("form", "better").rows()) == expected
 
 
-def test_a_new_word_needs_the_least_count_and_a_known_one_does_not(find):
-    counts = {"tuple": LEAST, "bytea": LEAST - 1, "dog": 1}
-    terms, _ = find({(word, "n"): uses(word, count) for word, count in counts.items()})
-    assert set(terms) == {("tuple", "n"), ("dog", "n")}
-
-
-@pytest.mark.parametrize(
-    ("noun", "is_term"),
-    [(uses("commit"), True), (uses("commit", sure=0), False), (uses("COMMIT", sure=0), True)],
-    ids=["a commit", "mistagged", "a command"],
-)
-def test_a_known_verb_is_also_a_noun_if_that_use_is_sure(find, noun, is_term):
-    terms, _ = find({("commit", "v"): uses("commit"), ("commit", "n"): noun})
-    assert ("commit", "v") in terms
-    assert (("commit", "n") in terms) == is_term
-
-
-def test_an_inflected_verb_is_no_new_noun(find):
-    assert find({("commits", "n"): uses("commits")})[0] == {}
-
-
-def test_a_taggers_guesses_at_a_new_word_are_one_noun(find):
-    terms, aliases = find({("bytea", pos): uses("bytea", 4, sure=0) for pos in "nva"})
-    assert {key: row["frequency"] for key, row in terms.items()} == {("bytea", "n"): 12}
-    assert aliases == dict.fromkeys([("bytea", "v"), ("bytea", "a")], ("bytea", "n"))
-
-
-def test_a_phrase_must_recur_and_stand_alone(find):
-    phrases = {
-        "foreign_key": uses("foreign keys", head="key"),
-        "key_constraint": uses("key constraint", sure=0, head="constraint"),
-        "odd_key": uses("odd key", LEAST - 1, head="key"),
-    }
-    [row] = find(phrases=phrases)[0].values()
-    assert (row["term"], row["written"], row["head"]) == ("foreign_key", "foreign key", "key")
-
-
-def test_a_phrase_with_of_must_bind_one_of_its_nouns(find):
-    common = round(2 * 20 / terminology.BOUND_BY_OF)
-    counts = {"level": common, "isolation": 20, "use": common, "data": common}
-    words = {(word, "n"): uses(word, count) for word, count in counts.items()}
-    phrases = {
-        form: uses(form.replace("_", " "), head=form.split("_")[0])
-        for form in ("level_of_isolation", "use_of_data")
-    }
-    assert find(words, phrases)[0].keys() - words.keys() == {("level_of_isolation", "n")}
-
-
 def test_a_larger_corpus_asks_more_of_a_phrase():
     size = terminology.WORDS_AT_LEAST_COUNT
-    small, usual, large = (least_phrase_count(words, LEAST) for words in (0, size, 100 * size))
-    assert LEAST == small == usual < large
-
-
-def test_hyphen_variants_merge_into_the_commonest(find):
-    phrases = {
-        "write_ahead_log": uses("write ahead log", LEAST - 2, head="log"),
-        "write-ahead_log": uses("write-ahead log", LEAST - 1, head="log"),
-    }
-    terms, aliases = find(phrases=phrases)
-    [row] = terms.values()
-    assert (row["written"], row["frequency"]) == ("write-ahead log", 2 * LEAST - 3)
-    assert aliases == {("write_ahead_log", "n"): ("write-ahead_log", "n")}
+    small, usual, large = (terminology.least_phrase_count(n, 5) for n in (0, size, 100 * size))
+    assert 5 == small == usual < large
 
 
 @pytest.mark.parametrize(
-    ("written", "stated", "expected"),
+    ("stated", "expected"),
     [
-        ("CTE", {"common table expressions": 1}, "common_table_expression"),
-        (
-            "WAL",
-            {"write-ahead log": 2, "Write-Ahead Logging": 1, "wide area link": 2},
-            "write-ahead_log",
-        ),
-        ("WAL", {"write-ahead log": 2, "wide area link": 2}, None),
-        ("wal", {"write-ahead log": 2}, None),
-        ("ECG", {"electrocardiogram": 1}, None),
-        ("ECG", {"electrocardiogram": 2}, "electrocardiogram"),
+        ({"write-ahead log": 2, "Write-Ahead Logging": 1, "wide area link": 2}, 3),
+        ({"write-ahead log": 2, "wide area link": 2}, 0),
+        ({"walrus": 1}, 0),
+        ({"walrus": 2}, 2),
     ],
 )
-def test_an_acronym_needs_capitals_and_one_meaning(find, written, stated, expected):
-    key = written.lower(), "n"
-    phrases = {"common_table_expression": uses("common table expression", head="expression")}
-    terms, _ = find({key: uses(written)}, phrases, [(written.upper(), *s) for s in stated.items()])
-    assert (terms[key]["written"], terms[key]["expansion"]) == (written, expected)
-    assert expected is None or (expected, "n") in terms
+def test_an_acronym_needs_one_meaning(stated, expected):
+    rows = pl.DataFrame({"acronym": "WAL", "expansion": list(stated), "frequency": stated.values()})
+    assert sum(own.expansions.total() for own in stated_meanings(rows)) == expected
 
 
 @pytest.mark.parametrize(
-    ("written", "count", "field", "is_expanded"),
-    [
-        ("San", 20, 9000, False),
-        ("SAN", 20, 0, True),
-        ("SAN", 900, 0, False),
-        ("SAN", 900, 9000, True),
-    ],
+    ("written", "count", "specialised", "is_expanded"),
+    [("San", 20, 1, False), ("SAN", 20, 0, True), ("SAN", 900, 0, False), ("SAN", 900, 1, True)],
 )
-def test_one_statement_does_not_decide_a_common_word(find, written, count, field, is_expanded):
-    words = {("san", "n"): uses(written, count), ("server", "n"): uses("server", field)}
-    terms, _ = find(words, stated=[("SAN", "storage area network", 2)])
-    assert bool(terms["san", "n"]["expansion"]) == is_expanded
+def test_one_statement_does_not_decide_a_common_word(written, count, specialised, is_expanded):
+    rows = [(0, "san", written, count, False), (1, "storage_network", "storage network", 2, False)]
+    terms = pl.DataFrame(rows, ["candidate", "term", "written", "frequency", "apart"], orient="row")
+    assert bool(expansions(terms, {0: [1]}, specialised)[0]) == is_expanded

@@ -1,8 +1,8 @@
 """A tiny world in which a whole run takes about a second.
 
 It has an invented WordNet and translations (`tiny_wordnet.py` lists the words), small stand-ins
-for `nltk:brown`, `nltk:reuters` and `nltk:abc`, and the real small spaCy model. Nothing else can
-be downloaded into it. The fixtures are in `conftest.py`:
+for `nltk:brown`, `nltk:reuters` and `nltk:abc`, and the real small spaCy model and encoder. Nothing
+else can be downloaded into it. The fixtures are in `conftest.py`:
 
     tiny          a `World`, active in this process and its children during one test
     tiny_world    the same `World`, not active: for wider fixtures, with `tiny_world.active()`
@@ -35,6 +35,7 @@ import pytest
 
 import ifsm
 from ifsm.data import spacy_models
+from ifsm.neural.encoder import MINILM, locate
 from support.tiny_wordnet import SYNSETS, database_files
 
 COMMAND = (sys.executable, "-m", "ifsm")
@@ -109,6 +110,9 @@ class World:
         parser = self.cache / f"{PARSER}-{spacy_models.VERSION}"
         parser.mkdir()
         (parser / "model").symlink_to(spacy_models.locate(PARSER))
+        encoder = self.cache / MINILM.cache_name
+        encoder.mkdir()
+        (encoder / "model").symlink_to(locate(MINILM.name))
         self._variables = {"NLTK_DATA": str(self.nltk_data), "IFSM_CACHE": str(self.cache)}
         # So missing data is an error and not a download.
         self._variables["IFSM_CHANNEL"] = str(folder / "no-channel")

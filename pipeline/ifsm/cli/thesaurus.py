@@ -92,7 +92,9 @@ def neighbors(
 def terms(
     top: Annotated[int, typer.Option(metavar="N", min=0, help="How many to show; 0 for all.")] = 50,
     pos: TermsPosOption = "n",
-    kind: Annotated[str | None, option("word|phrase|acronym", "Only terms of this kind.")] = None,
+    kind: Annotated[
+        str | None, option("NAME", "Only one kind: word, phrase, acronym, person, place or code.")
+    ] = None,
     min_count: MinCountOption = None,
     offensive: OffensiveOption = False,
     model: ModelOption = DEFAULT_FOLDER,
@@ -100,7 +102,7 @@ def terms(
 ) -> None:
     """The corpus's key words, phrases and acronyms, the most typical of it first."""
     found = ifsm.load(model).terms(top or None, _pos(pos), min_count, kind, offensive=offensive)
-    columns = ["term", "pos", "kind", "frequency", "keyness", "expansion"]
+    columns = ["term", "pos", "kind", "frequency", "keyness", "expansion", "variants"]
     output.print_rows(columns, map(asdict, found), as_json)
 
 

@@ -4,7 +4,7 @@ import asyncio
 import hashlib
 import os
 from collections.abc import Coroutine, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -77,7 +77,11 @@ def _run(work: Coroutine[Any, Any, Path]) -> Path:
 
     with ThreadPoolExecutor(1) as pool:
         try:
-            return pool.submit(asyncio.run, until_abandoned()).result()
+            future = pool.submit(asyncio.run, until_abandoned())
+            # A wait without a limit would miss a Ctrl-C that another thread receives.
+            while not wait([future], timeout=0.1).done:
+                pass
+            return future.result()
         finally:
             abandoned.set()
 

@@ -69,6 +69,17 @@ def lemmas_of(lexicon: Lexicon, form: str, pos: str) -> list[int]:
     return [word for word in words if word is not None]
 
 
+def regular_singulars(form: str) -> list[str]:
+    """Whether or not they are words."""
+    if form.endswith(("ss", "us", "is")):
+        return []
+    return [
+        form.removesuffix(suffix) + ending
+        for suffix, ending in SUFFIX_RULES["n"]
+        if form.endswith(suffix) and len(form) > len(suffix)
+    ]
+
+
 def base_form(lexicon: Lexicon, form: str, pos: str, inflected: bool) -> str:
     """The lemma of a lower-case form that a tagger has called inflected or not."""
     itself = lexicon.word(form, pos)

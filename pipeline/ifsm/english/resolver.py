@@ -13,11 +13,13 @@ import numpy as np
 
 from ifsm.base.arrays import Floats, Ints
 from ifsm.base.errors import InputError, UnknownTermError, did_you_mean
+from ifsm.english.corpus_spellings import CorpusSpellings
 from ifsm.english.function_words import FUNCTION_WORDS
 from ifsm.english.morphology import lemmas_of
 from ifsm.english.spellings import american_forms
+from ifsm.english.term_spelling import closed_up, unaccented
 from ifsm.lexicon.lexicon import PARTS_OF_SPEECH, POS_LETTERS, Lexicon, Origin, Register
-from ifsm.lexicon.names import gain_from_capital, has_capital, is_surname
+from ifsm.lexicon.names import GAIN_OF_NAME, gain_from_capital, has_capital, is_surname
 from ifsm.lexicon.priors import prior_shares
 from ifsm.lexicon.references import concepts_named, is_reference, lemma_in
 from ifsm.lexicon.titles import concept_name
@@ -64,10 +66,6 @@ def plain_spelling(text: str) -> str:
     return "_".join(unicodedata.normalize("NFKC", text).replace("\u2019", "'").split())
 
 
-def unaccented(text: str) -> str:
-    return "".join(c for c in unicodedata.normalize("NFD", text) if not unicodedata.combining(c))
-
-
 class Reading(NamedTuple):
     """What a typed form may mean: a word, or only one `concept` of it."""
 
@@ -84,10 +82,19 @@ class Reading(NamedTuple):
 
 class Resolver:
     def __init__(
-        self, lexicon: Lexicon, frequency: Floats | None = None, shares: Floats | None = None
+        self,
+        lexicon: Lexicon,
+        frequency: Floats | None = None,
+        shares: Floats | None = None,
+        spellings: CorpusSpellings | None = None,
+        is_general: bool = False,
     ) -> None:
-        """`frequency` and `shares` are a corpus's, whose words and senses are then likelier."""
+        """`frequency` and `shares` are a corpus's, whose words and senses are then likelier.
+
+        Its `spellings` decide what a text means, or if it `is_general` only what the lexicon lacks.
+        """
         self.lexicon, self._shares = lexicon, shares
+        self._corpus_spellings, self._is_general = spellings, is_general
         self._tagged_uses = 1 + lexicon.word_tag_counts
         self._uses = self._tagged_uses + (0 if frequency is None else frequency)
         self.usual_spelling = _usual_spellings(lexicon, self._uses)
@@ -124,6 +131,11 @@ class Resolver:
         if not found and len(typed) >= SHORTEST_RESPELT:
             # The lexicon may have only the American spelling.
             found = self._in_each_pos(typed, american_forms(typed.lower()))
+        if self._corpus_spellings and not (found and self._is_general):
+            for pos in PARTS_OF_SPEECH:
+                if (word := self._corpus_spellings.word(typed, pos)) is not None:
+                    found[pos] = self._as_in_corpus(typed, word, found.get(pos, []))
+            found = {pos: found[pos] for pos in PARTS_OF_SPEECH if found.get(pos)}
         if len(found) > 1 and not has_capital(typed):
             # "Ate" is a goddess only with its capital.
             best = max(found, key=lambda pos: self.plausibility(found[pos]))
@@ -131,6 +143,35 @@ class Resolver:
                 if pos != best and found[best][0].inflected and self._is_name(first):
                     found[pos] = [first._replace(is_remote=True), *others]
         return found
+
+    def _as_in_corpus(self, typed: str, word: int, found: list[Reading]) -> list[Reading]:
+        """The lexicon's readings, after the term that the corpus spells so."""
+        lexicon, word = self.lexicon, int(self.usual_spelling[word])
+        pos, uses = POS_LETTERS[lexicon.word_pos[word]], float(self._uses[word])
+        if self._is_symbol(typed, word, pos):
+            return found
+        if not has_capital(typed):
+            uses *= NAME_IN_LOWER_CASE if lexicon.word_is_name[word] else 1
+        elif lexicon.word_is_name[word]:
+            uses *= GAIN_OF_NAME
+        elif found and (found[0].concept or self._is_name(found[0])):
+            return found  # A corpus of recipes leaves "Turkey" the country.
+        if found and found[0].word == word and not found[0].concept:
+            return [
+                found[0]._replace(uses=max(found[0].uses, uses * has_capital(typed))),
+                *found[1:],
+            ]
+        uses = max([uses, *(reading.uses for reading in found)])
+        inflected = closed_up(typed) != closed_up(lexicon.lemma(word))
+        others = (
+            own._replace(salience=min(own.salience, _salience(own.uses, uses)), is_remote=True)
+            for own in found
+            if own.word != word
+        )
+        return [
+            Reading(word, uses, inflected),
+            *(o for o in others if o.salience >= LEAST_SALIENCE),
+        ]
 
     def _in_each_pos(self, typed: str, spellings: list[str]) -> dict[str, list[Reading]]:
         found = {pos: self._ranked(typed, spellings, pos) for pos in PARTS_OF_SPEECH}
@@ -197,7 +238,7 @@ class Resolver:
         most = max(reading.uses for reading in found)
         ranked = []
         for reading in sorted(found, key=lambda reading: (reading is not cited, -reading.uses)):
-            salience = 1 if reading is cited else min(1, reading.uses / most / FULLY_MEANT) ** 0.5
+            salience = 1 if reading is cited else _salience(reading.uses, most)
             if reading.inflected and pos == "n" and self._tagged_uses[reading.word] > 1:
                 salience = max(salience, LEAST_SALIENCE_OF_PLURAL)
             ranked.append(reading._replace(salience=salience, is_remote=salience < LEAST_USUAL))
@@ -280,6 +321,10 @@ class Resolver:
         hidden = set(map(lexicon.lemma, np.flatnonzero(lexicon.word_is_offensive).tolist()))
         lemmas = (keys[word][:-2] for word in order.tolist() if pos in (None, keys[word][-1]))
         return did_you_mean(typed[:100], dict.fromkeys(x for x in lemmas if x not in hidden))
+
+
+def _salience(uses: float, most: float) -> float:
+    return float(min(1, uses / most / FULLY_MEANT) ** 0.5)
 
 
 def _usual_spellings(lexicon: Lexicon, uses: Floats | Ints) -> Ints:

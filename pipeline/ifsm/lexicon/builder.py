@@ -10,6 +10,7 @@ from ifsm.base.arrays import Ints, Ragged, Strings, offsets_of
 from ifsm.hierarchy.dag import Dag
 from ifsm.lexicon.lexicon import (
     LINK_KINDS,
+    NAME,
     NO_POS,
     POS_LETTERS,
     Lexicon,
@@ -29,6 +30,8 @@ class NewSense(NamedTuple):
     tag_count: int = 0
     keys: str = ""
     register: Register = Register.NEUTRAL
+    apart: bool = False
+    """Whether it is a name, and no sense of the common noun that is spelt so."""
 
 
 @dataclass(frozen=True)
@@ -137,11 +140,15 @@ def with_senses(lexicon: Lexicon, new: Sequence[tuple[NewSense, int]]) -> Lexico
     """A lexicon in which more words name its concepts."""
     if not new:
         return lexicon
-    spellings, ranks, tag_counts, sense_keys, register = zip(*(s for s, _ in new), strict=True)
+    spellings, ranks, tag_counts, sense_keys, register, apart = zip(
+        *(s for s, _ in new), strict=True
+    )
     concepts = np.array([concept for _, concept in new])
     keys = [
-        word_key(spelling.lower(), POS_LETTERS[pos])
-        for spelling, pos in zip(spellings, lexicon.pos[concepts].tolist(), strict=True)
+        word_key(spelling.lower(), NAME if is_apart else POS_LETTERS[pos])
+        for spelling, pos, is_apart in zip(
+            spellings, lexicon.pos[concepts].tolist(), apart, strict=True
+        )
     ]
     old_keys = list(lexicon.words)
     word_of = {key: word for word, key in enumerate(sorted(dict.fromkeys([*old_keys, *keys])))}

@@ -14,6 +14,8 @@ from ifsm.hierarchy.dag import ROOT, Dag
 PARTS_OF_SPEECH = {"n": "noun", "v": "verb", "a": "adjective", "r": "adverb"}
 POS_CODES = {letter: code for code, letter in enumerate(PARTS_OF_SPEECH)}
 POS_LETTERS = tuple(PARTS_OF_SPEECH)
+# In a word's key, this stands for the noun of a name that is spelt like a common noun.
+NAME = "N"
 NO_POS = -1
 NO_WORD = -1
 MOST_CHOSEN_TERMS = 1_000
@@ -136,7 +138,9 @@ class Lexicon(Packable):
         return self._word_index.find(word_key(lemma, pos))
 
     def words_in_any_pos(self, lemma: str) -> list[int]:
-        return [word for word, _ in self.words.starting_with(word_key(lemma, ""), len(POS_CODES))]
+        return [
+            word for word, _ in self.words.starting_with(word_key(lemma, ""), len(POS_CODES) + 1)
+        ]
 
     def irregular_form(self, form: str, pos: str) -> int | None:
         return self._irregular_index.find(word_key(form, pos))
@@ -158,9 +162,12 @@ class Lexicon(Packable):
     def name_by(self, lemma: str, concept: int) -> str:
         """A name such as `dog.n.01`, from one of the concept's lemmas."""
         pos = POS_LETTERS[self.pos[concept]]
-        word = self.word(lemma, pos)
-        assert word is not None
-        return f"{lemma}.{pos}.{self.senses[word].tolist().index(concept) + 1:02d}"
+        return f"{lemma}.{pos}.{self.concepts_of(lemma, pos).index(concept) + 1:02d}"
+
+    def concepts_of(self, lemma: str, pos: str) -> list[int]:
+        """As they are numbered in their names: a noun's, and then those of a name spelt so."""
+        words = (self.word(lemma, key) for key in ((pos, NAME) if pos == "n" else pos))
+        return [*dict.fromkeys(c for w in words if w is not None for c in self.senses[w].tolist())]
 
     @cached_property
     def senses_of_concepts(self) -> Ragged:

@@ -2,23 +2,21 @@
 
 In the lexicon, a sense is a name if WordNet spells it with a capital, and a word if all its senses
 are. A concept is an individual if WordNet makes it an instance. `dictionaries/` stores both.
-In a corpus, a use is a name by its tag and capital, and a term if four in five uses have a capital.
+In a corpus, a use is a name by its tag and capital. `corpus/terms/terminology.py` decides which
+terms are names, and one that is spelt like a common noun becomes a word of its own.
 In a query, a capital multiplies the uses of the readings that are names, and the reading with most
 uses wins in `english/resolver.py`.
 """
 
-from collections import Counter
 from collections.abc import Callable, Iterable
 
 import numpy as np
 
 from ifsm.base.arrays import Flags, Floats, Ints, Ragged, sums_by
-from ifsm.lexicon.lexicon import NO_WORD, Lexicon, Origin
+from ifsm.lexicon.lexicon import NAME, NO_WORD, Lexicon, Origin
 
 # Rivers, mountains and planets are filed under objects.
 PEOPLE, PLACES = ("noun.person",), ("noun.location", "noun.object")
-LEAST_SHARE_OF_CAPITALS = 0.8
-LEAST_RATE_OF_TOPIC = 0.0005
 # With less than this, an individual is no part of what a word such as "rice" or "colon" means.
 LEAST_SHARE_OF_INDIVIDUAL = 0.2
 # How much likelier a typed capital makes a name. Most words are a surname too, so those gain less.
@@ -61,13 +59,19 @@ def senses_open_to_names(lexicon: Lexicon) -> Flags:
     return senses
 
 
+def word_of_use(lexicon: Lexicon, form: str, pos: str) -> int | None:
+    """With a capital, it is the corpus's name if there is one."""
+    name = lexicon.word(form.lower(), NAME) if pos == "n" and has_capital(form) else None
+    return lexicon.word(form.lower(), pos) if name is None else name
+
+
 def senses_of_uses(lexicon: Lexicon, uses: Iterable[tuple[str, str]]) -> Ragged:
     """The senses that each (base form, part of speech) may have. Only a name keeps its capital."""
     # A view is as quick to index as a list, and takes no time to make.
     offsets, is_open = lexicon.senses.offsets.data, senses_open_to_names(lexicon).data
     rows: list[list[int]] = []
     for form, pos in uses:
-        word = lexicon.word(form.lower(), pos)
+        word = word_of_use(lexicon, form, pos)
         senses = range(0) if word is None else range(offsets[word], offsets[word + 1])
         rows.append([sense for sense in senses if is_open[sense] or not has_capital(form)])
     return Ragged.from_rows(rows)
@@ -79,48 +83,6 @@ def words_of_uses(lexicon: Lexicon, uses: Iterable[tuple[str, str]]) -> Ints:
     found = np.full(len(senses), NO_WORD)
     found[senses.rows] = lexicon.senses.rows[senses.values]
     return found
-
-
-def is_written_as_name(spellings: Counter[str]) -> bool:
-    """The column `named` of a corpus's terms, from the spellings that do not open a sentence."""
-    capitals = sum(count for text, count in spellings.items() if has_capital(text))
-    return capitals > 0 and capitals >= LEAST_SHARE_OF_CAPITALS * spellings.total()
-
-
-def passing_names(lexicon: Lexicon, written: Iterable[str]) -> Flags:
-    """The words like "Mike", which a corpus writes as names and the lexicon has as common nouns.
-
-    `written` has the corpus's spelling of each word.
-    """
-    found = np.array([text.istitle() for text in written], bool)
-    for word in np.flatnonzero(found).tolist():
-        span = lexicon.senses.span(word)
-        concepts, capitalised = lexicon.senses.values[span], lexicon.capitalised[span]
-        is_common = not capitalised[0] and (lexicon.origin[concepts] == Origin.WORDNET).all()
-        found[word] = is_common and all(is_person(lexicon, c) for c in concepts[capitalised])
-    return found
-
-
-def are_too_rare_for_a_sense(is_passing: Flags, frequency: Ints) -> Flags:
-    """A corpus may be about Python, but one that mentions Mr. Baker leaves "baker" as it is."""
-    rare: Flags = is_passing & (frequency < LEAST_RATE_OF_TOPIC * frequency.sum())
-    return rare
-
-
-def is_taken_for_common(lexicon: Lexicon, shares: Floats, word: int, written: str) -> bool:
-    """Whether the corpus writes a name, such as "John", whose usual sense is a common noun."""
-    if not written.istitle():
-        return False
-    span = lexicon.senses.span(word)
-    usual = span.start + shares[span].argmax()
-    is_of_wordnet = lexicon.origin[lexicon.senses.values[usual]] == Origin.WORDNET
-    return bool(is_of_wordnet and not lexicon.capitalised[usual])
-
-
-def are_new_names(lexicon: Lexicon, words: Ints, named: Flags) -> Flags:
-    """The corpus's names that the lexicon has only in lower case. "GIN" gets a sense of its own."""
-    has_name = np.logical_or.reduceat(lexicon.capitalised, lexicon.senses.offsets[:-1])
-    return named & ~has_name[words]
 
 
 def are_doubtful_abbreviations(

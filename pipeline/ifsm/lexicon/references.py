@@ -39,15 +39,16 @@ def concepts_named(lexicon: Lexicon, text: str) -> list[int]:
         return [] if concept is None else [concept]
     if not (named := lemma_in(text)):
         return []
-    words = (lexicon.word(named[0], pos) for pos in named[1] or PARTS_OF_SPEECH)
-    found = (_sense(lexicon, word, text) for word in words if word is not None)
+    found = (_sense(lexicon, named[0], pos, text) for pos in named[1] or PARTS_OF_SPEECH)
     return [concept for concept in found if concept is not None]
 
 
-def _sense(lexicon: Lexicon, word: int, text: str) -> int | None:
-    concepts: list[int] = lexicon.senses[word].tolist()
+def _sense(lexicon: Lexicon, lemma: str, pos: str, text: str) -> int | None:
+    concepts = lexicon.concepts_of(lemma, pos)
     if not (match := CONCEPT_NAME.fullmatch(text) or NUMBERED.fullmatch(text)):
-        senses = enumerate(concepts, int(lexicon.senses.offsets[word]))
+        if (word := lexicon.word(lemma, pos)) is None:
+            return None
+        senses = enumerate(lexicon.senses[word].tolist(), int(lexicon.senses.offsets[word]))
         return next((c for sense, c in senses if text in lexicon.sense_keys[sense].split()), None)
     number = int(match.groups()[-1])
     # NLTK may number a word's satellite adjectives apart from its other senses.

@@ -27,7 +27,9 @@ class Vocabulary:
         """Whether the corpus is only a sample of English, whose own words are beside the point."""
         self.least_count = int(statistics.least_count[0])
         self.filter = OffensiveFilter(self.lexicon)
-        self.resolver = Resolver(self.lexicon, self.frequency, self.shares)
+        self.resolver = Resolver(
+            self.lexicon, self.frequency, self.shares, statistics.spellings, is_general
+        )
         self.forms = Forms(self.resolver)
 
     def find(self, text: str, pos: str | None) -> int:

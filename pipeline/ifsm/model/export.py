@@ -53,7 +53,9 @@ def export(
         "features": Stage([statistics]),
     }
     if "terms" in manifest.stages:  # So that anyone can see which words an export gives away.
-        listed = next(tables.parts("terms")).select(["term", "pos", "written", "frequency"])
+        listed = next(tables.parts("terms"))
+        shown = "term", "pos", "written", "frequency", "variants"
+        listed = listed.select([column for column in shown if column in listed.column_names])
         stages["terms"] = Stage(tables={"terms": listed})
     write_export(out, manifest, stages)
 

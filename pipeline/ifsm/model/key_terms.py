@@ -1,21 +1,16 @@
 """The words and phrases that set a corpus apart from general English."""
 
-import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
-from ifsm.base.arrays import largest
-from ifsm.english.function_words import FUNCTION_WORDS
 from ifsm.lexicon.lexicon import POS_CODES
-from ifsm.lexicon.names import is_taken_for_common
 from ifsm.lexicon.specificity import SMOOTHING_OF_LISTS, general_shares, keyness
 from ifsm.model.parts import Parts
+from ifsm.store.arrays import KINDS
 
-# A key term is at least this many times commoner in the corpus.
-LEAST_RATIO = 2
-KINDS = ("word", "phrase", "acronym")
+USUAL_KINDS = KINDS[:3]
 
 
 @dataclass(frozen=True)
@@ -24,35 +19,37 @@ class Term:
     """As the corpus writes it."""
     pos: str
     kind: str
-    """word, phrase or acronym."""
+    """word, phrase or acronym; or person, place or code."""
     frequency: int
     keyness: float
     expansion: str | None
+    variants: tuple[str, ...] = ()
+    """The other ways in which the corpus writes it, the commonest first."""
 
 
 def key_terms(
-    parts: Parts, pos: str | None, min_count: int | None, offensive: bool
+    parts: Parts,
+    pos: str | None,
+    min_count: int | None,
+    offensive: bool,
+    kinds: Collection[str] = USUAL_KINDS,
 ) -> Iterator[tuple[int, Term]]:
     """Each with its number in the vocabulary, the most typical first."""
-    vocabulary, statistics = parts.vocabulary, parts.statistics
+    vocabulary, statistics, listed = parts.vocabulary, parts.statistics, parts.statistics.key_terms
     lexicon, frequency = vocabulary.lexicon, vocabulary.frequency
-    general = general_shares(lexicon)
-    chosen = frequency >= (min_count or vocabulary.least_count)
-    chosen &= keyness(frequency, general) >= LEAST_RATIO
-    words = np.flatnonzero(chosen & (lexicon.word_pos == POS_CODES[pos] if pos else True))
-    words = words if offensive else words[vocabulary.filter.allows(vocabulary.concepts + words)]
-    keys = keyness(frequency, general, SMOOTHING_OF_LISTS)[words]
-    for index in largest(keys, None).tolist():
-        word = int(words[index])
-        term, expansion = vocabulary.concepts + word, statistics.expansions[word] or None
-        text = vocabulary.written(term)
-        if expansion and re.sub("[ _-]", "", expansion.lower()) == text.lower():
-            expansion = None  # It is only another spelling.
-        kind = "acronym" if expansion else "phrase" if " " in text else "word"
-        is_misread = is_taken_for_common(lexicon, vocabulary.shares, word, statistics.written[word])
-        # It stays if typing it gives the name, as "Titan" gives the moon.
-        if kind == "word" and is_misread and parts.candidates.meanings(term)[0].term == term:
-            continue
-        if len(text) > 1 and (expansion or text.lower() not in FUNCTION_WORDS):
-            count, key = int(frequency[word]), float(keys[index])
-            yield term, Term(text, vocabulary.pos(term), kind, count, key, expansion)
+    chosen = np.isin(listed.kinds, list(map(KINDS.index, kinds)))
+    chosen &= frequency[listed.words] >= (min_count or 0)
+    chosen &= lexicon.word_pos[listed.words] == POS_CODES[pos] if pos else True
+    chosen &= offensive or vocabulary.filter.allows(vocabulary.concepts + listed.words)
+    keys = keyness(frequency, general_shares(lexicon), SMOOTHING_OF_LISTS)
+    for row in np.flatnonzero(chosen).tolist():
+        word, kind = int(listed.words[row]), KINDS[listed.kinds[row]]
+        term, variants = vocabulary.concepts + word, tuple(listed.variants[row].splitlines())
+        counts = int(frequency[word]), float(keys[word])
+        expansion = statistics.expansions[word] if kind == "acronym" else None
+        yield (
+            term,
+            Term(
+                vocabulary.written(term), vocabulary.pos(term), kind, *counts, expansion, variants
+            ),
+        )

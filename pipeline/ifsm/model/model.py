@@ -20,11 +20,11 @@ from ifsm.lookup.forms import UNKNOWN, PartsOfSpeech
 from ifsm.lookup.phrases import matched, read_pair, score_pieces, score_texts
 from ifsm.model.context.judgements import Plausibility, TaggedWord, TripleSenses
 from ifsm.model.explain.explainer import Explainer
-from ifsm.model.key_terms import KINDS, Term, key_terms
+from ifsm.model.key_terms import USUAL_KINDS, Term, key_terms
 from ifsm.model.neighbors import LEAST_SCORE_FOR_SEARCH, Neighborhood, require_score
 from ifsm.model.parts import Parts, is_complete, open_parts
 from ifsm.model.study.records import Concordance, Contrast, Profile, Sketch, SketchDifference
-from ifsm.store.arrays import Spread, Uses
+from ifsm.store.arrays import KINDS, Spread, Uses
 from ifsm.store.manifest import (
     DEFAULT_FOLDER,
     Manifest,
@@ -234,11 +234,14 @@ class Model:
         *,
         offensive: bool = False,
     ) -> list[Term]:
-        """The corpus's key words, phrases and acronyms, the most typical of it first."""
+        """The corpus's key words, phrases and acronyms, the most typical of it first.
+
+        Others are listed only for the `kind` "person", "place" or "code".
+        """
         _require_positive(top=top, min_count=min_count)
-        kinds = KINDS if kind is None else [choose("kind", kind, {name: name for name in KINDS})]
-        found = key_terms(self.parts, pos_letter(pos), min_count, offensive)
-        return list(islice((term for _, term in found if term.kind in kinds), top))
+        kinds = USUAL_KINDS if kind is None else [choose("kind", kind, {k: k for k in KINDS})]
+        found = key_terms(self.parts, pos_letter(pos), min_count, offensive, kinds)
+        return [term for _, term in islice(found, top)]
 
     def thesaurus(
         self,

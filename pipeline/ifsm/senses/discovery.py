@@ -14,6 +14,7 @@ from ifsm.english.offensive.register import with_register
 from ifsm.english.resolver import Resolver
 from ifsm.lexicon.builder import NewConcept, NewSense, extend, with_senses
 from ifsm.lexicon.lexicon import NO_WORD, Inventory, Lexicon, Origin
+from ifsm.lexicon.names import is_person
 from ifsm.lookup.forms import Forms
 from ifsm.lookup.phrases import pieces_of
 from ifsm.senses.fit import Fit, fit_senses
@@ -78,8 +79,17 @@ class _NewTerms:
         """`known` has the lexicon's word for each term, and `own` the shares of new senses."""
         self.before, self._known, self._rows = before, known, table.rows(named=True)
         self._nouns = {row["term"]: t for t, row in enumerate(self._rows) if row["pos"] == "n"}
+        self._nouns |= {
+            r["term"]: t for t, r in enumerate(self._rows) if r["pos"] == "n" and not r["apart"]
+        }
         is_acronym, is_phrase = (table[c].is_not_null().to_numpy() for c in ("expansion", "head"))
+        names = {
+            t: self._named(t)
+            for t in np.flatnonzero(table["apart"].to_numpy() & ~is_acronym).tolist()
+        }
+        self._names = {term: concept for term, concept in names.items() if concept is not None}
         is_new = (known == NO_WORD) & ~is_acronym
+        is_new[list(self._names)] = False
         self._own = {term: share for term, share in own.items() if not is_acronym[term]}
         self.words: list[int] = np.flatnonzero(is_new & ~is_phrase).tolist()
         self._phrases: list[int] = np.flatnonzero(is_new & is_phrase).tolist()
@@ -112,7 +122,7 @@ class _NewTerms:
         grown = extend(old, concepts, np.repeat(origins, [len(self._own), len(places), len(heads)]))
         acronyms = [
             (self._sense(term), concept)
-            for term, concept in self._acronyms.items()
+            for term, concept in (self._acronyms | self._names).items()
             if known[term] == NO_WORD or concept not in old.senses[known[term]]
         ]
         return with_register(with_senses(grown, acronyms))
@@ -140,7 +150,18 @@ class _NewTerms:
     def _sense(self, term: int) -> NewSense:
         row = self._rows[term]
         written = row["written"].replace(" ", "_")
-        return NewSense(written if row["named"] and written.lower() == row["term"] else row["term"])
+        is_name = row["named"] and written.lower() == row["term"]
+        spelling = written if is_name else row["term"].capitalize() if row["apart"] else row["term"]
+        return NewSense(spelling, apart=row["apart"])
+
+    def _named(self, term: int) -> int | None:
+        """What the lexicon calls by this name, unless it is a person, as most surnames are."""
+        lexicon, row = self.before.lexicon, self._rows[term]
+        if (word := lexicon.word(row["term"], "n")) is None:
+            return None
+        senses = enumerate(lexicon.senses[word].tolist(), lexicon.senses.offsets[word])
+        named = (concept for sense, concept in senses if lexicon.spellings[sense] == row["written"])
+        return next((concept for concept in named if not is_person(lexicon, concept)), None)
 
 
 def _shares(

@@ -16,13 +16,10 @@ from ifsm.lexicon.graphs import ancestors
 from ifsm.lexicon.lexicon import NO_WORD, Inventory, Lexicon
 from ifsm.lexicon.names import (
     are_doubtful_abbreviations,
-    are_new_names,
-    are_too_rare_for_a_sense,
-    passing_names,
 )
 from ifsm.lexicon.specificity import domain_specificity, specialisation
 from ifsm.senses.neighbors import closeness
-from ifsm.senses.terms import Terms, by_word, word_frequencies
+from ifsm.senses.terms import Terms, word_frequencies
 
 # Words that are less the corpus's own than this keep their senses.
 LEAST_SPECIFICITY = 0.3
@@ -38,7 +35,6 @@ PRIOR_POWER = 0.5
 DOUBTFUL_FIT = 0.075
 DOUBT_SCALE = 0.015
 LEAST_OWN_SHARE = 0.4
-SHARE_OF_NAME = 0.97
 
 
 class Fit(NamedTuple):
@@ -52,17 +48,13 @@ def fit_senses(inventory: Inventory, terms: Terms) -> Fit:
     words, table = terms.words, terms.table
     known = np.flatnonzero((words != NO_WORD) & (terms.frequency >= terms.min_count))
     frequency = word_frequencies(table, lexicon)
-    # "GIN" is not gin, however well the drink may seem to fit, and however few its contexts are.
     named, letters = table["named"].to_numpy(), table["term"].str.len_chars().to_numpy()
-    is_name = are_new_names(lexicon, words, named) & (table["pos"] == "n").to_numpy()
     own = domain_specificity(lexicon, frequency)[words]
-    own *= np.where(is_name, 1, specialisation(lexicon, frequency))
+    own *= specialisation(lexicon, frequency)
     in_doubt = are_doubtful_abbreviations(lexicon, words, named, letters, terms.frequency)
     own[in_doubt & ~table["term"].is_in(FUNCTION_WORDS).to_numpy()] = 1
     is_varied = terms.profiles.of_term.lengths >= FEWEST_FEATURES
-    is_key = (own >= LEAST_SPECIFICITY) & (is_varied | is_name) & ~lexicon.word_is_defined[words]
-    is_passing = passing_names(lexicon, by_word(table["written"], words, lexicon))
-    is_key &= ~are_too_rare_for_a_sense(is_passing[words], terms.frequency)
+    is_key = (own >= LEAST_SPECIFICITY) & is_varied & ~lexicon.word_is_defined[words]
     key = known[is_key[known]]
     if not len(key):
         return Fit(inventory.shares, {})
@@ -79,7 +71,6 @@ def fit_senses(inventory: Inventory, terms: Terms) -> Fit:
     shares[sense] += own[key][of] * (likely - shares[sense])
     best = np.maximum.reduceat(fit, run_starts(of))
     own_share = own[key] / (1 + np.exp((best - DOUBTFUL_FIT) / DOUBT_SCALE))
-    own_share[is_name[key]] = SHARE_OF_NAME
     chosen = own_share >= LEAST_OWN_SHARE
     return Fit(shares, dict(zip(key[chosen].tolist(), own_share[chosen].tolist(), strict=True)))
 

@@ -10,7 +10,7 @@ import polars as pl
 
 from ifsm.base.arrays import Floats, Ints, Strings, sums_by
 from ifsm.base.sparse import Matrix
-from ifsm.lexicon.lexicon import NO_WORD, POS_LETTERS, Lexicon
+from ifsm.lexicon.lexicon import NAME, NO_WORD, POS_LETTERS, Lexicon
 from ifsm.senses.neighbors import commonest, nearest_rows
 from ifsm.store.arrays import Profiles
 
@@ -48,7 +48,8 @@ class Terms:
 
 def words_of(table: pl.DataFrame, lexicon: Lexicon) -> Ints:
     """The lexicon's word for each term, or `NO_WORD`."""
-    words = starmap(lexicon.word, table.select("term", "pos").iter_rows())
+    pos = pl.when("apart").then(pl.lit(NAME)).otherwise("pos")
+    words = starmap(lexicon.word, table.select("term", pos).iter_rows())
     return np.array([NO_WORD if word is None else word for word in words], int)
 
 

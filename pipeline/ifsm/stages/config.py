@@ -19,7 +19,14 @@ Overrides = Mapping[str, Any] | Sequence[str]
 _INSTALLED = Path(__file__).parents[1] / "configs"
 # A wheel carries the configs inside the package; a checkout has them at its top.
 SHIPPED = _INSTALLED if _INSTALLED.is_dir() else Path(__file__).parents[3] / "configs"
-PATH_KEYS = ("corpus", "group.corpus", "lexicon.terms", "lexicon.wordnet", "extract.model")
+PATH_KEYS = (
+    "corpus",
+    "group.corpus",
+    "lexicon.terms",
+    "lexicon.wordnet",
+    "extract.model",
+    "encoder.model",
+)
 # Only an experiment's config has these.
 EXPERIMENT_KEYS = {"base", "grid", "variants", "evaluate", "collections"}
 

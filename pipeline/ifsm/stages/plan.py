@@ -26,6 +26,7 @@ from ifsm.stages.steps import (
     concordance,
     cooccurrence,
     dictionary,
+    encode,
     expand,
     extract,
     filter,
@@ -38,6 +39,7 @@ from ifsm.stages.steps import (
     senses,
     sentences,
     statistics,
+    termhood,
     terms,
 )
 from ifsm.store.folder import STAGES_FOLDER
@@ -52,6 +54,7 @@ STAGES: list[Step[Any]] = [
         parse,
         extract,
         terms,
+        termhood,
         cooccurrence,
         senses,
         expand,
@@ -140,6 +143,11 @@ def make_plan(config: Config, scratch: Path, parses: Sequence[str] = ()) -> Plan
         "wordnet edition": Path(config.lexicon.wordnet).name,
         "parser": spacy_models.describe(parsing.model),
     }
+    if encoder := config.encoder.folder():
+        plan.versions |= {
+            "encoder": Path(config.encoder.model).name,
+            "onnxruntime": version("onnxruntime"),
+        }
 
     plan.add(lexicon.STEP, config.lexicon)
     plan.add(read.STEP, corpora[0])
@@ -147,6 +155,8 @@ def make_plan(config: Config, scratch: Path, parses: Sequence[str] = ()) -> Plan
     plan.add(sentences.STEP, corpora[0])
     plan.add(extract.STEP, plan.versions["wordnet"])
     plan.add(terms.STEP, config.senses.min_count)
+    plan.add(encode.STEP, encoder)
+    plan.add(termhood.STEP, encoder)
     plan.add(cooccurrence.STEP, None)
     plan.add(profiles.STEP, None)
     sources = sources_in(config.model_dump())

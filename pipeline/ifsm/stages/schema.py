@@ -6,7 +6,7 @@ from pydantic import Field, create_model, model_validator
 
 from ifsm.settings import Fraction, Section, SharedSettings, SourceSettings
 from ifsm.sources.registry import DISTINCTIVE, SOURCES, source_named
-from ifsm.stages.steps import expand, filter, group, lexicon, parse, read, senses
+from ifsm.stages.steps import encode, expand, filter, group, lexicon, parse, read, senses
 
 
 class FeatureSettings(SharedSettings):
@@ -47,6 +47,7 @@ class Config(Section):
     reading: read.Settings
     lexicon: lexicon.Settings
     extract: parse.Settings
+    encoder: encode.Settings
     senses: senses.Settings
     expand: expand.Settings
     group: group.Settings

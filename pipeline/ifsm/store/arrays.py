@@ -14,8 +14,10 @@ from ifsm.base.array_files import Packable
 from ifsm.base.arrays import Flags, Floats, Ints, Ragged, Strings
 from ifsm.base.sparse import Matrix, view_of
 from ifsm.base.weighted_rows import WeightedRows, Weights
+from ifsm.english.corpus_spellings import CorpusSpellings
 
 SLOTS = ("verb", "noun1", "noun2")
+KINDS = ("word", "phrase", "acronym", "person", "place", "code")
 
 
 @dataclass(frozen=True, eq=False)
@@ -127,10 +129,21 @@ class Opposites:
 
 
 @dataclass(frozen=True, eq=False)
+class KeyTerms:
+    """The words that are listed as the corpus's terms, the most typical first."""
+
+    words: Ints
+    kinds: Ints
+    """Numbers in `KINDS`."""
+    variants: Strings
+    """Each one's other spellings, one on each line."""
+
+
+@dataclass(frozen=True, eq=False)
 class Statistics(Packable):
     """What queries need to know of the corpus beside the sources' features."""
 
-    SELDOM_READ = ("distributional", "sentence_sources", "written", "expansions")
+    SELDOM_READ = ("distributional", "sentence_sources", "written", "expansions", "key_terms")
 
     information: Floats
     word_frequency: Floats
@@ -142,6 +155,8 @@ class Statistics(Packable):
     """Each word as the corpus writes it, or nothing."""
     expansions: Strings
     """What each word stands for, if the corpus says that it is an acronym."""
+    spellings: CorpusSpellings
+    key_terms: KeyTerms
     least_count: Ints
     """One number: the uses that a word needs to be listed as the corpus's."""
     corpus_trust: Floats
@@ -175,6 +190,8 @@ class Uses:
     starts: Ints
     lengths: NDArray[np.uint16]
     """These two count characters of the sentence."""
+    bound: Flags
+    """Whether each is only part of one word or compound, as in "hot dog". Those come last."""
     of_word: Ragged
     links: Ragged
     """The relations of each sentence, as numbers in `relations`."""

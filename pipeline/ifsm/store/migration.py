@@ -6,6 +6,7 @@ No other module knows of earlier formats. What they lack is derived as their rel
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import Any, TypeVar
@@ -13,23 +14,29 @@ from typing import Any, TypeVar
 import numpy as np
 
 from ifsm.base.array_files import Changes, Derived, load_arrays
-from ifsm.base.arrays import Flags, Ragged, Strings
+from ifsm.base.arrays import Flags, Ragged, Strings, largest
 from ifsm.base.notices import notify
 from ifsm.base.weighted_rows import FINE_LEVELS
-from ifsm.english.function_words import PREPOSITIONS
+from ifsm.english.corpus_spellings import CorpusSpellings
+from ifsm.english.function_words import FUNCTION_WORDS, PREPOSITIONS
 from ifsm.english.offensive.register import register_of
 from ifsm.english.relations import LISTED_WITH
+from ifsm.english.term_spelling import closed_up
 from ifsm.lexicon import names
 from ifsm.lexicon.combinations import Combinations
 from ifsm.lexicon.lexicon import NO_WORD, Inventory, Lexicon, Origin, Variants
+from ifsm.lexicon.specificity import SMOOTHING_OF_LISTS, general_shares, keyness
 from ifsm.store.arrays import (
+    KINDS,
     NO_FEATURES,
     Features,
     ForeignNames,
+    KeyTerms,
     OwnUsage,
     Space,
     Spread,
     Statistics,
+    Uses,
 )
 from ifsm.store.manifest import FORMAT_VERSION, Manifest, damaged, stage_folder
 
@@ -113,11 +120,12 @@ def open_arrays(kind: type[T], folder: Path, manifest: Manifest, step: str) -> T
         made: T = _MADE_FOR_FORMAT_1[kind.__name__](folder, manifest)
         return made
     source = step.removeprefix("features.")
-    changes = _changes_since_2(source)
+    # Mapped now, since a rebuild may remove it before a field is derived.
+    is_needed = kind is Statistics or (manifest.format_version == 1 and kind is not Inventory)
+    inventory = open_arrays(Inventory, folder, manifest, "senses") if is_needed else None
+    changes = _changes_since_2(source, inventory)
     if manifest.format_version == 1:
-        # Mapped now, since a rebuild may remove it before a field is derived.
-        lexicon = None if kind is Inventory else _lexicon(folder, manifest)
-        earlier = _changes_since_1(source, lexicon)
+        earlier = _changes_since_1(source, inventory and inventory.lexicon)
         changes = {own: {**fields, **earlier.get(own, {})} for own, fields in changes.items()}
     return _load(kind, folder, manifest, step, changes=changes)
 
@@ -141,7 +149,7 @@ def _lexicon(folder: Path, manifest: Manifest) -> Lexicon:
     return open_arrays(Inventory, folder, manifest, "senses").lexicon
 
 
-def _changes_since_2(source: str) -> Changes:
+def _changes_since_2(source: str, inventory: Any) -> Changes:
     def columns(_: Space, labels: Strings, keys: Strings) -> Features:
         if source in _OF_CONCEPTS:
             return Features(_from_labels(source, labels).relations, keys)
@@ -162,6 +170,11 @@ def _changes_since_2(source: str) -> Changes:
         OwnUsage: {"specificity": "ownness"},
         Statistics: {
             "least_count": Derived(lambda _, old: old.clip(min=1), {"least_count": np.ndarray}),
+            "spellings": Derived(lambda _: CorpusSpellings.of({})),
+            "key_terms": Derived(partial(_key_terms, inventory)),
+        },
+        Uses: {
+            "bound": Derived(lambda _, tokens: np.zeros(len(tokens), bool), {"tokens": np.ndarray})
         },
     }
 
@@ -204,6 +217,29 @@ def _changes_since_1(source: str, lexicon: Any) -> Changes:
             "corpus_trust": Derived(lambda _: np.ones(1)),
         },
     }
+
+
+def _key_terms(inventory: Inventory, statistics: Statistics) -> KeyTerms:
+    """By keyness alone, and without names such as "John" that were taken for common nouns."""
+    lexicon, frequency = inventory.lexicon, statistics.word_frequency
+    general, rows = general_shares(lexicon), []
+    is_key = (frequency >= statistics.least_count[0]) & (keyness(frequency, general) >= 2)
+    words = np.flatnonzero(is_key)
+    for word in words[
+        largest(keyness(frequency, general, SMOOTHING_OF_LISTS)[words], None)
+    ].tolist():
+        text = statistics.written[word] or lexicon.spelling(word).replace("_", " ")
+        is_acronym = closed_up(statistics.expansions[word]) not in ("", closed_up(text))
+        span = lexicon.senses.span(word)
+        usual = span.start + inventory.shares[span].argmax()
+        is_common = lexicon.origin[lexicon.senses.values[usual]] == Origin.WORDNET
+        is_common &= not lexicon.capitalised[usual]
+        kind = "acronym" if is_acronym else "phrase" if " " in text else "word"
+        if len(text) > 1 and (is_acronym or text.lower() not in FUNCTION_WORDS):
+            is_misread = kind == "word" and is_common and text.istitle()
+            rows.append((word, KINDS.index("person" if is_misread else kind)))
+    listed, kinds = np.array(rows, int).reshape(-1, 2).T
+    return KeyTerms(listed, kinds, _blanks(len(rows)))
 
 
 def _blanks(count: int) -> Strings:

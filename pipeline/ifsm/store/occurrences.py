@@ -12,15 +12,20 @@ def _texts(*names: str) -> dict[str, type[pl.String]]:
     return dict.fromkeys(names, pl.String)
 
 
+def _flags(*names: str) -> dict[str, type[pl.Boolean]]:
+    return dict.fromkeys(names, pl.Boolean)
+
+
 SCHEMAS: dict[str, dict[str, Any]] = {
-    "phrases": _texts("form", "head", "written") | _SPAN | {"free": pl.Boolean} | _PLACE,
+    "phrases": _texts("before", "head", "after") | _SPAN | _flags("free", "marked") | _PLACE,
     "links": _texts("relation") | {"head": pl.Int32, "dependent": pl.Int32} | _PLACE,
     "triples": _texts("type", "verb", "noun1", "noun2") | _PLACE,
     "dropped": _texts("reason") | _PLACE,
     "acronyms": _texts("acronym", "expansion") | _PLACE,
     "kinds": {"kind": pl.Int32, "member": pl.Int32} | _PLACE,
+    "defined": {"token": pl.Int32} | _PLACE,
     "mentions": _texts("form", "pos", "written")
     | _SPAN
-    | {"sure": pl.Boolean, "bound": pl.Boolean}
+    | _flags("sure", "bound", "free", "marked")
     | _PLACE,
 }

@@ -2,12 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import count
+from itertools import compress, count, pairwise
 from typing import Any
 
 from ifsm.english.grammar.lemmas import Lemma, Lemmatizer
-from ifsm.english.grammar.patterns import acronyms, kinds
-from ifsm.english.grammar.phrases import is_hyphen, phrases_of
+from ifsm.english.grammar.patterns import acronyms, defined, kinds
+from ifsm.english.grammar.phrases import Phrase, PhraseFinder
+from ifsm.english.grammar.symbols import symbol_words
 from ifsm.english.grammar.trees import Tree
 from ifsm.english.grammar.triples import Triple, findings
 
@@ -28,7 +29,8 @@ class Occurrences:
     def add_sentence(self, tree: Tree) -> None:
         lemmas, spans = self._lemmatizer.read(tree)
         found = findings(tree, lemmas)
-        mentions, phrases = _mentions(tree, lemmas, spans)
+        defines = list(defined(tree))
+        mentions, phrases = _mentions(tree, lemmas, spans, defines)
         self._add(
             1,
             mentions=mentions,
@@ -38,6 +40,7 @@ class Occurrences:
             dropped=zip(found.drops),
             acronyms=acronyms(tree),
             kinds=kinds(tree),
+            defined=zip(defines),
         )
 
     def add_triple(self, triple: Triple, frequency: int) -> None:
@@ -48,7 +51,7 @@ class Occurrences:
         ]
         # Tokens count from 1, as a capital marks a name even in the first slot.
         mentions = [
-            (form, pos, form.replace("_", " "), token, token, token + 1, True, False)
+            (form, pos, form.replace("_", " "), token, token, token + 1, True, False, True, False)
             for token, (form, pos) in enumerate(zip((first, verb, second), "nvn", strict=True), 1)
         ]
         self._add(frequency, mentions=mentions, links=links, triples=[triple])
@@ -60,12 +63,20 @@ class Occurrences:
 
 
 def _mentions(
-    tree: Tree, lemmas: list[Lemma | None], spans: dict[int, Sequence[int]]
+    tree: Tree, lemmas: list[Lemma | None], spans: dict[int, Sequence[int]], defines: list[int]
 ) -> tuple[list[Row], list[Row]]:
     """The rows of a sentence's words, and those of its phrases."""
     words: list[Row] = []
     phrases: list[Row] = []
-    has_hyphen = "-" in tree.words
+    finder, heading = PhraseFinder(tree, list(symbol_words(tree))), _heading(tree)
+
+    def add(phrase: Phrase, token: int, start: int, end: int) -> None:
+        edges = pairwise((phrase.start, start, end, phrase.end))
+        before, head, after = (tree.text(*own, strip=False) for own in edges)
+        after = " " * tree.spaces[end - 1] + after
+        is_marked = phrase.free and (token in defines or phrase[:2] == heading)
+        phrases.append((before, head.rstrip(), after.rstrip(), token, *phrase, is_marked))
+
     for token, lemma in enumerate(lemmas):
         if lemma is None:
             continue
@@ -79,10 +90,20 @@ def _mentions(
         is_sure = tree.tags[token] in SURE_TAGS or bool(
             tree.below(token, *SURE_LABELS.get(pos, ()))
         )
-        is_bound = has_hyphen and (is_hyphen(tree, start - 1) or is_hyphen(tree, end))
-        words.append((form, pos, written, token, start, end, is_sure, is_bound))
-        if pos == "n":
-            for phrase in phrases_of(tree, token, form, start, end):
-                text = tree.text(phrase.start, phrase.end)
-                phrases.append((phrase.form, form.lower(), text, token, *phrase[1:]))
+        is_free = pos == "n" and finder.is_free(token, start, end)
+        is_marked = is_free and (token in defines or (start, end) == heading)
+        flags = is_sure, finder.is_part_of_word(start, end), is_free, is_marked
+        words.append((form, pos, written, token, start, end, *flags))
+        for phrase in finder.around(token, start, end) if pos == "n" else ():
+            add(phrase, token, start, end)
+    for phrase in finder.keywords():
+        add(phrase, phrase.start, phrase.end - 1, phrase.end)
     return words, phrases
+
+
+def _heading(tree: Tree) -> tuple[int, int] | None:
+    """The words of a sentence that has no closing mark, without a section's number or "The"."""
+    if not tree.words or not tree.words[-1][0].isalnum():
+        return None
+    is_word = (word[0].isalpha() and word != "The" for word in tree.words)
+    return next(compress(count(), is_word), 0), len(tree.words)

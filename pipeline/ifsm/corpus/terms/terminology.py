@@ -1,91 +1,84 @@
-"""Which of a corpus's words, phrases and acronyms are its terms, and how it writes them."""
+"""Which candidates are the corpus's terms, which are names, and how it writes them."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
-import numpy as np
 import polars as pl
 
-from ifsm.english.function_words import FUNCTION_WORDS
-from ifsm.english.morphology import ENDINGS_OF_POS, base_form, lemmas_of
-from ifsm.english.resolver import separated
-from ifsm.lexicon.lexicon import PARTS_OF_SPEECH, Lexicon
-from ifsm.lexicon.names import is_written_as_name
-from ifsm.lexicon.specificity import specialisation
+from ifsm.corpus.terms.candidates import Candidate
+from ifsm.english.function_words import PREPOSITIONS_IN_PHRASES
+from ifsm.english.term_spelling import closed_up, head_place, spelling_of
+from ifsm.lexicon.lexicon import Lexicon
+from ifsm.lexicon.names import has_capital
 
-WORDLIKE = re.compile(r"[^\W\d_][\w.+'-]*[\w+]")
-# A known word gets another part of speech if this much of that use is beyond doubt.
-MIN_CONFIDENT_SHARE = 0.25
-# "Breastfeeding" seldom has an article. It is a noun with this many times the least count.
-USES_OF_GERUND = 4
 # A phrase must stand alone this often. "Key constraint" nearly always follows "foreign".
-FREE = 0.2
-FEWEST_FREE = 3
+FREE = 0.1
 # "Quality of life" takes up this much of the uses of one of its nouns, and "use of data" does not.
-BOUND_BY_OF = 0.15
+BOUND_BY_PREPOSITION = 0.1
 # Phrases need more uses in a larger corpus, where chance pairs recur more.
-WORDS_AT_LEAST_COUNT = 50_000
-GROWTH_OF_LEAST_COUNT = 0.3
-LETTERS_OF_STEM = 3
-# In general text an acronym has many meanings, so its expansion needs this share of its uses.
-SPELT_OUT = 0.1
+WORDS_AT_LEAST_COUNT = 500_000
+GROWTH_OF_LEAST_COUNT = 0.5
+# A phrase that the text marks as a term needs only this part of those uses.
+LEAST_IF_MARKED = 0.4
+LEAST_SHARE_OF_CAPITALS = 0.8
+# Of the capitals on a common noun, this many must be those of a bare name, as in "on Windows".
+LEAST_SHARE_AS_NAME = 0.3
+LEAST_SHARE_BESIDE_COMMON = 0.05
+# A phrase is shown in the plural, as "accounts payable" is, if its singular is rarer than this.
+LEAST_SHARE_OF_SINGULAR = 0.1
 
-COLUMNS = {
+COLUMNS: dict[str, Any] = {
     **dict.fromkeys(("term", "pos", "written"), pl.String),
     "frequency": pl.Int64,
-    "named": pl.Boolean,
-    **dict.fromkeys(("head", "expansion"), pl.String),
+    **dict.fromkeys(("named", "apart"), pl.Boolean),
+    "head": pl.String,
+    "variants": pl.List(pl.String),
+    **dict.fromkeys(("candidate", "recognised", "free", "marked"), pl.Int32),
 }
-Key = tuple[str, str]
+COUNTS = ("frequency", "inside", "as_name", "as_common")
+
+
+class Counts(NamedTuple):
+    """Of the uses that are written in one way."""
+
+    frequency: int
+    inside: int
+    """Those in a full sentence that do not open it, so that a capital is the term's own."""
+    as_name: int
+    as_common: int
 
 
 @dataclass
-class Tally:
-    frequency: int = 0
-    sure: int = 0
-    """For a phrase, how often it stands alone."""
-    spellings: Counter[str] = field(default_factory=Counter)
-    inside: Counter[str] = field(default_factory=Counter)
-    """The spellings where it does not open its sentence."""
-    head: str | None = None
+class Usage:
+    ways: dict[str, Counts] = field(default_factory=dict)
 
-    def add(self, other: "Tally") -> None:
-        self.frequency += other.frequency
-        self.spellings += other.spellings
-        self.inside += other.inside
+    def total(self, name: str = "frequency") -> int:
+        return sum(getattr(counts, name) for counts in self.ways.values())
+
+    def only(self, texts: Sequence[str]) -> "Usage":
+        return Usage({text: self.ways[text] for text in texts})
+
+    @property
+    def capitalised(self) -> "Usage":
+        """ "Hubble constant" and "B-tree" have no capital on their heads, and so are no names."""
+        words = {text: re.split(r" |-(?=\D)", text) for text in self.ways}
+        return self.only([text for text, own in words.items() if has_capital(own[head_place(own)])])
 
     @property
     def is_name(self) -> bool:
-        return is_written_as_name(self.inside)
-
-    @property
-    def is_acronym(self) -> bool:
-        """Whether it mostly has a capital after its first letter, as "SAN" has and "San" not."""
-        capitals = sum(n for text, n in self.spellings.items() if text[1:] != text[1:].lower())
-        return self.is_name and 2 * capitals > self.spellings.total()
+        if inside := self.total("inside"):
+            return self.capitalised.total("inside") >= LEAST_SHARE_OF_CAPITALS * inside
+        return all(has_capital(text) for text in self.ways) and self.total() > 1
 
 
-@dataclass(frozen=True)
-class Terminology:
+class Terminology(NamedTuple):
     terms: pl.DataFrame
-    """With `COLUMNS`. A phrase has a `head`, and an acronym the term of its `expansion`."""
-    aliases: dict[Key, Key]
-    """The term for each use with another spelling or part of speech."""
-
-
-def tallied(counts: pl.DataFrame) -> dict[Key, Tally]:
-    """From the `frequency` of each `form`, `pos`, `head`, `written`, `opens` and `sure`."""
-    tallies: dict[Key, Tally] = defaultdict(Tally)
-    columns = "form", "pos", "head", "written", "opens", "sure", "frequency"
-    for form, pos, head, written, opens, sure, count in counts.select(columns).iter_rows():
-        tally = tallies[form, pos]
-        tally.frequency += count
-        tally.sure += sure * count
-        tally.spellings[written] += count
-        tally.inside[written] += 0 if opens else count
-        tally.head = head
-    return dict(tallies)
+    """With `COLUMNS`. A name is `apart` if the lexicon spells a common noun like it."""
+    of_uses: pl.DataFrame
+    """The `term`, as a row of that table, for each `candidate` and `written`."""
 
 
 def least_phrase_count(words: int, min_count: int) -> float:
@@ -93,181 +86,120 @@ def least_phrase_count(words: int, min_count: int) -> float:
 
 
 def find_terms(
-    words: dict[Key, Tally],
-    phrases: dict[Key, Tally],
-    acronyms: pl.DataFrame,
+    candidates: Sequence[Candidate],
+    counts: pl.DataFrame,
+    acronyms: dict[int, list[int]],
     lexicon: Lexicon,
     min_count: int,
 ) -> Terminology:
-    least = least_phrase_count(sum(tally.frequency for tally in words.values()), min_count)
-    terms, aliases = _words(words, lexicon, min_count)
-    phrases = _without_variants(phrases, aliases)
-    for key, tally in phrases.items():
-        if lexicon.word(*key) is not None:
-            terms.setdefault(key, Tally()).add(tally)
-        elif _is_term(key[0], tally, least if "_" in key[0] else min_count, words):
-            # An identifier may be spelt like it, as data_type is.
-            tally.add(terms.get(key, Tally()))
-            terms[key] = tally
-    expansions = _expansions(acronyms, terms, phrases, lexicon)
-    for form, pos in sorted(terms):
-        # "Packfile" stands for "pack file".
-        closed = re.sub("[_-]", "", form), pos
-        is_new = (
-            closed in terms
-            and lexicon.word(*closed) is None
-            and closed[0] not in expansions.values()
-        )
-        if closed[0] != form and pos == "n" and is_new and (form, pos) not in expansions:
-            expansions.setdefault(closed, form)
-    rows = [
-        (
-            *key,
-            _usual_spelling(key, t, lexicon),
-            t.frequency,
-            t.is_name,
-            t.head,
-            expansions.get(key),
-        )
-        for key, t in sorted(terms.items())
-    ]
-    aliases = {alias: key for alias, key in aliases.items() if key in terms and alias not in terms}
-    return Terminology(pl.DataFrame(rows, COLUMNS, orient="row"), aliases)
+    """`counts` has `COUNTS` for each `candidate` and `written`.
 
-
-def _words(
-    words: dict[Key, Tally], lexicon: Lexicon, min_count: int
-) -> tuple[dict[Key, Tally], dict[Key, Key]]:
-    terms = {key: tally for key, tally in words.items() if lexicon.word(*key) is not None}
-    unknown: dict[str, dict[str, Tally]] = defaultdict(dict)
-    for (form, pos), tally in words.items():
-        if (form, pos) not in terms and form not in FUNCTION_WORDS and WORDLIKE.fullmatch(form):
-            unknown[form][pos] = tally
-    aliases = {}
-    for form, by_pos in unknown.items():
-        if sum(tally.frequency for tally in by_pos.values()) < min_count:
-            continue
-        is_sure = {
-            p: t.sure >= max(min_count, MIN_CONFIDENT_SHARE * t.frequency)
-            for p, t in by_pos.items()
-        }
-        if _is_known(form, lexicon):
-            # Such a use is most often mistagged, but "a commit", "SELECT" and "dosing" are nouns.
-            noun = by_pos.get("n", Tally())
-            is_sure["n"] = is_sure.get("n", False) or (noun.is_name and noun.frequency >= min_count)
-            is_sure["n"] |= form.endswith("ing") and noun.frequency >= USES_OF_GERUND * min_count
-            terms |= {
-                (form, p): t for p, t in by_pos.items() if is_sure[p] and _is_base(form, p, lexicon)
-            }
-            continue
-        usual = max(by_pos, key=lambda pos: (by_pos[pos].frequency, pos))
-        if not (is_sure[usual] or ENDINGS_OF_POS[usual].search(form)):
-            usual = "n"
-        terms[form, usual] = by_pos.pop(usual, Tally())
-        for pos, tally in by_pos.items():
-            if is_sure[pos] or (pos == "n" and tally.frequency >= min_count):
-                terms[form, pos] = tally
-            else:
-                terms[form, usual].add(tally)
-                aliases[form, pos] = form, usual
-    return terms, aliases
-
-
-def _without_variants(phrases: dict[Key, Tally], aliases: dict[Key, Key]) -> dict[Key, Tally]:
-    """ "Write ahead log" is "write-ahead log", if that is commoner. Adds to `aliases`."""
-    usual: dict[str, Key] = {}
-    for key in sorted(phrases, key=lambda key: (-phrases[key].frequency, key)):
-        if (first := usual.setdefault(key[0].replace("-", "_"), key)) != key:
-            phrases[first].add(phrases[key])
-            phrases[first].sure += phrases[key].sure
-            aliases[key] = first
-    return {key: phrases[key] for key in usual.values()}
-
-
-def _is_known(form: str, lexicon: Lexicon) -> bool:
-    return any(
-        lexicon.word(form, pos) is not None or lemmas_of(lexicon, form, pos)
-        for pos in PARTS_OF_SPEECH
+    `acronyms` has the candidates that each is spelt out as, which are terms however rare.
+    """
+    expansions = {number for own in acronyms.values() for number in own}
+    usage: dict[int, Usage] = defaultdict(Usage)
+    for number, written, *numbers in counts.select("candidate", "written", *COUNTS).iter_rows():
+        usage[number].ways[written] = Counts(*numbers)
+    nouns = {
+        candidates[n].form: own.total() for n, own in usage.items() if candidates[n].pos == "n"
+    }
+    words = sum(own.seen for own in candidates if own.head is None)
+    least, found = least_phrase_count(words, min_count), []
+    for number, own in usage.items():
+        candidate = candidates[number]
+        word = lexicon.word(candidate.form, candidate.pos)
+        needed = least if "_" in candidate.form and candidate.head is not None else min_count
+        if word is not None or number in expansions or _is_term(candidate, own, needed, nouns):
+            parts = list(_names_apart(candidate, own, number in acronyms, min_count))
+            for form, part in parts:
+                is_split = part is not parts[-1][1]
+                row = _row(form, number, candidate, part, is_split, lexicon, min_count)
+                found.append((row, part))
+    found.sort(key=lambda term: (*term[0][:2], term[0][5]))
+    ways = [(row[8], text, n) for n, (row, part) in enumerate(found) for text in part.ways]
+    return Terminology(
+        pl.DataFrame([row for row, _ in found], COLUMNS, orient="row"),
+        pl.DataFrame(
+            ways, {"candidate": pl.Int32, "written": pl.String, "term": pl.Int32}, orient="row"
+        ),
     )
 
 
-def _is_base(form: str, pos: str, lexicon: Lexicon) -> bool:
-    """Whether it is not just an inflection, such as "running" or "returns", under the wrong tag."""
-    inflects = lemmas_of(lexicon, form, "v") or lemmas_of(lexicon, form, pos)
-    return not inflects or (pos == "n" and form.endswith("ing"))
-
-
-def _is_term(form: str, tally: Tally, least: float, words: dict[Key, Tally]) -> bool:
-    if tally.frequency < least or not WORDLIKE.fullmatch(form):
+def _is_term(candidate: Candidate, usage: Usage, least: float, nouns: dict[str, int]) -> bool:
+    is_marked = candidate.marked > 0 or len({text.lower() for text in usage.ways}) > 1
+    uses, words = usage.total(), candidate.form.split("_")
+    if uses < least * (LEAST_IF_MARKED if is_marked else 1):
         return False
-    if "_of_" in form:
-        nouns = (words.get((noun, "n"), tally).frequency for noun in form.split("_of_"))
-        return tally.frequency >= BOUND_BY_OF * min(nouns)
-    # Hyphens bind a word by themselves.
-    return "_" not in form or tally.sure >= max(min(FEWEST_FREE, least), FREE * tally.frequency)
+    if candidate.head is None or len(words) == 1:  # Hyphens bind a word by themselves.
+        return True
+    if not (PREPOSITIONS_IN_PHRASES.isdisjoint(words) or candidate.is_keyword):
+        rarer = min(nouns.get(noun, uses) for noun in (candidate.head, words[-1]))
+        return uses >= BOUND_BY_PREPOSITION * rarer
+    return candidate.marked > 0 or candidate.free >= max(1, FREE * candidate.seen)
 
 
-def _expansions(
-    acronyms: pl.DataFrame, terms: dict[Key, Tally], phrases: dict[Key, Tally], lexicon: Lexicon
-) -> dict[Key, str]:
-    """The expansion of each acronym that has one meaning. A rare expansion joins `terms`."""
-    stated: dict[str, Counter[str]] = defaultdict(Counter)
-    for acronym, expansion, count in acronyms.select("acronym", "expansion", "frequency").rows():
-        stated[acronym.lower()][expansion] += count
-    frequency = np.zeros(len(lexicon.words))
-    for key, tally in terms.items():
-        if (word := lexicon.word(*key)) is not None:
-            frequency[word] = tally.frequency
-    least_spelt_out = SPELT_OUT * (1 - specialisation(lexicon, frequency))
-    found = {}
-    for acronym, texts in sorted(stated.items()):
-        if (own := terms.get((acronym, "n"))) is None or not own.is_acronym:
-            continue
-        # "Write-ahead log" and "Write-Ahead Logging" are one meaning.
-        meanings: dict[tuple[str, ...], Counter[str]] = defaultdict(Counter)
-        for text, count in texts.items():
-            stems = tuple(word[:LETTERS_OF_STEM] for word in re.split("[ -]", text.lower()))
-            meanings[stems][text] += count
-        best = max(meanings.values(), key=Counter.total)
-        # A single word has the letters by chance more often than several have.
-        is_one_word = all(text.isalpha() for text in best)
-        if 2 * best.total() <= texts.total() or (is_one_word and best.total() == 1):
-            continue
-        options = {text: (_singular(text, terms, phrases, lexicon), "n") for text in sorted(best)}
-        uses = {t: (terms.get(k) or phrases.get(k, Tally())).frequency for t, k in options.items()}
-        text = max(options, key=lambda text: uses[text] + best[text])
-        if uses[text] + best.total() < least_spelt_out * own.frequency:
-            continue
-        if (key := options[text]) not in terms:
-            head = re.split("[_-]", re.split("_(?:of|for|in|on|to)_", key[0])[0])[-1]
-            head = base_form(lexicon, head, "n", inflected=True)
-            stated_only = Tally(best[text], 0, Counter([text]), Counter([text]), head)
-            terms[key] = phrases.get(key, stated_only)
-        found[acronym, "n"] = key[0]
-    return {key: expansion for key, expansion in found.items() if (expansion, "n") not in found}
+def _names_apart(
+    candidate: Candidate, usage: Usage, is_acronym: bool, min_count: int
+) -> Iterator[tuple[str, Usage]]:
+    """The base form and the uses of each term. "Windows" and "window" are two."""
+    name = Usage()
+    if candidate.pos == "n" and candidate.form.isalpha() and len(usage.ways) > 1:
+        common = usage.only([text for text in usage.ways if text.islower()])
+        name = usage.only([t for t in usage.ways if _is_a_name(t, usage, is_acronym, min_count)])
+        name = name if common.total("as_common") >= min_count else Usage()
+    if name.ways:
+        yield min(map(str.lower, name.ways), key=len), name
+    yield candidate.form, usage.only([text for text in usage.ways if text not in name.ways])
 
 
-def _singular(
-    text: str, terms: dict[Key, Tally], phrases: dict[Key, Tally], lexicon: Lexicon
-) -> str:
-    form = text.lower().replace(" ", "_")
-    start, space, last = form.rpartition("_")
-    base = start + space + base_form(lexicon, last, "n", inflected=True)
-    spellings = (base, *separated(base), form)
-    return next((s for s in spellings if (s, "n") in terms or (s, "n") in phrases), form)
+def _is_a_name(text: str, usage: Usage, is_acronym: bool, min_count: int) -> bool:
+    counts = usage.ways[text]
+    if text.istitle():
+        least = LEAST_SHARE_AS_NAME * counts.frequency, LEAST_SHARE_BESIDE_COMMON * usage.total()
+        return counts.as_name >= max(min_count, *least)
+    return is_acronym and has_capital(text)
 
 
-def _usual_spelling(key: Key, tally: Tally, lexicon: Lexicon) -> str:
-    """The base form with the capitals, spaces and underscores that the corpus most often uses."""
-    form, word = key[0], lexicon.word(*key)
-    is_known_name = word is not None and lexicon.word_is_name[word]
-    spellings = +tally.inside or tally.spellings
-    if not tally.is_name and any(text == text.lower() for text in spellings):
-        spellings = Counter({t: count for t, count in spellings.items() if t == t.lower()})
-    usual = min(spellings, key=lambda text: (-spellings[text], text))
-    if not (+tally.inside or is_known_name) and usual[1:] == usual[1:].lower():
-        usual = usual.lower()
-    # The usual spelling may be inflected, so it is followed only as far as the two agree.
-    pairs = zip(form, usual.lower().replace(" ", "_"), strict=False)
+def _row(
+    form: str,
+    number: int,
+    candidate: Candidate,
+    usage: Usage,
+    is_split: bool,
+    lexicon: Lexicon,
+    min_count: int,
+) -> tuple[Any, ...]:
+    word, named = lexicon.word(form, candidate.pos), candidate.pos == "n" and usage.is_name
+    is_common = word is not None and not (
+        lexicon.word_is_name[word] or lexicon.word_is_defined[word]
+    )
+    if is_common and not usage.total("inside") and not all(map(str.isupper, usage.ways)):
+        named = False  # It only opens sentences and headings.
+    named |= is_split
+    is_known_name = word is not None and bool(lexicon.word_is_name[word])
+    written = _usual_spelling(form, usage, named or is_known_name, min_count)
+    variants = sorted(usage.ways, key=lambda text: (-usage.ways[text].frequency, text))
+    is_apart = is_split or (named and is_common and form.isalpha())
+    head = "" if candidate.is_keyword and candidate.head else candidate.head
+    counts = number, candidate.seen, candidate.free, candidate.marked
+    return form, candidate.pos, written, usage.total(), named, is_apart, head, variants, *counts
+
+
+def _usual_spelling(form: str, usage: Usage, named: bool, min_count: int) -> str:
+    """The base form with the capitals, spaces and hyphens that the corpus most often uses."""
+    capitalised = usage.capitalised.ways
+    usage = usage.only([t for t in usage.ways if (t in capitalised) == named] or list(usage.ways))
+    singular = usage.only([text for text in usage.ways if closed_up(text) == closed_up(form)])
+    is_rare = singular.total() < LEAST_SHARE_OF_SINGULAR * usage.total()
+    is_plural = is_rare and usage.total() >= min_count and not form.isalpha()
+    ways = (usage if is_plural or not singular.ways else singular).ways
+    usual = min(ways, key=lambda text: (-ways[text].inside, -ways[text].frequency, text))
+    if not (named or ways[usual].inside):
+        usual = re.sub(r"\b[A-Z][a-z]+\b", lambda word: word[0].lower(), usual)
+    usual = usual.lower() if not named and usual.isalpha() else usual
+    if is_plural or singular.ways:
+        return usual
+    # It is inflected, so it is followed only as far as the two agree.
+    pairs = zip(spelling_of(form), spelling_of(usual), strict=False)
     same = next((i for i, (a, b) in enumerate(pairs) if a != b), min(len(form), len(usual)))
     return usual[:same] + (form[same:] if "_" in usual else form[same:].replace("_", " "))

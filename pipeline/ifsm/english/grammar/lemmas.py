@@ -6,9 +6,10 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
+from ifsm.english.grammar.symbols import SYMBOL_WORD, symbol_words
 from ifsm.english.grammar.trees import Tree
 from ifsm.english.morphology import base_form
-from ifsm.english.resolver import unaccented
+from ifsm.english.term_spelling import unaccented
 from ifsm.lexicon.lexicon import Lexicon, Origin
 from ifsm.lexicon.names import NAME_TAGS, is_used_as_name
 
@@ -59,8 +60,12 @@ class Lemmatizer:
             self.single(word, tag) if dep not in FUNCTION_LABELS or "_" in word else None
             for word, tag, dep in zip(tree.words, tree.tags, tree.deps, strict=True)
         ]
+        for span in symbol_words(tree):
+            head = max(t for t in span if tree.heads[t] not in span or tree.heads[t] == t)
+            lemmas[span.start : span.stop] = [None] * len(span)
+            lemmas[head], tokens[head] = self.single(tree.text(span.start, span.stop), "NN"), span
         for token in reversed(range(len(lemmas))):
-            if (lemma := lemmas[token]) is None or not tree.children[token]:
+            if (lemma := lemmas[token]) is None or not tree.children[token] or token in tokens:
                 continue
             if lemma.pos == "v":
                 for particle in tree.below(token, "prt")[::-1]:
@@ -75,7 +80,9 @@ class Lemmatizer:
 
     def _single_word(self, word: str, tag: str) -> Lemma | None:
         # A tagger makes anything of these, and they have no inflections.
-        if IDENTIFIER.fullmatch(word) and len(word) <= LONGEST_WORD:
+        if (IDENTIFIER.fullmatch(word) or SYMBOL_WORD.fullmatch(word)) and len(
+            word
+        ) <= LONGEST_WORD:
             return Lemma(word, "n")
         pos = POS_OF_TAG.get(tag)
         if pos == "n" and PLURAL_ACRONYM.fullmatch(word):
@@ -113,7 +120,9 @@ class Lemmatizer:
         ):
             return None
         starts, ends = _reach(tree, head, step=-1), _reach(tree, head, step=1)
-        spans = [(start, end + 1) for start in starts for end in ends if start != end]
+        spans = [
+            (s, e + 1) for s in starts for e in ends if s != e and "-" not in (words[s], words[e])
+        ]
         forms = dict.fromkeys((lemma.form, tree.words[head]))
         for start, end in sorted(spans, key=lambda span: span[0] - span[1]):
             for form in forms:

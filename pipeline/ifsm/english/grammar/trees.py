@@ -65,9 +65,10 @@ class Tree:
                 found.append(child)
         return found
 
-    def text(self, start: int = 0, end: int | None = None) -> str:
+    def text(self, start: int = 0, end: int | None = None, strip: bool = True) -> str:
         pairs = zip(self.words[start:end], self.spaces[start:end], strict=True)
-        return "".join([f"{word} " if space else word for word, space in pairs]).strip()
+        text = "".join([f"{word} " if space else word for word, space in pairs])
+        return text.strip() if strip else text
 
 
 def trees_of(doc: Any, strings: dict[int, str]) -> Iterator[Tree]:

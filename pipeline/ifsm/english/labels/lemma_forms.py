@@ -5,13 +5,13 @@ from collections.abc import Sequence
 
 from ifsm.english.function_words import FUNCTION_WORDS
 from ifsm.english.labels.conventions import Casing, in_natural_order, without_brackets
-from ifsm.english.morphology import SUFFIX_RULES, base_form, lemmas_of
+from ifsm.english.morphology import base_form, lemmas_of, regular_singulars
 from ifsm.english.resolver import plain_spelling
+from ifsm.english.term_spelling import head_place
 from ifsm.lexicon.lexicon import Lexicon
 from ifsm.lexicon.names import has_capital
 
-# The word that a plural inflects: the first in "diseases_of_poultry", and otherwise the last.
-HEAD = re.compile(r"^[^\W_]+s(?=_of_)|[^\W_]+$")
+WORD = re.compile(r"[^\W_]+")
 # Endings that Latin and Greek names, such as "herpes" and "Bacteroides", seldom have.
 SURELY_PLURAL = re.compile(r".{3,}([bdgklmnrt]|[aeio]ne|(?<!o)ide|[aio]te|ase|ole|[iy]me|cyte)s")
 
@@ -65,7 +65,8 @@ class LemmaForms:
 
     def _in_singular(self, text: str, own: set[str], is_preferred: bool) -> list[str]:
         """A plural gives way to its singular, from which it is found as an inflection."""
-        found = HEAD.search(text)
+        words = list(WORD.finditer(text))
+        found = words[head_place([word[0] for word in words])] if text[-1:].isalpha() else None
         if not found or not found[0][-1].islower():
             return [text]
         lexicon, head, word = self._lexicon, found[0], self._lexicon.word(text.lower(), "n")
@@ -74,7 +75,7 @@ class LemmaForms:
             cased = head[: len(lemma)] if head.lower().startswith(lemma) else lemma
             return text[: found.start()] + cased + text[found.end() :]
 
-        regular = _regular_singulars(head.lower())
+        regular = regular_singulars(head.lower())
         known = [lexicon.lemma(word) for word in lemmas_of(lexicon, head.lower(), "n")]
         known = [lemma for lemma in known if lemma != head.lower() and len(lemma) > 2]
 
@@ -103,16 +104,6 @@ class LemmaForms:
         if is_preferred and self._is_thesaurus and SURELY_PLURAL.fullmatch(head):
             return [with_head(head[:-1].lower())]
         return [text]
-
-
-def _regular_singulars(form: str) -> list[str]:
-    if form.endswith(("ss", "us", "is")):
-        return []
-    return [
-        form.removesuffix(suffix) + ending
-        for suffix, ending in SUFFIX_RULES["n"]
-        if form.endswith(suffix) and len(form) > len(suffix)
-    ]
 
 
 def _can_be_word(text: str) -> bool:

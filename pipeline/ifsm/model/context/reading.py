@@ -9,7 +9,7 @@ from ifsm.english.function_words import FUNCTION_WORDS
 from ifsm.english.grammar.word_order import follower, guessed_links
 from ifsm.english.resolver import pos_letter
 from ifsm.lexicon.lexicon import POS_LETTERS
-from ifsm.lexicon.names import has_capital
+from ifsm.lexicon.names import has_capital, word_of_use
 from ifsm.lookup.vocabulary import Vocabulary
 from ifsm.model.context.text import Sentence, Word
 
@@ -32,13 +32,13 @@ class Parsed:
 
         lemmas, spans = lemmatizer.read(tree)
         lexicon = vocabulary.lexicon
-        found, ids = findings(tree, lemmas), lexicon.word_ids
+        found = findings(tree, lemmas)
         self.tree, self._spans = tree, spans
         self.lemmas = {place: lemma for place, lemma in enumerate(lemmas) if lemma}
         self.triples: list[Triple] = found.triples
         words, has_names = [], not tree.text().isupper()
         for place, (form, pos) in self.lemmas.items():
-            word = ids.get(f"{form.lower()} {pos}")
+            word = word_of_use(lexicon, form, pos)
             # The tagger may have taken "swam" for a noun.
             if (
                 word is None

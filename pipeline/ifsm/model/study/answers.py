@@ -54,7 +54,10 @@ class Study:
     def word(self, text: str, pos: str | None) -> int:
         """The word that the corpus is likeliest to mean by a text, even if it never uses it."""
         vocabulary, letter = self._vocabulary, pos_letter(pos)
-        exact = vocabulary.lexicon.word(normalized(text), letter) if letter else None
+        exact = self._parts.statistics.spellings.word(str(text), letter) if letter else None
+        exact = (
+            vocabulary.lexicon.word(normalized(text), letter) if exact is None and letter else exact
+        )
         if exact is not None and vocabulary.frequency[exact]:
             return exact
         meanings = vocabulary.meanings(text, pos)

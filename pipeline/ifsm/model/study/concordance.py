@@ -13,6 +13,7 @@ from ifsm.english.function_words import FUNCTION_WORDS
 from ifsm.english.grammar.word_order import follower
 from ifsm.english.relations import WINDOW, contexts_meant
 from ifsm.lexicon.lexicon import POS_CODES, POS_LETTERS
+from ifsm.lexicon.names import word_of_use
 from ifsm.model.context.tagger import Tagger
 from ifsm.model.context.text import Text
 from ifsm.model.parts import Parts
@@ -81,7 +82,7 @@ class Finder:
             uses = uses[self.senses_of_word(word) == concept]
         if feature is None:
             return Hits(uses, np.full(len(uses), NO_PARTNER))
-        typed = " ".join(feature.split())
+        uses, typed = uses[~self._uses.bound[uses]], " ".join(feature.split())
         roles = [(name, side, self._lemmas(text)) for name, side, text in contexts_meant(typed)]
         if roles and roles[0][0] == WINDOW:
             return self._near(uses, roles[0][2])
@@ -95,8 +96,10 @@ class Finder:
         return of_triple or found
 
     def _lemmas(self, text: str) -> Ints:
-        lexicon, key = self._vocabulary.lexicon, text.lower().replace(" ", "_")
-        words = [word for pos in POS_LETTERS if (word := lexicon.word(key, pos)) is not None]
+        lexicon, key = self._vocabulary.lexicon, text.replace(" ", "_")
+        words = [w for pos in POS_LETTERS if (w := word_of_use(lexicon, key, pos)) is not None]
+        spelt = (self._parts.statistics.spellings.word(text, pos) for pos in POS_LETTERS)
+        words += [word for word in spelt if word is not None]
         if not words and (word := self._vocabulary.resolver.word(text)) is not None:
             words = [word]
         lemmas: Ints = self._usual_word[np.array(words, int)]
@@ -240,9 +243,10 @@ class Finder:
         return np.isin(self._usual_word[self._words[uses]], lemmas)
 
     def _is_shortest(self, uses: Ints) -> Flags:
-        """Whether no other use with the same head follows."""
+        """Whether it is a whole word, and no other use with the same head follows."""
         tokens, following = self._uses.tokens, (uses + 1).clip(max=len(self._words) - 1)
         shortest: Flags = (tokens[following] != tokens[uses]) | (following == uses)
+        shortest |= self._uses.bound[following]
         same = np.flatnonzero(~shortest)
         shortest[same] = self._sentences(uses[same]) != self._sentences(following[same])
-        return shortest
+        return shortest & ~self._uses.bound[uses]

@@ -140,4 +140,6 @@ class Comparison:
 
     def _named(self, word: int, side: int) -> tuple[str, str]:
         vocabulary, key = self._corpora[side].vocabulary, self._keys[word]
-        return vocabulary.written(vocabulary.concepts + vocabulary.lexicon.word_ids[key]), key[-1]
+        return vocabulary.written(vocabulary.concepts + vocabulary.lexicon.word_ids[key]), key[
+            -1
+        ].lower()

@@ -39,7 +39,13 @@ def build(job: Job[None]) -> Report:
                 uses = uses.with_columns(word=words.gather(uses["term"])).filter(
                     pl.col("word") != NO_WORD
                 )
-                uses = uses.sort(*PLACE, pl.col("start") - pl.col("end"), maintain_order=True)
+                uses = uses.sort(
+                    "sentence",
+                    "bound",
+                    "token",
+                    pl.col("start") - pl.col("end"),
+                    maintain_order=True,
+                )
                 numbered = uses.select("word").with_row_index("use", added.uses)
                 rows = pl.concat(map(_token_lengths, passages, trees))
                 added.add(rows, uses, pl.read_parquet(link_files, glob=False))
@@ -77,6 +83,7 @@ class _Added:
             tokens=placed["token"],
             starts=placed["start"],
             lengths=placed["length"],
+            bound=uses["bound"],
             links=by_sentence(links, codes),
             heads=links["head"],
             dependents=links["dependent"],
@@ -122,7 +129,12 @@ def _in_characters(uses: pl.DataFrame, rows: pl.DataFrame, first: int) -> pl.Dat
 
 def _between_uses(links: pl.DataFrame, uses: pl.DataFrame) -> pl.DataFrame:
     place = pl.int_range(pl.len()).over("sentence").cast(pl.UInt16)
-    shortest = uses.select(*PLACE, use=place).group_by(PLACE).agg(pl.col("use").max())
+    shortest = (
+        uses.select(*PLACE, "bound", use=place)
+        .filter(~pl.col("bound"))
+        .group_by(PLACE)
+        .agg(pl.col("use").max())
+    )
     for side in ("head", "dependent"):
         links = links.join(
             shortest, left_on=["sentence", side], right_on=PLACE, maintain_order="left"

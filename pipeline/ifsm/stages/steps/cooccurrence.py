@@ -54,7 +54,7 @@ def _counted(job: Job[None], terms: pl.DataFrame) -> Iterator[pl.DataFrame]:
     amount = (pl.col("frequency") * WORDS_IN_WINDOW).round().cast(pl.Int64)
     for files in track(parts, "cooccurrence", len(parts)):
         uses, own = (pl.read_parquet(paths, glob=False) for paths in files)
-        found = pairs_in(uses, own, is_content)
+        found = pairs_in(uses.filter(~pl.col("bound")), own, is_content)
         keyed = (pairs.select(key=key, frequency=amount, sentence="example") for pairs in found)
         yield summed_by_number(pl.concat(keyed), "key")
 

@@ -18,8 +18,9 @@ from ifsm.lexicon.lexicon import NO_WORD, Inventory, Lexicon
 from ifsm.measures.association import positive_pmi
 from ifsm.senses.credit import concept_frequencies
 from ifsm.senses.terms import by_word, word_frequencies, words_of
+from ifsm.stages.listing import corpus_spellings, key_terms
 from ifsm.stages.step import Job, Step
-from ifsm.stages.steps import cooccurrence, extract, senses
+from ifsm.stages.steps import cooccurrence, extract, senses, termhood
 from ifsm.stages.steps import sentences as sentences_step
 from ifsm.stages.steps import terms as terms_step
 from ifsm.store.arrays import NO_FEATURES, Space, Statistics
@@ -36,12 +37,13 @@ HALF_TRUSTED_WORDS = 50_000
 
 def build(job: Job[None]) -> Report:
     inventory, terms = job.shared(senses.STEP, Inventory), job.frame(terms_step.STEP, "terms")
+    terms = terms.hstack(job.frame(termhood.STEP, "termhood").select("kind", "termhood", "key"))
     lexicon = inventory.lexicon
     contexts = Contexts(job.parts(cooccurrence.STEP, "cooccurrence"), terms, GRAMMAR)
     words = job.frame(extract.STEP, "words")
     frequency, total = word_frequencies(terms, lexicon), int(words["frequency"].sum())
     of_terms = words_of(terms, lexicon)
-    nouns = dict(terms.filter(pos="n")["term", "written"].rows())
+    nouns = dict(terms.filter(pos="n", apart=False)["term", "written"].rows())
     written = by_word(terms["written"], of_terms, lexicon)
     least_count = np.clip(total // WORDS_FOR_EACH_USE, 1, MOST_LEAST_COUNT)
     with job.saving(Statistics) as statistics:
@@ -52,6 +54,8 @@ def build(job: Job[None]) -> Report:
             opposites=find_opposites(inventory),
             written=written,
             expansions=by_word(map(nouns.get, terms["expansion"]), of_terms, lexicon),
+            spellings=corpus_spellings(terms, of_terms),
+            key_terms=key_terms(terms, of_terms),
             least_count=np.array([least_count]),
             corpus_trust=np.array([total / (total + HALF_TRUSTED_WORDS)]),
         )
@@ -82,5 +86,12 @@ def class_information(inventory: Inventory, words: pl.DataFrame) -> Floats:
     return np.log(ratio(of_pos, lexicon.dag.totals(frequency))).clip(min=0)
 
 
-NEEDS = (sentences_step.STEP, extract.STEP, terms_step.STEP, cooccurrence.STEP, senses.STEP)
+NEEDS = (
+    sentences_step.STEP,
+    extract.STEP,
+    terms_step.STEP,
+    termhood.STEP,
+    cooccurrence.STEP,
+    senses.STEP,
+)
 STEP = Step("features", build, NEEDS)
