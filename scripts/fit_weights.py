@@ -10,6 +10,7 @@ set of triples, so it is split in two by verb. A run takes the new weights when 
 
 import json
 from collections.abc import Callable, Sequence
+from functools import cache
 from pathlib import Path
 from zlib import crc32
 
@@ -127,10 +128,11 @@ def main(data: Path, runs: list[Path], dry_run: bool = False) -> None:
             for own in rated_rows(model, ratings / f"{name}.tsv", None)
         ],
         "triples": lambda model: rated_rows(model, ratings / "dtfit-triples.tsv", weights["pairs"]),
-        "senses": lambda model: [TaggedWords(model, f) for f in tagged],
     }
+    texts = cache(lambda model: [TaggedWords(model, file) for file in tagged])
+    sets_of |= {task: texts for task in weights if task.startswith("senses")}
     for task, read in sets_of.items():
-        used = models[:1] if task == "senses" else models
+        used = models[:1] if task.startswith("senses") else models
         found = [(model.folder.name, own) for model in used for own in read(model)]
         sets, kinds = [own for _, own in found], list(weights[task])
         weights[task] = fit(kinds, sets)
@@ -139,7 +141,8 @@ def main(data: Path, runs: list[Path], dry_run: bool = False) -> None:
             figures = {"fitted": own.figure(weights[task]), "held out": own.figure(unseen)}
             rows.append({"run": run, "set": own.name, **figures})
     text = HEADER + "".join(
-        f"\n[{task}]\n" + "".join(f"{json.dumps(kind)} = {value}\n" for kind, value in own.items())
+        f"\n[{json.dumps(task) if ' ' in task else task}]\n"
+        + "".join(f"{json.dumps(kind)} = {value}\n" for kind, value in own.items())
         for task, own in weights.items()
     )
     print_sections(rows)

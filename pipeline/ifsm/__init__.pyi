@@ -24,6 +24,7 @@ from .english.grammar.triples import Triple as Triple
 from .experiments.runner import experiment as experiment
 from .experiments.trials.evaluation import evaluate as evaluate
 from .features.explanation import Explanation as Explanation
+from .model.definitions import Definition as Definition
 from .model.model import Model as Model
 from .model.model import load as load
 from .stages.runner import run as run

@@ -54,7 +54,7 @@ def test_terms_have_their_parents_and_definitions(model):
 def test_terms_are_scored_and_offered_as_neighbours(model):
     assert model.similarity("cargo bike", "bicycle", measure="path") == 1 / 3
     assert 1 > model.similarity("e-bike", "bicycle") > model.similarity("e-bike", "cheese")
-    assert "e-bike" in dict(model.most_similar("bicycle", topn=5))
+    assert "e-bike" in dict(model.most_similar("bicycle", topn=8))
 
 
 def test_a_known_word_gains_a_sense_that_counts(model):

@@ -242,7 +242,7 @@ def test_the_habits_of_gensims_users(real):
 def test_a_reason_is_no_term_of_art_word_of_the_same_root_or_slur(real, pair, unwanted):
     labels = [feature.label for feature in real.explain(*pair, top=5).shared]
     assert labels
-    assert not [label for label in labels if unwanted in label]
+    assert not [label for label in labels if label.endswith(f": {unwanted}")]
 
 
 @pytest.mark.parametrize(

@@ -53,6 +53,8 @@ def test_the_documented_source_takes_one_file_and_one_line(tiny_world, manual_fi
         "--set",
         "usage.weight=0",
         "--set",
+        "features.encoder.weight=0",
+        "--set",
         "group.level=12",
     )
     command("run", "--corpus", manual_file, *settings, "--out", out, "--jobs", "1")

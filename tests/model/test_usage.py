@@ -59,7 +59,7 @@ def test_shared_features_sum_to_the_score(manual, a, b):
     explanation = manual.explain(a, b, top=None)
     assert explanation.score == pytest.approx(manual.similarity(a, b))
     assert sum(explanation.shares.values()) == pytest.approx(explanation.score)
-    before_antonymy = explanation.score - explanation.shares.get("antonymy", 0)
+    before_antonymy = sum(share for share in explanation.shares.values() if share > 0)
     assert sum(feature.weight for feature in explanation.shared) == pytest.approx(before_antonymy)
     assert bool(explanation.parts) == (a in COMPOSED or b in COMPOSED)
 

@@ -4,7 +4,7 @@ from itertools import combinations
 
 import numpy as np
 
-from ifsm.sources.usage import MIDPOINT, STEEPNESS
+from ifsm.sources.usage import LEAST_APART, MIDPOINT, STEEPNESS
 from support.naive import weighted_jaccard
 
 FROM_CORPUS = ("triples", "relations")
@@ -31,7 +31,7 @@ def _score(model, a, b, of_a, of_b):
 
     total = mass = 0
     for source in of_a.keys() - {"distinctive", "usage"}:
-        if source == "mentions":
+        if source in ("mentions", "encoder"):
             weight = weights[source] * apart * bool(of_a[source] and of_b[source])
         else:
             weight = weights[source] * bool(of_a[source] or of_b[source])
@@ -43,11 +43,14 @@ def _score(model, a, b, of_a, of_b):
     rows = [usage.space.row_of[vocabulary.term(term, None)] for term in (a, b)]
     specificity = (usage.specificity[rows].mean() + usage.specificity[rows].max()) / 2
     least = config["usage"]["least"] * min(usage.topical[rows])
+    apart = max(apart, LEAST_APART if least and rows[0] != rows[1] else 0)
     part = config["usage"]["weight"] * apart * min(usage.evidence[rows])
     part *= least + (1 - least) * specificity
     overlap = weighted_jaccard(of_a["usage"], of_b["usage"]) if part else 0
     trust = 1 if rows[0] == rows[1] else usage.trust[rows].prod()
-    return (1 - part) * total / mass + part * trust * _curve(overlap) / _curve(1)
+    is_nested = not vocabulary.is_general and (f" {a} " in f" {b} " or f" {b} " in f" {a} ")
+    kept = 1 - config["similarity"]["nesting"] * is_nested
+    return kept * ((1 - part) * total / mass + part * trust * _curve(overlap) / _curve(1))
 
 
 def _curve(overlap):

@@ -22,6 +22,8 @@ else:
 
 T = TypeVar("T")
 
+# Each mapped file stays open, and a process may open only some hundreds.
+LEAST_BYTES_MAPPED = 1 << 17
 MAPPED, PACKED = ".npy", ".zst"
 # A larger array would take too long to unpack for one query.
 MOST_BYTES_PACKED = 32_000_000
@@ -166,9 +168,14 @@ def _opener(kind: type, folder: Path, prefix: str, changes: Changes) -> Callable
     """The files are mapped now, so that they can still be read once a rebuild has removed them."""
     if not dataclasses.is_dataclass(kind):
         if (packed := folder / f"{prefix[:-1]}{PACKED}").exists():
-            return partial(_unpack, np.memmap(packed, np.uint8, "r"))
+            is_small = packed.stat().st_size < LEAST_BYTES_MAPPED
+            read = np.fromfile if is_small else partial(np.memmap, mode="r")
+            return partial(_unpack, read(packed, np.uint8))
+        path = folder / f"{prefix[:-1]}{MAPPED}"
+        array = np.load(path, mmap_mode=None if path.stat().st_size < LEAST_BYTES_MAPPED else "r")
+        array.flags.writeable = False
         # A plain view is indexed several times faster than a memmap object.
-        return partial(np.asarray, np.load(folder / f"{prefix[:-1]}{MAPPED}", mmap_mode="r"))
+        return partial(np.asarray, array)
 
     def reader(name: str, change: str | Derived) -> Callable[[Any], Any]:
         if isinstance(change, str):

@@ -24,6 +24,8 @@ SCORE_COLUMNS = ("measure", "score", "forward", "backward")
 
 def print_explanation(explanation: "Explanation", top: int, as_json: bool) -> None:
     """The first `top` reasons, and lines that bring their weights up to the score."""
+    from ifsm.features.scoring import DEDUCTIONS
+
     if as_json:
         print_json(asdict(explanation))
         return
@@ -31,12 +33,9 @@ def print_explanation(explanation: "Explanation", top: int, as_json: bool) -> No
     ranked = sorted(explanation.shares.items(), key=lambda share: -share[1])
     shares = {source: share for source, share in ranked if abs(share) >= LEAST_SHOWN_SHARE}
     shown, extras = explanation.shared[:top], -(-top // REASONS_FOR_EACH_EXTRA)
-    opposition = explanation.shares.get("antonymy", 0)
-    rest = explanation.score - opposition - sum(feature.weight for feature in shown)
-    sums = {
-        "all other shared features" if shown else "many faint features": rest,
-        "they are opposites": opposition,
-    }
+    deducted = {label: explanation.shares.get(name, 0) for name, label in DEDUCTIONS.items()}
+    rest = explanation.score - sum(deducted.values()) - sum(feature.weight for feature in shown)
+    sums = {"all other shared features" if shown else "many faint features": rest, **deducted}
     reasons = [_feature_row("shared feature", feature) for feature in shown] + [
         {"shared feature": label, "source": None, "weight": weight, "seen with": None}
         for label, weight in sums.items()
@@ -130,7 +129,7 @@ def _sense(sense: "Sense") -> str:
 def definition(sense: "Sense") -> str:
     place = f"a kind of {' and '.join(sense.parents)}" if sense.parents else ""
     if sense.inferred:
-        return "(inferred) " + "; ".join(filter(None, [sense.definition, place]))
+        return f"(inferred) {place}" if place else "no sense of WordNet is known to fit"
     return sense.definition or place or "one of your terms"
 
 

@@ -53,6 +53,7 @@ for command in (
     queries.similarity,
     thesaurus.neighbors,
     thesaurus.terms,
+    thesaurus.define,
     thesaurus.thesaurus,
     queries.features,
     context.plausibility,

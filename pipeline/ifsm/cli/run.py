@@ -172,7 +172,8 @@ def _suggest_commands(model: "ifsm.Model", pair: tuple[str, str] | None) -> None
             f"similarity {a} {b} --explain",
             "thesaurus --terms 20",
         ]
-    commands = [*commands, "show filtered"] if model.is_complete else ["show surface"]
+    early = "show surface" if "extract" in model.manifest.stages else "show passages"
+    commands = [*commands, "show filtered"] if model.is_complete else [early]
     lines = [f"  {program} {command}{folder}" for command in commands]
     if count := len(model.manifest.left_out):
         notes = f"{count} notes" if count > 1 else "note"

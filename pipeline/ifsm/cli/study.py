@@ -220,7 +220,7 @@ def _print_profiles(names: list[str], profiles: tuple["Profile", "Profile"], as_
     sides = {
         "senses": [
             [
-                " ".join([f"{s.share:.0%}", *[f"{s.name}:"] * bool(s.name), s.definition])
+                " ".join([f"{s.share:.0%}", f"{s.name}:", s.definition or "not in WordNet"])
                 for s in own.senses
             ]
             for own in profiles

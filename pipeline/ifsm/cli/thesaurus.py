@@ -1,4 +1,4 @@
-"""`ifsm terms`, `ifsm thesaurus` and `ifsm neighbors`."""
+"""`ifsm terms`, `ifsm define`, `ifsm thesaurus` and `ifsm neighbors`."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -104,6 +104,30 @@ def terms(
     found = ifsm.load(model).terms(top or None, _pos(pos), min_count, kind, offensive=offensive)
     columns = ["term", "pos", "kind", "frequency", "keyness", "expansion", "variants"]
     output.print_rows(columns, map(asdict, found), as_json)
+
+
+def define(
+    texts: Annotated[list[str], typer.Argument(metavar="TERM...", help="Words or phrases.")],
+    pos: PosOption = None,
+    model: ModelOption = DEFAULT_FOLDER,
+    as_json: JsonOption = False,
+) -> None:
+    """What each term means: by your own terms, the corpus or WordNet, or else an example."""
+    loaded, rows, unknown = ifsm.load(model), [], []
+    for text in dict.fromkeys(texts):
+        try:
+            found = loaded.define(text, pos)
+        except UnknownTermError as error:
+            unknown.append(str(error))
+            continue
+        if found:
+            rows.append({"term": text, **asdict(found)})
+        else:
+            notify(f"The model has no definition of {text!r}, and no full sentence with it.")
+    if rows or not unknown:
+        output.print_rows(["term", "text", "origin", "source"], rows, as_json)
+    if unknown:
+        raise UnknownTermError("\n".join(unknown))
 
 
 def thesaurus(

@@ -54,6 +54,11 @@ def installed(name: str) -> Path | None:
     return next((place for place in places if place.exists()), None)
 
 
+def in_cache(name: str) -> Path | None:
+    """The cache's copy, if the package has been fetched."""
+    return fetched(name) if (cache_folder() / CACHE_NAME / "corpora" / name).is_dir() else None
+
+
 def fetched(name: str) -> Path:
     """The cache's own copy, whose edition is known."""
     return downloaded(CACHE_NAME, f"corpora/{name}", lambda folder: _fetch(name, folder))

@@ -17,7 +17,7 @@ from ifsm.base.memory import rare_garbage_collection
 from ifsm.base.notices import notify, track, warn
 from ifsm.data import nltk_data
 from ifsm.data.cache import cached
-from ifsm.dictionaries import editions
+from ifsm.dictionaries import editions, newer_words
 from ifsm.dictionaries.editions import FILE_ENDINGS
 from ifsm.english.offensive.register import with_register
 from ifsm.english.spellings import with_variants
@@ -31,6 +31,7 @@ from ifsm.lexicon.lexicon import (
     word_key,
 )
 
+WITH_NEWER_WORDS = f"{editions.DEFAULT}+{newer_words.EDITION}"
 SYNSET_POINTERS = {
     "similar": "similar_tos",
     "also": "also_sees",
@@ -49,6 +50,9 @@ OFFENSIVE_DOMAINS = {"disparagement", "ethnic_slur", "obscenity"}
 
 
 def fingerprint(edition: str = editions.DEFAULT) -> str:
+    if edition == WITH_NEWER_WORDS:
+        newer = newer_words.at_hand()
+        return digests.of_value([fingerprint(), newer and digests.of_path(newer)])
     files = digests.of_path(editions.locate(edition))
     return digests.of_value([files, edition == editions.DEFAULT, code.digest(__name__)])
 
@@ -60,6 +64,11 @@ def load_wordnet(edition: str = editions.DEFAULT) -> Lexicon:
 
 
 def _compile(edition: str, folder: Path) -> None:
+    if edition == WITH_NEWER_WORDS:
+        lexicon = load_wordnet()
+        if newer := newer_words.at_hand():
+            lexicon = with_register(with_variants(newer_words.with_newer_words(lexicon, newer)))
+        return save_arrays(lexicon, folder)
     notify("Compiling WordNet. This happens once.")
     path = editions.locate(edition)
     with nltk_data.opened(path) as root, rare_garbage_collection(), _faults_named(path):
@@ -70,7 +79,7 @@ def _compile(edition: str, folder: Path) -> None:
             version += " (a copy)"
         empty = empty_lexicon(version, _irregular(reader))
         lexicon = extend(empty, _concepts(reader), Origin.WORDNET)
-    save_arrays(with_register(with_variants(lexicon)), folder)
+    return save_arrays(with_register(with_variants(lexicon)), folder)
 
 
 @contextmanager

@@ -134,7 +134,7 @@ class Resolver:
         if self._corpus_spellings and not (found and self._is_general):
             for pos in PARTS_OF_SPEECH:
                 if (word := self._corpus_spellings.word(typed, pos)) is not None:
-                    found[pos] = self._as_in_corpus(typed, word, found.get(pos, []))
+                    found[pos] = self._as_in_corpus(typed, word, found)
             found = {pos: found[pos] for pos in PARTS_OF_SPEECH if found.get(pos)}
         if len(found) > 1 and not has_capital(typed):
             # "Ate" is a goddess only with its capital.
@@ -144,16 +144,22 @@ class Resolver:
                     found[pos] = [first._replace(is_remote=True), *others]
         return found
 
-    def _as_in_corpus(self, typed: str, word: int, found: list[Reading]) -> list[Reading]:
+    def _as_in_corpus(
+        self, typed: str, word: int, readings: dict[str, list[Reading]]
+    ) -> list[Reading]:
         """The lexicon's readings, after the term that the corpus spells so."""
         lexicon, word = self.lexicon, int(self.usual_spelling[word])
         pos, uses = POS_LETTERS[lexicon.word_pos[word]], float(self._uses[word])
+        found = readings.get(pos, [])
         if self._is_symbol(typed, word, pos):
             return found
         if not has_capital(typed):
             uses *= NAME_IN_LOWER_CASE if lexicon.word_is_name[word] else 1
         elif lexicon.word_is_name[word]:
             uses *= GAIN_OF_NAME
+            # With just its capitals, "SET" is the keyword, however common the verb is.
+            if typed == lexicon.spelling(word):
+                uses += max(map(self.plausibility, filter(None, readings.values())), default=0)
         elif found and (found[0].concept or self._is_name(found[0])):
             return found  # A corpus of recipes leaves "Turkey" the country.
         if found and found[0].word == word and not found[0].concept:

@@ -13,7 +13,7 @@ from ifsm.explorer.places import place_of
 from ifsm.explorer.reasons import REASONS, steps_of
 from ifsm.explorer.term_map import term_map
 from ifsm.lexicon.lexicon import POS_LETTERS, Register
-from ifsm.model.explain.explainer import DEFINITIONS, definition_of
+from ifsm.model.explain.explainer import definition_of
 from ifsm.model.key_terms import key_terms
 from ifsm.model.model import Model
 from ifsm.model.neighbors import Neighborhood
@@ -29,7 +29,6 @@ LINES_IN_PAGE = 40
 CONTRASTED = 25
 SIDE_BY_SIDE = 12
 FEW_USES = 5
-LEAST_SHARE_PLACED = 0.15
 
 Rows = Iterable[Mapping[str, Any]]
 
@@ -82,8 +81,7 @@ def word(shown: Shown, text: str, pos: str | None) -> Page:
     number = study.word(text, pos)
     term, senses = vocabulary.concepts + number, study.senses(number)
     sketch = study.sketcher.sketch(number, CONTEXTS, None, False)
-    usual = (sense for sense in senses if sense.name and sense.share >= LEAST_SHARE_PLACED)
-    places = (place_of(vocabulary, vocabulary.term(sense.name, None)) for sense in usual)
+    sure = vocabulary.sure_concept(term)
     lines = []
     if sketch.count and study.has_sentences:
         hits = study.hits(sketch.word, sketch.pos)[1]
@@ -93,8 +91,8 @@ def word(shown: Shown, text: str, pos: str | None) -> Page:
         "expansion": model.parts.statistics.expansions[number],
         "uses": _uses(model, lexicon.lemma(number)),
         "senses": senses,
-        "undefined": DEFINITIONS.values(),
-        "place": next(filter(None, places), None),
+        "definition": model.definer.define(term),
+        "place": sure and place_of(vocabulary, sure),
         "neighbors": (neighbors := _neighbors(model, term)),
         "lines": lines,
         "has_sentences": study.has_sentences,

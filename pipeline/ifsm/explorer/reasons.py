@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ifsm.base.errors import IfsmError
 from ifsm.english.relations import CONJUNCT, ENDS_IN, STARTS_WITH, context_key
 from ifsm.features.explanation import Explanation, Feature
-from ifsm.features.scoring import ANTONYMY
+from ifsm.features.scoring import DEDUCTIONS
 from ifsm.lexicon.combinations import HEAD
 from ifsm.model.model import Model
 from ifsm.sources.usage import LISTED_TOGETHER
@@ -48,11 +48,11 @@ def steps_of(model: Model, explanation: Explanation) -> tuple[list[Step], dict[s
         return Step(feature.label, feature.source, feature.weight, 0, feature, tuple(uses), pieces)
 
     steps = [step(feature, explanation.pos[0]) for feature in explanation.shared[:REASONS]]
-    opposition = explanation.shares.get(ANTONYMY, 0)
-    rest = explanation.score - opposition - sum(own.weight for own in steps)
+    deducted = [Step(label, n, explanation.shares.get(n, 0)) for n, label in DEDUCTIONS.items()]
+    rest = explanation.score - sum(own.weight for own in (*steps, *deducted))
     sums = [
         Step("all other shared features" if steps else "many faint features", "", rest),
-        Step("they are opposites", ANTONYMY, opposition),
+        *deducted,
     ]
     steps += [own for own in sums if abs(own.weight) >= LEAST_SHOWN]
     placed = [own._replace(start=sum(s.weight for s in steps[:n])) for n, own in enumerate(steps)]

@@ -52,7 +52,7 @@ class Explanation:
     b: str
     score: float
     shares: dict[str, float]
-    """What each source adds to the score. They sum to it, and `antonymy` is negative."""
+    """What each source adds to the score. They sum to it. `antonymy` and `nesting` are below 0."""
     senses: list[SensePair]
     shared: list[Feature]
     distinctive: list[Feature]

@@ -18,6 +18,7 @@ from ifsm.features.spaces import SpaceMaker
 from ifsm.lexicon.lexicon import NO_WORD, Inventory, Lexicon
 from ifsm.lexicon.mixtures import Mixtures
 from ifsm.lexicon.synonyms import pooling
+from ifsm.neural.vectors import Map
 from ifsm.senses.terms import words_of
 from ifsm.store.arrays import Features
 
@@ -32,6 +33,10 @@ class Run:
     folders: dict[str, Path]
     """Of each step that the source needs."""
     scratch: Path
+    is_general: bool
+    """Whether the config's vocabulary is."""
+    encoder: Path | None
+    map: Map
 
     @property
     def lexicon(self) -> Lexicon:

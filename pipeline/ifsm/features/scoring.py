@@ -1,7 +1,7 @@
 """The inherited feature similarity measure.
 
 Each source says how alike a pair is, and how much that should count. The score is the weighted mean
-of those, of which antonymy then takes a part.
+of those, from which a part is then deducted for opposites, and for a phrase and a term inside it.
 """
 
 from collections.abc import Callable, Mapping
@@ -15,7 +15,8 @@ from ifsm.features.source import Source
 from ifsm.measures.features import weighted_jaccard
 from ifsm.store.arrays import Opposites, Space
 
-ANTONYMY = "antonymy"
+ANTONYMY, NESTING = "antonymy", "nesting"
+DEDUCTIONS = {ANTONYMY: "they are opposites", NESTING: "one is part of the other's name"}
 # Bounds are worked out in single precision.
 ROUNDING = 1e-4
 
@@ -25,8 +26,8 @@ class Scorer:
     sources: Mapping[str, Source]
     distinctive: Source
     """Its features take part in the other sources' Jaccards, and give no share of their own."""
-    antonymy: float
-    opposites: Opposites
+    deductions: Mapping[str, tuple[float, Opposites]]
+    """The part of a score that each takes, and the pairs that it applies to."""
     mixes_senses: bool
     """Whether a word has features of its own. If not, words score as their best pair of senses."""
 
@@ -51,14 +52,14 @@ class Scorer:
         return {name: outright[name] + scale * weight for name, weight in weights.items()}
 
     def shares(self, pairs: Pairs) -> dict[str, Floats]:
-        """What each source adds to the score of each pair, and what antonymy takes from it."""
+        """What each source adds to each pair's score, and what each deduction takes from it."""
         portions = self.portions(pairs)
         shares: dict[str, Floats] = {
             name: portions[name] * own.likeness(pairs) for name, own in self.sources.items()
         }
-        if self.antonymy:
-            opposition = self.antonymy * self.opposites.between(pairs.a, pairs.b)
-            shares[ANTONYMY] = 0 - opposition * sum(shares.values())
+        for name, (part, listed) in self.deductions.items():
+            if part:
+                shares[name] = 0 - part * listed.between(pairs.a, pairs.b) * sum(shares.values())
         return shares
 
     def scores(self, pairs: Pairs) -> Floats:

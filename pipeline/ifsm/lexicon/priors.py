@@ -26,11 +26,10 @@ def prior_shares(lexicon: Lexicon) -> Floats:
     weights[lexicon.register == Register.INSULT] = 0
     # A user who defines a word means that sense as often as all the others together.
     defined = lexicon.origin[lexicon.senses.values] == Origin.USER
-    # If it is an acronym, or they have listed its synonyms, it hardly ever means anything else.
+    # Unless it is one of a whole thesaurus's words, it hardly ever means anything else.
     others = sums_by(words, weights, len(lexicon.words))[words]
-    has_synonyms = np.bincount(lexicon.senses.values)[lexicon.senses.values] > 1
     is_plain = lexicon.capitalised & lexicon.word_is_name[words]
-    is_plain |= has_synonyms & (not lexicon.has_thesaurus)
+    is_plain |= not lexicon.has_thesaurus
     weights = np.where(defined, others * np.where(is_plain, PLAIN_WEIGHT, 1), weights)
     return lexicon.senses.normalised(weights)
 

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ifsm.base.arrays import Flags, Floats, Ints, Ragged, offsets_of, run_starts
+from ifsm.base.arrays import Flags, Floats, Ints, Ragged, offsets_of, ratio, run_starts
 from ifsm.base.errors import InputError
 from ifsm.english.resolver import Reading, Resolver, pos_letter
 from ifsm.hierarchy.dag import ROOT
@@ -27,6 +27,9 @@ TEXTS_REMEMBERED = 1 << 14
 TEXTS_THAT_REPAY_ARROW = 10_000
 # Beside "leaf", "leaves" is no verb.
 ONE_WORD_TWICE = 1e9
+# "Hammer" and "wrench" are a little commoner as verbs, but far more alike as nouns.
+LEAST_ODDS_OF_SECOND_POS = 0.02
+POWER_OF_ODDS = 0.25
 
 PartsOfSpeech = str | Sequence[str | None] | None
 
@@ -56,6 +59,8 @@ class Options(NamedTuple):
     a: Ints
     b: Ints
     salience: Floats
+    preference: Floats
+    """Below 1 in the pair's second part of speech, which is taken only if it scores far better."""
 
     @property
     def known(self) -> Flags:
@@ -71,7 +76,13 @@ class Options(NamedTuple):
     def best_scores(self, measure: PairMeasure) -> Floats:
         """Each pair's, or NaN."""
         scores = self.scores(measure)
-        return np.fmax.reduceat(scores, run_starts(self.pair)) if len(scores) else scores
+        return scores[self.best(scores)]
+
+    def best(self, scores: Floats) -> Ints:
+        """Each pair's option. Of equals, the first."""
+        if len(self.pair) == len(starts := run_starts(self.pair)):
+            return starts
+        return np.lexsort((-np.nan_to_num(scores * self.preference, nan=-1), self.pair))[starts]
 
 
 class Forms:
@@ -120,23 +131,27 @@ class Forms:
             )
 
     def pairs(self, pairs: Iterable[Sequence[str]], pos: PartsOfSpeech) -> Options:
-        """Without a part of speech, a pair takes the one in which both words are commonest.
+        """Without a part of speech, a pair takes the one in which both words are commonest, or
+        the next if they are far more alike there.
 
         Words that have none in common each take their own commonest.
         """
         listed = list(pairs)
         allowed = _allowed_pos(pos, len(listed))
         if (named := self._as_synsets(listed)) is not None:
-            return Options(np.arange(len(listed)), named[::2], named[1::2], np.ones(len(listed)))
+            ones = np.ones(len(listed))
+            return Options(np.arange(len(listed)), named[::2], named[1::2], ones, ones)
         _require_pairs(listed)
         texts, numbers = _numbered(list(chain.from_iterable(listed)))
         meanings = list(map(self.meanings, texts))
         numbers = self._without_idle_capitals(texts, meanings, numbers)
         table = _Table(meanings)
-        cells = table.chosen_cells(numbers, allowed, self.broader_spelling)
-        pair, first, second = sense_pairs(table.entries, *cells.T)
+        pair, cells, preference = table.chosen_cells(numbers, allowed, self.broader_spelling)
+        row, first, second = sense_pairs(table.entries, *cells.T)
         a, b = self._as_one_word(table.terms[first], table.terms[second])
-        return Options(pair, a, b, table.salience[first] * table.salience[second])
+        return Options(
+            pair[row], a, b, table.salience[first] * table.salience[second], preference[row]
+        )
 
     def _as_synsets(self, pairs: list[Sequence[str]]) -> Ints | None:
         """The concepts, if a large batch has nothing but WordNet's own names of them."""
@@ -168,8 +183,9 @@ class Forms:
                 is_idle[number] = self._is_common(likeliest)
                 if any(map(self._is_common, found)) and (lower := self.meanings(text.lower())):
                     plain[number] = len(meanings)
-                    meanings.append(lower)
-        return np.where(is_idle[numbers[:, ::-1]], plain[numbers], numbers)
+                    meanings.append(meanings[number] | lower)
+        is_beside_idle = is_idle[numbers[:, ::-1]] & (numbers != numbers[:, ::-1])
+        return np.where(is_beside_idle, plain[numbers], numbers)
 
     def _is_common(self, meaning: Meaning) -> bool:
         word = meaning.term - self._concepts
@@ -210,7 +226,10 @@ class _Table:
         self._is_synset = np.array([m.word is None for m in first]).reshape(shape)
         self._is_remote = np.array([m.is_remote for m in first]).reshape(shape)
 
-    def chosen_cells(self, numbers: Ints, allowed: Flags, broader_spelling: Ints) -> Ints:
+    def chosen_cells(
+        self, numbers: Ints, allowed: Flags, broader_spelling: Ints
+    ) -> tuple[Ints, Ints, Floats]:
+        """One or two rows for each pair: its number, its two cells, and their preference."""
         # A synset has its part of speech in its name, unless it is written like "chase(3)".
         is_fixed = self._is_synset & ((self._plausibility > 0).sum(axis=1, keepdims=True) == 1)
         own = self._plausibility[numbers] * (allowed[:, None] | is_fixed[numbers])
@@ -219,7 +238,15 @@ class _Table:
         together[terms[:, 0] == terms[:, 1]] *= ONE_WORD_TWICE
         own = np.where(together.any(axis=1)[:, None, None], together[:, None], own)
         cells = numbers * len(POS_CODES) + own.argmax(axis=2)
-        return np.where(own.any(axis=2), cells, len(self.entries) - 1)
+        cells = np.where(own.any(axis=2), cells, len(self.entries) - 1)
+        second = np.argsort(-together, axis=1, kind="stable")[:, 1]
+        odds = ratio(together[np.arange(len(second)), second], together.max(axis=1))
+        again = np.flatnonzero(odds >= LEAST_ODDS_OF_SECOND_POS)
+        pair = np.append(np.arange(len(cells)), again)
+        cells = np.concatenate([cells, numbers[again] * len(POS_CODES) + second[again, None]])
+        preference = np.append(np.ones(len(second)), odds[again] ** POWER_OF_ODDS)
+        order = np.argsort(pair, kind="stable")
+        return pair[order], cells[order], preference[order]
 
 
 def _require_pairs(pairs: list[Sequence[str]]) -> None:

@@ -42,9 +42,7 @@ def read_pair(
     if isinstance(a, str) and isinstance(b, str):
         options = vocabulary.forms.pairs([(a, b)], pos)
         if options.known.all():
-            best = (
-                np.nan_to_num(options.scores(score), nan=-1).argmax() if options.a[1:].size else 0
-            )
+            best = options.best(options.scores(score))[0] if options.a[1:].size else 0
             salience = float(options.salience[best])
             return Pieces(int(options.a[best]), salience=salience), Pieces(int(options.b[best]))
     usable = vocabulary.forms.usable_pos

@@ -16,6 +16,7 @@ from ifsm.lookup.forms import UNKNOWN, Forms, Meaning, PartsOfSpeech
 from ifsm.store.arrays import Statistics
 
 LONGEST_EXAMPLE = 400
+NEARLY_ALL = 0.9
 
 
 class Vocabulary:
@@ -109,6 +110,21 @@ class Vocabulary:
     def count(self, term: int) -> int | None:
         """A word's uses in the corpus."""
         return None if term < self.concepts else int(self.frequency[term - self.concepts])
+
+    def sure_concept(self, term: int) -> int | None:
+        """Its commonest sense, if that may be stated as what the corpus means by it.
+
+        Where a corpus's senses are judged, a word without a sure one has a sense of its own. A
+        word with too few uses to judge has only a sense that is nearly its only one.
+        """
+        shares = self.sense_shares(term)
+        is_rare = term >= self.concepts and self.frequency[term - self.concepts] < self.least_count
+        is_open = is_rare and not self.is_general and shares.max() < NEARLY_ALL
+        return None if is_open else int(self.senses[term][shares.argmax()])
+
+    def is_acronym(self, word: int) -> bool:
+        """Whether the corpus spells it out."""
+        return bool(self._statistics.expansions[word])
 
     def is_inferred(self, term: int) -> bool:
         """Whether only the corpus has it."""

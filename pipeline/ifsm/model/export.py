@@ -11,6 +11,7 @@ from ifsm.base.arrays import Ragged, Strings
 from ifsm.base.arrow import as_lists, as_ragged
 from ifsm.lexicon.lexicon import Inventory
 from ifsm.model.parts import Parts
+from ifsm.neural.encoder import MINILM
 from ifsm.store.arrays import SLOTS, Spread, Uses
 from ifsm.store.export import Stage, write_export
 from ifsm.store.knowledge import Knowledge
@@ -76,4 +77,5 @@ def _without_paths(manifest: Manifest) -> Manifest:
     config: dict[str, Any] = {s: manifest.config[s] for s in QUERY_SECTIONS if s in manifest.config}
     parser = PurePath(manifest.config["extract"]["model"]).name
     config |= {"corpus": [HIDDEN_CORPUS], "extract": {"model": parser}}
+    config |= {"encoder": {"model": manifest.config["encoder"]["model"] and MINILM.name}}
     return replace(manifest, config=config, inputs={}, left_out=[], locations={})

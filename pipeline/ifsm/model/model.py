@@ -19,6 +19,7 @@ from ifsm.files.frames import is_frame, tuples_of
 from ifsm.lookup.forms import UNKNOWN, PartsOfSpeech
 from ifsm.lookup.phrases import matched, read_pair, score_pieces, score_texts
 from ifsm.model.context.judgements import Plausibility, TaggedWord, TripleSenses
+from ifsm.model.definitions import Definer, Definition
 from ifsm.model.explain.explainer import Explainer
 from ifsm.model.key_terms import USUAL_KINDS, Term, key_terms
 from ifsm.model.neighbors import LEAST_SCORE_FOR_SEARCH, Neighborhood, require_score
@@ -303,6 +304,10 @@ class Model:
         """The word's senses, the commonest first, or for a word that WordNet lacks its place."""
         return Explainer(self.parts, offensive).senses(self.parts.vocabulary.meanings(word, pos))
 
+    def define(self, term: str, pos: str | None = None) -> Definition | None:
+        """The user's definition, else the corpus's, else that of a sure sense, else an example."""
+        return self.definer.define(self.parts.vocabulary.term(term, pos))
+
     def plausibility(
         self,
         *,
@@ -499,11 +504,17 @@ class Model:
     def study(self) -> "Study":
         from ifsm.model.study.answers import Study
 
-        folder, manifest = self._location, self.manifest
-        has_text = "concordance" in manifest.stages
-        spread = open_arrays(Spread, folder, manifest, "combinations")
-        uses = open_arrays(Uses, folder, manifest, "concordance") if has_text else None
-        return Study(self.parts, self.in_context, spread, uses)
+        spread = open_arrays(Spread, self._location, self.manifest, "combinations")
+        return Study(self.parts, self.in_context, spread, self._uses)
+
+    @cached_property
+    def definer(self) -> Definer:
+        return Definer(self.parts, self._uses)
+
+    @cached_property
+    def _uses(self) -> Uses | None:
+        has_text = "concordance" in self.manifest.stages
+        return open_arrays(Uses, self._location, self.manifest, "concordance") if has_text else None
 
     @property
     def is_complete(self) -> bool:

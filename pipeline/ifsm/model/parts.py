@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ifsm.base.errors import choose
-from ifsm.features.scoring import Scorer, distributional
+from ifsm.features.scoring import ANTONYMY, NESTING, Scorer, distributional
 from ifsm.features.source import Stored
 from ifsm.lexicon.lexicon import Inventory
 from ifsm.lookup.vocabulary import Vocabulary
@@ -65,11 +65,14 @@ def open_parts(folder: Path, manifest: Manifest) -> Parts:
         arrays = partial(open_arrays, folder=folder, manifest=manifest, step=source.step)
         sources[source.name] = source(Stored(arrays, settings, similarity["power"], trust))
     distinctive = sources.pop(DISTINCTIVE)
-    scorer = Scorer(
-        sources, distinctive, similarity["antonymy"], statistics.opposites, mixes_senses
-    )
+    is_general = config["vocabulary"] == "general"
+    deductions = {
+        ANTONYMY: (similarity["antonymy"], statistics.opposites),
+        NESTING: (0 if is_general else similarity.get("nesting", 0), statistics.nested),
+    }
+    scorer = Scorer(sources, distinctive, deductions, mixes_senses)
     inventory = open_arrays(Inventory, folder, manifest, "senses")
-    vocabulary = Vocabulary(inventory, statistics, config["vocabulary"] == "general")
+    vocabulary = Vocabulary(inventory, statistics, is_general)
     candidates = Candidates(vocabulary)
     search = lru_cache(SEARCHES_KEPT)(partial(Search, vocabulary, scorer, candidates))
     return Parts(vocabulary, scorer, statistics, candidates, search)

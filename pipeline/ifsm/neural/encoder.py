@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import chain, islice
 from pathlib import Path
 
 import numpy as np
 
-from ifsm.base.arrays import Floats
+from ifsm.base.arrays import Floats, unit_vectors
 from ifsm.base.errors import DataError
 from ifsm.neural.hub import Published, fetched
 
@@ -15,6 +16,9 @@ GRAPHS = ("onnx/model_quantized.onnx", "model_quantized.onnx", "onnx/model.onnx"
 TOKENIZER = "tokenizer.json"
 # The pieces before this are single characters, and the words just after it all count as common.
 FIRST_WORD, COMMON_WORDS = 2_000, 500
+WIDTH = 384
+MOST_PIECES = 126
+TEXTS_REMEMBERED = 1 << 16
 MINILM = Published(
     "Xenova/all-MiniLM-L6-v2",
     "751bff37182d3f1213fa05d7196b954e230abad9",
@@ -64,10 +68,12 @@ class Encoder:
             ) from error
         tokenizer.padding = None
         self._tokenizer = tokenizer.compile()
+        self.pieces = lru_cache(TEXTS_REMEMBERED)(self._pieces)
         self._inputs = [own.name for own in self._session.get_inputs()]
-        self.width: int = self._states(self.pieces("")).shape[1]
+        if self._states(self.pieces("")).shape[1] != WIDTH:
+            raise DataError(f"{folder} holds another encoder. The weights are for {MINILM.name}.")
 
-    def pieces(self, text: str) -> list[int]:
+    def _pieces(self, text: str) -> list[int]:
         return list(self._tokenizer.encode(text).ids)
 
     def rarity(self, word: str) -> float:
@@ -79,7 +85,18 @@ class Encoder:
     def vectors(self, texts: Sequence[str]) -> Floats:
         """A row of length 1 for each text."""
         rows = [_direction(self._states(self.pieces(text))) for text in texts]
-        return np.array(rows, np.float32).reshape(len(texts), self.width)
+        return np.array(rows, np.float32).reshape(len(texts), WIDTH)
+
+    def read(self, parts: Sequence[str]) -> tuple[Floats, Floats]:
+        """The vector of a text that comes in parts, such as tokens, and that of each part in it.
+
+        A part beyond the encoder's reach gets zeros.
+        """
+        first, last = self.pieces("")
+        inner = [self.pieces(part)[1:-1] for part in parts]
+        states = self._states([first, *islice(chain.from_iterable(inner), MOST_PIECES), last])
+        ends = np.cumsum([0, *map(len, inner)]).clip(max=len(states) - 2)
+        return _direction(states), unit_vectors(np.diff(states[:-1].cumsum(axis=0)[ends], axis=0))
 
     def _states(self, pieces: list[int]) -> Floats:
         ids = np.array([pieces])

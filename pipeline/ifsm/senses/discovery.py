@@ -10,14 +10,15 @@ import polars as pl
 
 from ifsm.base.arrays import Floats, Ints, sums_by
 from ifsm.base.arrow import positions
+from ifsm.english.function_words import FUNCTION_WORDS
 from ifsm.english.offensive.register import with_register
 from ifsm.english.resolver import Resolver
 from ifsm.lexicon.builder import NewConcept, NewSense, extend, with_senses
 from ifsm.lexicon.lexicon import NO_WORD, Inventory, Lexicon, Origin
-from ifsm.lexicon.names import is_person
+from ifsm.lexicon.names import are_doubtful_abbreviations, is_person
 from ifsm.lookup.forms import Forms
 from ifsm.lookup.phrases import pieces_of
-from ifsm.senses.fit import Fit, fit_senses
+from ifsm.senses.fit import Judged
 from ifsm.senses.placement import place_terms
 from ifsm.senses.terms import Terms, words_of
 
@@ -52,10 +53,12 @@ class Discovery:
         return cls(inventory, inventory.shares, INFERRED.to_frame(), PARTS.to_frame())
 
 
-def discover(inventory: Inventory, terms: Terms, members: pl.DataFrame, adapt: bool) -> Discovery:
-    old, table = inventory.lexicon, terms.table
-    fit = fit_senses(inventory, terms) if adapt else Fit(inventory.shares, {})
-    new = _NewTerms(Inventory(old, fit.shares), table, terms.words, fit.own)
+def discover(
+    inventory: Inventory, terms: Terms, members: pl.DataFrame, judged: Judged
+) -> Discovery:
+    table = terms.table
+    own = dict.fromkeys(_doubtful_abbreviations(terms), SHARE_OF_ACRONYM) | judged.own
+    new = _NewTerms(inventory, terms, Judged(judged.table, own))
     places = place_terms(new.voters(), terms, np.array(new.words, int), members)
     lexicon = new.added_to_lexicon([place.parent for place in places])
     shares, known = _shares(new.before, lexicon, words_of(table, lexicon), new.given_shares())
@@ -73,24 +76,19 @@ def discover(inventory: Inventory, terms: Terms, members: pl.DataFrame, adapt: b
 class _NewTerms:
     """The terms that get a concept or a sense, as rows of their table."""
 
-    def __init__(
-        self, before: Inventory, table: pl.DataFrame, known: Ints, own: dict[int, float]
-    ) -> None:
-        """`known` has the lexicon's word for each term, and `own` the shares of new senses."""
+    def __init__(self, before: Inventory, terms: Terms, judged: Judged) -> None:
+        table, known = terms.table, terms.words
         self.before, self._known, self._rows = before, known, table.rows(named=True)
-        self._nouns = {row["term"]: t for t, row in enumerate(self._rows) if row["pos"] == "n"}
-        self._nouns |= {
-            r["term"]: t for t, r in enumerate(self._rows) if r["pos"] == "n" and not r["apart"]
-        }
+        self._judged = judged.table
+        nouns = table.with_row_index().filter(pos="n").sort("apart", descending=True)
+        self._nouns: dict[str, int] = dict(nouns.select("term", "index").iter_rows())
         is_acronym, is_phrase = (table[c].is_not_null().to_numpy() for c in ("expansion", "head"))
-        names = {
-            t: self._named(t)
-            for t in np.flatnonzero(table["apart"].to_numpy() & ~is_acronym).tolist()
-        }
-        self._names = {term: concept for term, concept in names.items() if concept is not None}
+        self._names = self._known_names(terms)
         is_new = (known == NO_WORD) & ~is_acronym
         is_new[list(self._names)] = False
-        self._own = {term: share for term, share in own.items() if not is_acronym[term]}
+        self._own = {
+            t: own for t, own in judged.own.items() if known[t] != NO_WORD and not is_acronym[t]
+        }
         self.words: list[int] = np.flatnonzero(is_new & ~is_phrase).tolist()
         self._phrases: list[int] = np.flatnonzero(is_new & is_phrase).tolist()
         added = [*self._own, *self.words, *self._phrases]
@@ -99,12 +97,38 @@ class _NewTerms:
         meant = {term: self._usual_concept(self._rows[term]["expansion"]) for term in acronyms}
         self._acronyms = {term: concept for term, concept in meant.items() if concept is not None}
 
+    def _known_names(self, terms: Terms) -> dict[int, int]:
+        """What the lexicon calls by each name that is apart, as "Sun" is the star.
+
+        If the corpus cannot say, it is the first such sense that is no person, as surnames are.
+        """
+        lexicon, judged, found = self.before.lexicon, set(self._judged["term"]), {}
+        is_name = terms.table["apart"] & terms.table["expansion"].is_null()
+        for term in np.flatnonzero(is_name.to_numpy() & (terms.spelt_like != NO_WORD)).tolist():
+            span = lexicon.senses.span(terms.spelt_like[term])
+            for sense in reversed(range(span.start, span.stop)) if term not in judged else ():
+                concept = int(lexicon.senses.values[sense])
+                if lexicon.spellings[sense] == self._rows[term]["written"] and not is_person(
+                    lexicon, concept
+                ):
+                    found[term] = concept
+        sure = self._judged.filter("sure", is_name.gather(self._judged["term"])).sort(
+            "share", "sense"
+        )
+        return found | {t: int(lexicon.senses.values[s]) for t, s in sure["term", "sense"].rows()}
+
     def voters(self) -> Inventory:
-        """The known words, without the shares that go to the corpus's own senses."""
-        lexicon = self.before.lexicon
+        """In a corpus whose senses are judged, only the sure ones."""
+        lexicon, shares = self.before.lexicon, self.before.shares
+        if len(self._judged):
+            # A word that is too rare to judge counts if it has one sense.
+            is_sure = (lexicon.senses.lengths == 1)[lexicon.senses.rows]
+            is_sure[self._judged["sense"].to_numpy()] = False
+            is_sure[self._judged.filter("sure")["sense"].to_numpy()] = True
+            return Inventory(lexicon, shares * is_sure)
         left = np.ones(len(lexicon.words))
-        left[self._known[list(self._own)]] -= list(self._own.values())
-        return Inventory(lexicon, self.before.shares * left[lexicon.senses.rows])
+        left[self._known[list(self._own)]] = 0
+        return Inventory(lexicon, shares * left[lexicon.senses.rows])
 
     def added_to_lexicon(self, places: list[int | None]) -> Lexicon:
         old, known = self.before.lexicon, self._known
@@ -154,14 +178,12 @@ class _NewTerms:
         spelling = written if is_name else row["term"].capitalize() if row["apart"] else row["term"]
         return NewSense(spelling, apart=row["apart"])
 
-    def _named(self, term: int) -> int | None:
-        """What the lexicon calls by this name, unless it is a person, as most surnames are."""
-        lexicon, row = self.before.lexicon, self._rows[term]
-        if (word := lexicon.word(row["term"], "n")) is None:
-            return None
-        senses = enumerate(lexicon.senses[word].tolist(), lexicon.senses.offsets[word])
-        named = (concept for sense, concept in senses if lexicon.spellings[sense] == row["written"])
-        return next((concept for concept in named if not is_person(lexicon, concept)), None)
+
+def _doubtful_abbreviations(terms: Terms) -> list[int]:
+    table = terms.table
+    named, letters = table["named"].to_numpy(), table["term"].str.len_chars().to_numpy()
+    found = are_doubtful_abbreviations(terms.lexicon, terms.words, named, letters, terms.frequency)
+    return list(map(int, np.flatnonzero(found & ~table["term"].is_in(FUNCTION_WORDS).to_numpy())))
 
 
 def _shares(

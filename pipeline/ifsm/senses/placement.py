@@ -141,6 +141,8 @@ class _Ballot:
         lexicon, cast = self._lexicon, max(votes.sum(), 1)
         voter, sense = lexicon.senses.entries(voters)
         concepts, votes = lexicon.senses.values[sense], votes[voter] * self._shares[sense]
+        if not votes.any():
+            return Placement(None, 0.0, [])
         by_supersense = sums_by(lexicon.supersense[concepts], votes, 0)
         winner = by_supersense.argmax()
         votes = votes * (lexicon.supersense[concepts] == winner)

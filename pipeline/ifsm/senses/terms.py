@@ -29,6 +29,11 @@ class Terms:
         return words_of(self.table, self.lexicon)
 
     @cached_property
+    def spelt_like(self) -> Ints:
+        """As `words`, but for a name that is apart, the common noun."""
+        return words_of(self.table.with_columns(apart=False), self.lexicon)
+
+    @cached_property
     def frequency(self) -> Ints:
         return self.table["frequency"].to_numpy()
 

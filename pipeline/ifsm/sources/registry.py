@@ -17,6 +17,7 @@ SOURCES = (
     "glosses",
     "translations",
     "mentions",
+    "encoder",
 )
 DISTINCTIVE, USAGE = "distinctive", "usage"
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ifsm.base.arrays import Floats, Ints, Ragged, offsets_of, sums_by
+from ifsm.base.arrays import Floats, Ints, Ragged, offsets_of, run_starts, sums_by
 from ifsm.base.sparse import (
     Matrix,
     matrix_of,
@@ -46,6 +46,8 @@ FEATURES_KEPT = 630
 # few hundredths. An S-shaped curve parts the two: it is half way up at this overlap.
 MIDPOINT = 0.17
 STEEPNESS = 1.5
+# Usage tells even two words with the same senses this far apart.
+LEAST_APART = 0.15
 # The part of a profile that a term takes if the two are listed together more than by chance.
 OFTEN_LISTED = 0.004
 SHORTEST_AFFIX = 6
@@ -93,7 +95,8 @@ class Usage(CorpusSource):
         specificity = (own[0] + own[1] + 2 * np.maximum(*own)) / 4
         least = self._least * np.minimum(usage.topical[first], usage.topical[second])
         evidence = np.minimum(usage.evidence[first], usage.evidence[second])
-        portion: Floats = self._most * pairs.apart * evidence * (least + (1 - least) * specificity)
+        apart = np.maximum(pairs.apart, LEAST_APART * (first != second) * (least > 0))
+        portion: Floats = self._most * apart * evidence * (least + (1 - least) * specificity)
         return portion
 
     def is_often_listed_with(self, term: int, other: int, written: str) -> bool:
@@ -143,28 +146,39 @@ def _own_usage(run: "Run", found: Profiles) -> OwnUsage:
     for row, expansion in zip(rows.tolist(), run.terms["expansion"][rows], strict=True):
         if expansion and (word := lexicon.word(expansion, "n")) is not None:
             canonical[concepts + words[row]] = canonical[concepts + word]
+    frequency = run.terms["frequency"].to_numpy()[rows] * 1.0
+    of_word = sums_by(words[rows], frequency, len(lexicon.words))
+    if specialised := specialisation(lexicon, of_word):
+        apart = concepts + _with_usage_of_their_own(run, canonical[concepts:], of_word)
+        canonical[apart] = apart
     # Only the canonical terms of the corpus's words get a row. The last row is empty.
     used, holder = np.unique(canonical[concepts + words[rows]], return_inverse=True)
     row_of = np.full(len(canonical), len(used))
     row_of[used] = np.arange(len(used))
     row_of, size = row_of[canonical], len(used) + 1
 
-    frequency = run.terms["frequency"].to_numpy()[rows] * 1.0
     pooling = matrix_of(holder, rows, frequency, (size, len(words)))
     stored, examples = _pooled(pooling, found)
     space = space_of(stored, row_of, 1 / LARGEST, found.columns, of_words=True)
 
     uses = sums_by(holder, frequency, size)
     own = np.zeros(size)
-    of_word = sums_by(words[rows], frequency, len(lexicon.words))
     np.maximum.at(own, holder, _specificity(run.inventory, of_word)[words[rows]])
     trust = np.sqrt(uses / (uses + HALF_TRUSTED_USES))
     evidence = ((uses - 1) / (ENOUGH_USES - 1)).clip(0, 1) * (space.totals > 0)
     # In a specialised corpus even everyday nouns take their meaning from it. Verbs hardly do.
     is_noun = sums_by(holder, lexicon.word_pos[words[rows]] == POS_CODES["n"], size) > 0
-    return OwnUsage(
-        space, examples, own, evidence, trust, specialisation(lexicon, of_word) * is_noun
-    )
+    return OwnUsage(space, examples, own, evidence, trust, specialised * is_noun)
+
+
+def _with_usage_of_their_own(run: "Run", home: Ints, frequency: Floats) -> Ints:
+    """WordNet's synonyms that a corpus uses often, as "salary" beside the commoner "wage"."""
+    lexicon, every = run.lexicon, np.arange(len(home))
+    is_open = (frequency >= HALF_TRUSTED_USES) & ~lexicon.word_is_defined & ~lexicon.word_is_name
+    is_open &= (lexicon.variants.usual_words(len(home)) == every) & (home < len(lexicon.dag))
+    words = np.flatnonzero(is_open)
+    words = words[np.lexsort((-frequency[words], home[words]))]
+    return np.delete(words, run_starts(home[words]))
 
 
 def _specificity(inventory: Inventory, frequency: Floats) -> Floats:

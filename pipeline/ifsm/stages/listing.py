@@ -22,6 +22,8 @@ def key_terms(terms: pl.DataFrame, words: Ints) -> KeyTerms:
     is_word = (written.str.len_chars() > 1) & (is_acronym | ~pl.col("term").is_in(FUNCTION_WORDS))
     # The other kinds are asked for by name, so they need not be typical.
     is_key = pl.col("key") | ~pl.col("kind").is_in(["word", "phrase"])
+    # Beside its common noun, such a name is mostly a title, as of the chapter "Oligopoly".
+    is_key &= ~pl.col("apart") | (pl.len().over("term", "pos") == 1) | is_acronym
     listed = (
         terms.with_columns(word=words)
         .filter(is_word & is_key & (pl.col("word") != NO_WORD))

@@ -139,7 +139,7 @@ def make_plan(config: Config, scratch: Path, parses: Sequence[str] = ()) -> Plan
     parsing = parse.Parsing(spacy_models.locate(config.extract.model), other_runs)
     plan.versions = {name: version(name) for name in LIBRARIES}
     plan.versions |= {
-        "wordnet": wordnet.fingerprint(config.lexicon.wordnet),
+        "wordnet": wordnet.fingerprint(config.lexicon.edition),
         "wordnet edition": Path(config.lexicon.wordnet).name,
         "parser": spacy_models.describe(parsing.model),
     }
@@ -162,9 +162,9 @@ def make_plan(config: Config, scratch: Path, parses: Sequence[str] = ()) -> Plan
     sources = sources_in(config.model_dump())
     translated = Translations.data() if Translations in sources else ""
     # Users' terms would fill the cache with what one run needs.
-    plain = None if config.lexicon.files() else config.lexicon.wordnet
-    plan.add(senses.STEP, senses.Estimate(config.senses, translated, plain))
-    plan.add(dictionary.STEP, config.lexicon.wordnet)
+    plain = None if config.lexicon.files() else config.lexicon.edition
+    plan.add(senses.STEP, senses.Estimate(config.senses, translated, plain, encoder))
+    plan.add(dictionary.STEP, config.lexicon.edition)
     plan.add(expand.STEP, config.expand)
     of_main_corpus = dict(plan.providers)
     if counted:
@@ -182,7 +182,9 @@ def make_plan(config: Config, scratch: Path, parses: Sequence[str] = ()) -> Plan
     earlier = {step.name: step for step in plan.providers}
     for source in sources:
         is_usual = source.name in SOURCES and _is_usual(config, usual, source.name)
-        start = Start(plain if is_usual else None, translated)
+        start = Start(
+            plain if is_usual else None, translated, config.vocabulary == "general", encoder
+        )
         settings = getattr(config.features, source.name, SourceSettings())
         plan.add(step_of(source, config.features, start, earlier), settings)
         plan.versions |= {source.name: data} if (data := source.data()) else {}

@@ -29,6 +29,7 @@ class UsageSettings(Section):
 class Similarity(Section):
     power: float = Field(gt=0)
     antonymy: Fraction
+    nesting: Fraction
 
 
 def _settings_of(name: str) -> type[SourceSettings]:

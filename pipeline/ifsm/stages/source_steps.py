@@ -34,6 +34,8 @@ class Start(NamedTuple):
     """That of WordNet, if the source's rows are the same in most runs and so worth caching."""
     translations: str
     """Their fingerprint, if the model uses them."""
+    is_general: bool
+    encoder: Path | None
 
 
 def step_of(
@@ -51,10 +53,16 @@ def step_of(
             SpaceMaker(job.settings, shared),
             {step.name: job.saved(step) for step in needs},
             job.folder,
+            start.is_general,
+            start.encoder,
+            job.workers.map,
         )
         return _saved(job, *source.build(run))
 
-    return Step(source.step, build, (*NEEDS, *needs), partial(_identity, source, shared), (source,))
+    def identity(own: SourceSettings) -> Any:
+        return [*_identity(source, shared, own), start.is_general and "encode" in source.needs]
+
+    return Step(source.step, build, (*NEEDS, *needs), identity, (source,))
 
 
 def _of_dictionary(

@@ -149,6 +149,8 @@ class Statistics(Packable):
     word_frequency: Floats
     distributional: Space
     opposites: Opposites
+    nested: Opposites
+    """Each phrase with the terms inside it."""
     sentences: Strings
     sentence_sources: Strings
     written: Strings

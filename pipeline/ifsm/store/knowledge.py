@@ -16,6 +16,8 @@ class Knowledge(NamedTuple):
     combinations: Combinations
     triples: AbstractTriples
     fitted: Mapping[str, Mapping[str, float]]
+    encoder: str
+    """As the config names it, or nothing."""
 
 
 def open_knowledge(folder: Path, manifest: Manifest) -> Knowledge:
@@ -24,4 +26,5 @@ def open_knowledge(folder: Path, manifest: Manifest) -> Knowledge:
         open_arrays(Combinations, folder, manifest, "combinations"),
         open_arrays(AbstractTriples, folder, manifest, "filter"),
         manifest.fitted,
+        manifest.config["encoder"]["model"],
     )

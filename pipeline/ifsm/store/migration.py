@@ -32,6 +32,7 @@ from ifsm.store.arrays import (
     Features,
     ForeignNames,
     KeyTerms,
+    Opposites,
     OwnUsage,
     Space,
     Spread,
@@ -91,7 +92,8 @@ def completed(folder: Path, manifest: Manifest) -> Manifest:
         return manifest
     is_own = manifest.format_version == 2 and "features" in manifest.stages
     is_own = is_own and bool(_load(np.ndarray, folder, manifest, "features", "least_count.")[0])
-    lacking = {"vocabulary": "corpus" if is_own else "general", "usage": {"weight": 0}}
+    lacking: dict[str, Any] = {"usage": {"weight": 0}, "encoder": {"model": ""}}
+    lacking |= {"vocabulary": "corpus" if is_own else "general"}
     return replace(manifest, config=lacking | manifest.config, fitted=_FITTED)
 
 
@@ -170,6 +172,7 @@ def _changes_since_2(source: str, inventory: Any) -> Changes:
         OwnUsage: {"specificity": "ownness"},
         Statistics: {
             "least_count": Derived(lambda _, old: old.clip(min=1), {"least_count": np.ndarray}),
+            "nested": Derived(lambda _: Opposites(np.zeros(1, np.int64), np.zeros(1))),
             "spellings": Derived(lambda _: CorpusSpellings.of({})),
             "key_terms": Derived(partial(_key_terms, inventory)),
         },

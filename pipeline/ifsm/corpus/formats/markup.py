@@ -121,7 +121,7 @@ class Page:
         self._skipped: list[str] = []  # the open tags, from the first that holds no prose
         self._link = ""
         self._size = self._menu_depth = self._cells = 0
-        self._is_whole = self._turns_page = self._is_bar = False
+        self._is_whole = self._turns_page = self._is_bar = self._is_redirect = False
         self._follows_label = self._opens_list = False
 
     def read(self, lines: Iterable[str]) -> Iterator[Record]:
@@ -162,7 +162,10 @@ class Page:
         ):
             self._line = self._lines_above + int(at[0])
         self._is_whole = tag == _LAST_TAG
-        is_hidden = _is_hidden(tag, attributes)
+        if tag == "meta" and attributes.get("http-equiv", "").lower() == "refresh":
+            # A page that sends its reader on at once only says where to.
+            self._is_redirect = bool(re.match(r"0\s*[;,]", attributes.get("content", "")))
+        is_hidden = _is_hidden(tag, attributes) or (self._is_redirect and tag == "body")
         if is_block and not is_hidden:
             self._end_paragraph()
         self._tag_line = self._line

@@ -10,6 +10,8 @@ import polars as pl
 
 from ifsm.english.function_words import FUNCTION_WORDS
 from ifsm.english.morphology import ENDINGS_OF_POS, base_form, lemmas_of, regular_singulars
+from ifsm.english.resolver import SHORTEST_RESPELT
+from ifsm.english.spellings import american_forms
 from ifsm.english.term_spelling import closed_up, head_place, plural_of, spelling_of
 from ifsm.lexicon.lexicon import PARTS_OF_SPEECH, POS_CODES, Lexicon
 
@@ -116,9 +118,11 @@ class Candidates:
         # The identifier foreign_tables is spelt like a phrase's plural.
         phrases = (own for own in self._found.values() if own.head is not None)
         singular = {closed_up(text): closed_up(own.form) for own in phrases for text in own.written}
+        stems = {closed_up(form) for form, _ in self._found}
         for key in sorted(self._found, key=self._precedence):
             stem, word = closed_up(key[0]) if key[1] == "n" else key[0], self._lexicon.word(*key)
             stem = singular.get(stem, stem) if word is None and key[1] == "n" else stem
+            stem = _american(stem, stems) if word is None else stem
             first = groups[stem, key[1], -1][:1]
             # Two spellings stay apart if the lexicon gives them different meanings.
             is_other = first and word is not None and not self._share_a_sense(first[0], word)
@@ -205,6 +209,12 @@ def _noun_forms(nouns: pl.DataFrame, lexicon: Lexicon) -> dict[str, str]:
         yield _commonest(every[spelling])
 
     return {text: next(readings(text, spelling_of(text))) for text in nouns["written"].unique()}
+
+
+def _american(stem: str, stems: set[str]) -> str:
+    """ "Reionisation" is "reionization", if the corpus has both."""
+    forms = american_forms(stem) if len(stem) >= SHORTEST_RESPELT else ()
+    return next((form for form in forms if form in stems), stem)
 
 
 def _commonest(counts: Counter[str]) -> str:

@@ -23,19 +23,30 @@ def kinds_of(terms: Counted, encoded: Encoded | None) -> pl.Series:
     is_title = (table["named"] & written.str.contains(TITLE_CASE)).to_numpy()
     least = LEAST_SHARE_OF_SIGNS * table["frequency"]
     person, place = (_likeness(terms, supersense, encoded) for supersense in LEAST_NEARNESS)
+    # "Committee" and "Central" may look like such names, but the lexicon knows them otherwise.
+    is_title = is_title & (~is_known | _has_name(terms))
     is_person = is_title & ((person > place) | (table["as_person"] > least).to_numpy())
+    is_variable = (table["in_code"] > least / 2) & ~written.str.contains(" ")
     is_code = (table["named"] & (table["as_label"] > least)) | (
-        written.str.contains(CODE) & ~pl.Series(is_known)
+        (written.str.contains(CODE) | is_variable) & ~pl.Series(is_known)
     )
     is_open = ~(is_known & terms.lexicon.word_is_defined[terms.words])  # The user's are terms.
     cases = {
         "acronym": table["expansion"].is_not_null().to_numpy(),
         "code": is_open & is_code.to_numpy(),
-        "person": is_open & (is_person | (is_title & _are_parts_of(table, is_person))),
+        "person": is_open
+        & (is_person | (table["named"].to_numpy() & _are_parts_of(table, is_person))),
         "place": is_open & is_title & (place > 0),
         "phrase": written.str.contains(" ", literal=True).to_numpy(),
     }
     return pl.Series("kind", np.select(list(cases.values()), list(cases), "word"), pl.String)
+
+
+def _has_name(terms: Counted) -> Flags:
+    """Whether one of the senses that are spelt like each term is an individual."""
+    senses = terms.lexicon.senses
+    has_name = np.logical_or.reduceat(terms.lexicon.instance[senses.values], senses.offsets[:-1])
+    return np.asarray(has_name[terms.words])
 
 
 def _likeness(terms: Counted, supersense: str, encoded: Encoded | None) -> Floats:

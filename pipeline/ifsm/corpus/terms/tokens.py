@@ -71,7 +71,7 @@ class Tokens:
     def surroundings(self, uses: pl.DataFrame) -> pl.DataFrame:
         """For each use: whether a capital there is the term's own, and other signs of its kind."""
         is_text = np.diff(self._offsets)[uses["sentence"].to_numpy() - self._first] > 0
-        names = "inside", "as_name", "as_common", "in_prose", "as_label", "as_person"
+        names = "inside", "as_name", "as_common", "in_prose", "as_label", "as_person", "in_code"
         flags = {name: np.zeros(len(uses), bool) for name in names}
         flags["inside"][~is_text] = True  # In a table of triples, any capital marks a name.
         own = uses.filter(is_text)
@@ -93,11 +93,16 @@ class Tokens:
         has_article[self._heads[self._among("deps", ("det", "poss"))]] = True
         is_bare = ~(has_article | self._among("deps", ("compound", "nmod", "amod")))
         is_name = (is_bare & self._among("tags", ("NNP",)))[token]
+        has_equals = np.isin(
+            np.arange(len(self._is_prose)), self._rows[self._among("words", ("=",))]
+        )
         found = {
             "inside": inside,
-            "as_name": in_prose & is_name & ~before(is_marked) & ~after(is_marked),
+            "as_name": inside & is_name & ~before(is_marked) & ~after(is_marked),
             "as_common": (has_article | self._among("tags", ("NNS",)))[token],
             "in_prose": in_prose,
+            "in_code": (has_equals[self._rows[start]] & ~in_prose)
+            | after(self._among("words", ("=",))),
             "as_label": before(self._spelt(BEFORE_LABEL)) | after(self._spelt(AFTER_LABEL)),
             "as_person": before(self._spelt(BEFORE_PERSON)) | after(self._spelt(AFTER_PERSON)),
         }

@@ -33,11 +33,13 @@ _LOG_LINE = re.compile(
 _SPEAKER = (
     r"(?:~\s)?[^\W\d][\w.'\u2019-]*(?:\s[^\W\d][\w.'\u2019-]*){0,2}|\W?\+\d[\d\s()-]{6,20}\W?"
 )
+_PLACEHOLDER = r"(?:This\ message\ was\ deleted|You\ deleted\ this\ message|Missed\ \w+\ call)\.?"
 _CHAT_LINE = re.compile(
     rf"""
     \u200e?\[?(?:{_DATE}[T,\s]+|\d[\d/.]+,\s)?\d\d?:\d\d(?::\d\d)?(?:\s?[AaPp][Mm])?\]?
     \s(?:[\u2013-]\s)?(?!.{{0,60}}?{_LEVEL}[\]:\ >])(?:<[^<>\s]+>|(?:{_SPEAKER}):)
-    \s(?:\u200e.*|<[\w\s]+>\s*$|(?P<message>\S.*))
+    \s(?:\u200e.*|<[\w\s]+>\s*$|{_PLACEHOLDER}\s*$
+    |(?P<message>\S.*?)(?:\s*\u200e?<This\ message\ was\ edited>)?\s*$)
     """,
     re.VERBOSE,
 )

@@ -91,7 +91,7 @@ def judged_blocks(
 
 def sense_trials(model: Model, documents: Sequence[Document]) -> Iterator[Trial]:
     """Lemmas and parts of speech are given. A word that the model lacks counts as wrong."""
-    methods = _kept(model.manifest.fitted["senses"])
+    methods = _kept(model.in_context.space.sense_weights)
     methods |= {"sense shares": {"share"}, "first sense": set()}
     size = sum(bool(token.keys) for text in documents for sentence in text for token in sentence)
     right = {method: np.zeros(size) for method in methods}

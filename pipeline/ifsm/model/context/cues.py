@@ -13,6 +13,7 @@ from ifsm.model.context.judgements import Cue
 from ifsm.model.context.tagger import Block, CueTerms
 from ifsm.model.context.terms import TermSpace
 from ifsm.model.context.text import Text
+from ifsm.senses import scorer
 
 LEAST_CUE = 0.2
 MOST_CUES = 4
@@ -21,6 +22,8 @@ SEEN_IN = {"relations": "the corpus", "dictionary's relations": "WordNet's entri
 FOLLOWED = {END: "with nothing after it", NOUN_PHRASE: "with an object after it"}
 PLAIN = {
     "share": "a usual sense",
+    "entry": "the sentence is like its definition",
+    "tagged": "used as such senses are in SemCor",
     "document": "the rest of the document",
     "triples": "the corpus's abstract triples",
 }
@@ -73,7 +76,9 @@ class CueFinder:
                 block.partners[kind], directions, margins[kind], reading, where
             )
         found += self._from_examples(text, block, chosen, margins)
-        for kind, label in PLAIN.items():
+        if scorer.KINDS[0] in margins:
+            margins["entry"] = margins["word"] + margins["sentence"]
+        for kind, label in ((kind, own) for kind, own in PLAIN.items() if kind in margins):
             found += [(word, "", score, label) for word, score in _strong(margins[kind])]
         cues: list[list[Cue]] = [[] for _ in range(size)]
         names = list(map(self.name, block.concepts[chosen].tolist()))

@@ -52,7 +52,7 @@ class Parsed:
                 words.append(
                     Word(place, vocabulary.concepts + word, has_names and has_capital(form), after)
                 )
-        self.sentence = Sentence(words, found.links)
+        self.sentence = Sentence(words, found.links, tuple(tree.words))
 
     def tokens(self, place: int) -> Sequence[int]:
         """All those of a compound or a phrasal verb."""
@@ -89,7 +89,9 @@ class Reader:
                 after = follower(tokens[place + 1][0] if place + 1 < len(tokens) else "")
                 words.append(Word(place, self._vocabulary.concepts + word, False, after))
                 read[place] = text, POS_LETTERS[lexicon.word_pos[word]]
-        return Sentence(words, list(guessed_links(read)))
+        return Sentence(
+            words, list(guessed_links(read)), tuple(text.replace("_", " ") for text, _ in tokens)
+        )
 
     def _word_of(self, text: str, pos: str | None) -> int | None:
         lexicon, lemma = self._vocabulary.lexicon, text.lower().replace(" ", "_")

@@ -4,17 +4,20 @@ A sense's log odds are a weighted sum of kinds of evidence, so each kind can be 
 """
 
 from collections.abc import Iterator, Mapping
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from ifsm.base.arrays import Floats, Ints, ranges, ratio, run_starts, sums_by
+from ifsm.base.arrays import Floats, Ints, ranges, run_starts, sums_by
 from ifsm.english.entries.pairs import in_entries
 from ifsm.english.function_words import FUNCTION_WORDS
 from ifsm.lexicon.combinations import DEPENDENT, HEAD
 from ifsm.model.context.terms import TermSpace
 from ifsm.model.context.text import Text
+from ifsm.neural.encoder import load_encoder
+from ifsm.senses import scorer
 from ifsm.store.abstract import SLOT_OF
 
 SENTENCES_AROUND = 5
@@ -74,11 +77,7 @@ class Block(NamedTuple):
     weights: Mapping[str, float]
 
     def probabilities(self) -> Floats:
-        odds = sum(
-            (weight * self.evidence[kind] for kind, weight in self.weights.items()), 0.0 * self.of
-        )
-        likely = np.exp(odds - np.maximum.reduceat(odds, run_starts(self.of))[self.of])
-        return ratio(likely, sums_by(self.of, likely, len(self.words))[self.of])
+        return scorer.probabilities(self.weights, self.evidence, self.of)
 
     def best(self, probabilities: Floats) -> Ints:
         """The row of each word's likeliest sense. Of equals, the first."""
@@ -173,8 +172,28 @@ class _Reader:
             "examples": self._in_examples(links, of, concepts),
             "follower": self._followed_alike(words, of, concepts),
         }
-        around, fitted = Surroundings(terms, weights), space.fitted["senses"]
-        return Block(words, of, concepts, evidence, around, partners, links, fitted)
+        evidence |= self._by_encoder(space.encoder, words, of, concepts) if space.encoder else {}
+        around = Surroundings(terms, weights)
+        return Block(words, of, concepts, evidence, around, partners, links, space.sense_weights)
+
+    def _by_encoder(
+        self, encoder: Path, words: Ints, of: Ints, concepts: Ints
+    ) -> dict[str, Floats]:
+        """Each kind is 0 on average for a word, and so for a sense that has no entry."""
+        text, lexicon = self._text, self._space.lexicon
+        has_entry = np.diff(lexicon.definitions.offsets)[concepts] > 0
+        rows = np.flatnonzero(has_entry & (sums_by(of, has_entry, len(words)) > 1)[of])
+        evidence: dict[str, Floats] = {kind: np.zeros(len(of)) for kind in scorer.KINDS}
+        if len(rows):
+            chosen, use = np.unique(words[of[rows]], return_inverse=True)
+            read, uses = cache(load_encoder(encoder).read), (text.written[w] for w in chosen)
+            vectors = np.array([(read(own)[1][place], read(own)[0]) for own, place in uses])[use]
+            entries = scorer.Entries.of(lexicon, concepts[rows], encoder)
+            for kind, own in entries.evidence(
+                np.arange(len(rows)), *vectors.swapaxes(0, 1)
+            ).items():
+                evidence[kind][rows] = own - (sums_by(use, own, 0) / np.bincount(use))[use]
+        return evidence
 
     def _links_of(self, words: Ints, chosen: Ints) -> LinkEnds:
         word, rows = _spans(self._links.word, words[chosen])

@@ -1,6 +1,8 @@
 """Each term's senses and vector, for judging many terms at once."""
 
+from collections.abc import Mapping
 from functools import cached_property
+from pathlib import Path
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -9,6 +11,7 @@ from ifsm.base.arrays import Flags, Floats, Ints
 from ifsm.base.sparse import Matrix, matrix_of
 from ifsm.lexicon.names import senses_open_to_names
 from ifsm.lookup.vocabulary import Vocabulary
+from ifsm.neural.encoder import locate
 from ifsm.store.knowledge import Knowledge
 
 
@@ -20,10 +23,18 @@ class TermSpace:
             vocabulary.senses,
         )
         self.shares = vocabulary.term_shares
-        self.dictionary, self.combinations, self.triples, self.fitted = knowledge
+        self.dictionary, self.combinations, self.triples, self.fitted, self._encoder = knowledge
         # Filled as terms are met. Untouched zeros take no memory.
         self._vectors = np.zeros((len(self.senses), self.dictionary.vectors.shape[1]), np.float32)
         self._has_vector = np.zeros(len(self.senses), bool)
+
+    @cached_property
+    def encoder(self) -> Path | None:
+        return locate(self._encoder) if self._encoder else None
+
+    @property
+    def sense_weights(self) -> Mapping[str, float]:
+        return self.fitted["senses with the encoder" if self._encoder else "senses"]
 
     @cached_property
     def fits_name(self) -> Flags:

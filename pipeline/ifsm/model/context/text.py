@@ -22,6 +22,8 @@ class Word(NamedTuple):
 class Sentence(NamedTuple):
     words: Sequence[Word]
     links: Sequence[Link]
+    tokens: tuple[str, ...]
+    """All of them, for the encoder. A word's `place` is among these."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,16 +39,19 @@ class Text:
     relations: Sequence[str]
     links: Ints
     """A row for each link: its index in `relations`, its head and its dependent."""
+    written: Sequence[tuple[tuple[str, ...], int]]
+    """For the encoder: each word's sentence in parts, and which part is the word."""
 
     @classmethod
     def of(cls, documents: Iterable[Iterable[Sentence]]) -> "Text":
         rows: list[tuple[int, int, int, int, bool]] = []
-        followers, links, relations, number = [], [], dict[str, int](), 0
+        followers, written, links, relations, number = [], [], [], dict[str, int](), 0
         for document, sentences in enumerate(documents):
-            for words, own in sentences:
+            for words, own, tokens in sentences:
                 at = {word.place: index for index, word in enumerate(words, len(rows))}
                 rows += [(w.term, document, number, w.place, w.is_name) for w in words]
                 followers += [word.follower for word in words]
+                written += [(tokens, word.place) for word in words]
                 links += [
                     (relations.setdefault(relation, len(relations)), at[head], at[dependent])
                     for relation, head, dependent in (*own, *_of_one_verb(own))
@@ -56,7 +61,15 @@ class Text:
         terms, of_document, of_sentence, places, is_name = np.array(rows, int).reshape(-1, 5).T
         table = np.array(links, int).reshape(-1, 3)
         return cls(
-            terms, of_document, of_sentence, places, is_name > 0, followers, list(relations), table
+            terms,
+            of_document,
+            of_sentence,
+            places,
+            is_name > 0,
+            followers,
+            list(relations),
+            table,
+            written,
         )
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from ifsm.base.arrays import largest, ratio
 from ifsm.features.concepts import ClassSource
 from ifsm.features.explanation import Explanation, Feature, Sense, SensePair
-from ifsm.features.scoring import ANTONYMY
+from ifsm.features.scoring import DEDUCTIONS
 from ifsm.features.source import CorpusSource, Source
 from ifsm.lexicon.lexicon import Origin
 from ifsm.lookup.forms import Meaning
@@ -21,9 +21,11 @@ from ifsm.model.parts import Parts
 from ifsm.sources.registry import USAGE
 
 SENSE_PAIRS_SHOWN = 2
-RARE_SENSES = 0.04
+# Two words are read in the senses that suit each other, even if those are not their commonest.
+COMMONNESS_POWER = 0.25
+RARE_SENSES = 0.01
 # What is left of a quotation when NLTK has taken it from the definition.
-AUTHOR = re.compile(r"[;\s]*;\s*-\s*[A-Z].*$")
+AUTHOR = re.compile(r"[;\s]*;\s*-+\s*[A-Z].*$|[;\s]+$")
 # A pair of senses, or one word's sense, counts if it has this part of the best one's importance.
 CARRYING = 0.6
 # Any two words meet in some contexts. Unless a corpus gives this part of their likeness, a short
@@ -32,11 +34,6 @@ MAIN_SOURCE = 0.4
 BY_CHANCE = 0.005
 NEGLIGIBLE = 0.0005
 FAINT_SOURCE = 0.02
-DEFINITIONS = {
-    Origin.OWN: "a sense of the corpus's own",
-    Origin.INFERRED: "a word of the corpus",
-    Origin.PHRASE: "a phrase of the corpus",
-}
 
 
 @dataclass(frozen=True)
@@ -61,7 +58,7 @@ class Explainer:
         shares = {
             name: float(share[0])
             for name, share in found.items()
-            if name not in (ANTONYMY, USAGE) or share
+            if name not in (*DEDUCTIONS, USAGE) or share
         }
         shared = self._shared(
             ReasonFinder(self.parts, (a, b), carrying, self.offensive), *rows, shares, top
@@ -166,7 +163,9 @@ class Explainer:
         likely = np.flatnonzero(common >= RARE_SENSES * common.max())
         scores, importance = np.zeros(len(first)), np.full(len(first), -1.0)
         scores[likely] = scorer.direct(first[likely], second[likely])
-        importance[likely] = common[likely] if by_usage else (scores * np.sqrt(common))[likely]
+        importance[likely] = (
+            common[likely] if by_usage else (scores * common**COMMONNESS_POWER)[likely]
+        )
         return [
             (
                 SensePair(
@@ -251,4 +250,4 @@ def definition_of(vocabulary: Vocabulary, concept: int, offensive: bool = False)
     definition, origin = lexicon.definitions[concept], Origin(lexicon.origin[concept])
     if not (offensive or origin == Origin.USER):
         definition = vocabulary.filter.masked(AUTHOR.sub("", definition))
-    return definition or DEFINITIONS.get(origin, "")
+    return definition

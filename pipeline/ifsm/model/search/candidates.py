@@ -72,13 +72,14 @@ class Candidates:
         return self._vocabulary.concepts + np.flatnonzero(chosen)
 
     def synonyms(self, query: Meaning, among: CandidateFilter) -> Ints:
-        """Those that the user's corpus uses at all, since an acronym's expansion may be rare."""
+        """An acronym's expansion, however rare, and the user's own synonyms that are in use."""
         vocabulary, lexicon = self._vocabulary, self._lexicon
         if self._is_general or not among.of_words or among.all_words or among.min_count:
             return np.zeros(0, int)
         usual = vocabulary.senses[query.term][vocabulary.sense_shares(query.term).argmax()]
         words = lexicon.words_of(lexicon.senses_of_concepts[usual])
-        return vocabulary.concepts + words[vocabulary.frequency[words] > 0]
+        is_stated = lexicon.word_is_defined[words] | any(map(vocabulary.is_acronym, words.tolist()))
+        return vocabulary.concepts + words[is_stated & (vocabulary.frequency[words] > 0)]
 
     def common(self, pos: str) -> Ints:
         """The words that the corpus uses often enough to suggest them."""

@@ -4,12 +4,9 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
 
-import numpy as np
-
 from ifsm.base.arrays import largest
 from ifsm.base.errors import InputError, RunError, UnknownTermError
 from ifsm.english.resolver import normalized, pos_letter
-from ifsm.hierarchy.dag import ROOT
 from ifsm.lexicon.lexicon import POS_LETTERS
 from ifsm.model.context.answers import InContext
 from ifsm.model.explain.explainer import definition_of
@@ -21,9 +18,7 @@ from ifsm.model.study.records import Concordance, Contrast, Line, Profile, UsedS
 from ifsm.model.study.sketch import Sketcher, prominence
 from ifsm.store.arrays import Spread, Uses
 
-USES_SAMPLED = 100
 LEAST_SHOWN_SHARE = 0.02
-NAME_OR_TITLE = "written with a capital, as a name or in a title"
 
 
 class NoSentencesError(RunError):
@@ -124,21 +119,12 @@ class Study:
         return self._finder.lines(hits)
 
     def senses(self, word: int) -> list[UsedSense]:
-        """All of them, by their share of an even sample of the word's uses."""
+        """All of them, the commonest first."""
         vocabulary, term = self._vocabulary, self._vocabulary.concepts + word
         concepts, shares = vocabulary.senses[term], vocabulary.sense_shares(term)
-        order = largest(shares, None)
-        concepts, shares = concepts[order], shares[order]
-        if self.uses is not None and len(uses := self.uses.of_word[word]):
-            sample = Hits(uses, uses).spread(USES_SAMPLED).uses
-            read, counts = self._finder.senses(sample), self._finder.frequencies(sample)
-            concepts = np.append(concepts, ROOT) if ROOT in read else concepts
-            shares = (read == concepts[:, None]) @ counts / counts.sum()
         ranked = largest(shares, None)
         return [
-            UsedSense("", NAME_OR_TITLE, share)
-            if concept == ROOT
-            else UsedSense(vocabulary.name(concept), definition_of(vocabulary, concept), share)
+            UsedSense(vocabulary.name(concept), definition_of(vocabulary, concept), share)
             for concept, share in zip(
                 concepts[ranked].tolist(), shares[ranked].tolist(), strict=True
             )

@@ -172,6 +172,7 @@ class Finder:
         row, every = table.of_sentence.entries(sentences)
         wanted = np.searchsorted(every, uses)
         followers, is_name = [""] * len(every), np.zeros(len(every), bool)
+        written: list[tuple[tuple[str, ...], int]] = [((), 0)] * len(every)
         texts = list(self._parts.statistics.sentences.take(own))
         columns = (
             wanted,
@@ -181,6 +182,10 @@ class Finder:
         )
         for place, number, start, end in zip(*(column.tolist() for column in columns), strict=True):
             after = NEXT_TOKEN.match(texts[number], end)
+            written[place] = (
+                (texts[number][:start], texts[number][start:end], texts[number][end:]),
+                1,
+            )
             followers[place] = follower(after[1] if after else "")
             is_name[place] = start > 0 and texts[number][start : start + 1].isupper()
         is_name &= self._vocabulary.lexicon.word_pos[self._words[every]] == POS_CODES["n"]
@@ -200,6 +205,7 @@ class Finder:
             followers,
             self._relations,
             links.astype(int),
+            written,
         )
         return self._tagger.concepts(text, wanted)[wanted]
 

@@ -97,10 +97,8 @@ class _Added:
 def _token_lengths(passages: Path, trees: Path) -> pl.DataFrame:
     """For each sentence, the `lengths` and `spaces` of its tokens, as `sentences` joins them."""
     triple = pl.col("triple").struct
-    # The tokens of a counted triple count from 1.
-    slots = pl.concat_list(pl.lit(""), *(triple[slot] for slot in ("noun1", "verb", "noun2")))
     is_text = pl.col("triple").is_null()
-    words = pl.when(is_text).then("words").otherwise(slots)
+    words = parse.WORDS
     text = words.list.join("")
     return parse.sentences_of_part(passages, trees).select(
         lengths=words.list.eval(pl.element().str.len_chars()),

@@ -37,7 +37,7 @@ def build(job: Job[str]) -> Report:
     """The setting is the fingerprint of WordNet."""
     lexicon = job.shared(lexicon_step.STEP, Lexicon)
     parts = list(zip(job.parts(read.STEP, "passages"), job.parts(parse.STEP, "trees"), strict=True))
-    sentences, triples, tokens = zip(*(_size(*part) for part in parts), strict=True)
+    sentences, triples, tokens = zip(*(size_of(*part) for part in parts), strict=True)
     firsts = [0, *accumulate(map(sum, zip(sentences, triples, strict=True)))]
     _find_all(job, lexicon, parts, firsts)
 
@@ -61,7 +61,7 @@ def build(job: Job[str]) -> Report:
     return Report(counts, dict(summed(table("dropped"), "reason").drop("sentence").iter_rows()))
 
 
-def _size(passages: Path, trees: Path) -> tuple[int, int, int]:
+def size_of(passages: Path, trees: Path) -> tuple[int, int, int]:
     """A part's sentences, counted triples and tokens. Only one column of the trees is read."""
     tables = [pq.ParquetFile(f).read(["sentences.list.element.heads"]) for f in (passages, trees)]
     heads = [table[0].combine_chunks().flatten().field("heads") for table in tables]

@@ -5,7 +5,7 @@ from typing import Any
 
 from ifsm.base import digests
 from ifsm.base.errors import InputError
-from ifsm.dictionaries import wordnet
+from ifsm.dictionaries import editions, wordnet
 from ifsm.dictionaries.terms.files import with_terms
 from ifsm.lexicon.lexicon import Origin
 from ifsm.settings import Section
@@ -15,7 +15,13 @@ from ifsm.store.manifest import Report
 
 class Settings(Section):
     wordnet: str
+    newer_words: bool
     terms: list[str]
+
+    @property
+    def edition(self) -> str:
+        has_newer = self.newer_words and self.wordnet == editions.DEFAULT
+        return wordnet.WITH_NEWER_WORDS if has_newer else self.wordnet
 
     def files(self) -> list[Path]:
         """In order, since a file's parents may be the terms of an earlier one."""
@@ -33,7 +39,7 @@ class Settings(Section):
 
 
 def build(job: Job[Settings]) -> Report:
-    lexicon = wordnet.load_wordnet(job.settings.wordnet)
+    lexicon = wordnet.load_wordnet(job.settings.edition)
     for path in job.settings.files():
         lexicon = with_terms(lexicon, path)
     job.share(lexicon, pack_all=True)
@@ -43,7 +49,7 @@ def build(job: Job[Settings]) -> Report:
 
 def _identity(settings: Settings) -> Any:
     files = [(path.name, digests.of_path(path)) for path in settings.files()]
-    return [wordnet.fingerprint(settings.wordnet), files]
+    return [wordnet.fingerprint(settings.edition), files]
 
 
 STEP = Step("lexicon", build, identity=_identity)

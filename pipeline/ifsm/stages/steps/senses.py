@@ -1,24 +1,33 @@
-"""Each sense's share of its word's uses, re-estimated from the corpus."""
+"""Each sense's share of its word's uses, and the words, phrases and senses that the corpus adds."""
 
+from collections.abc import Iterator
 from contextlib import suppress
-from typing import Literal, NamedTuple
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 import polars as pl
 import pyarrow as pa
 
+from ifsm.base import digests
 from ifsm.base.arrays import Floats
 from ifsm.base.arrow import as_text
 from ifsm.base.errors import DataError
+from ifsm.base.fitted import Weights, fitted
+from ifsm.base.notices import track
 from ifsm.dictionaries.translations import shares_in_wordnet, translations_entry, usual_shares
-from ifsm.lexicon.lexicon import POS_LETTERS, Inventory, Lexicon, Origin
+from ifsm.lexicon.lexicon import NO_WORD, Inventory, Lexicon, Origin
+from ifsm.model.context.fitted import fitted_weights
+from ifsm.neural.vectors import Stored
+from ifsm.senses import fit, scorer
 from ifsm.senses.discovery import Discovery, discover
-from ifsm.senses.terms import Terms, word_frequencies
-from ifsm.senses.votes import voted_shares
+from ifsm.senses.evidence import Candidates, CorpusEvidence, Encoded
+from ifsm.senses.sample import Sample, read_uses, sampled
+from ifsm.senses.terms import Terms
 from ifsm.settings import Amount, Section, Size
 from ifsm.stages.step import Job, Step
+from ifsm.stages.steps import encode, extract, parse, profiles, read
 from ifsm.stages.steps import lexicon as lexicon_step
-from ifsm.stages.steps import profiles
 from ifsm.stages.steps import terms as terms_step
 from ifsm.store.arrays import Profiles
 from ifsm.store.manifest import Report
@@ -37,19 +46,32 @@ class Estimate(NamedTuple):
     """The fingerprint of the translations, if the model uses them."""
     edition: str | None = None
     """That of WordNet, if the lexicon has nothing else."""
+    encoder: Path | None = None
+
+    def weights(self) -> tuple[Weights, list[Weights]]:
+        """The scorer's for one use, and those that judge a sense for the corpus."""
+        kind, sections = "encoder" if self.encoder else "plain", fitted(fit.__file__)
+        of_corpus: list[Weights] = [sections[kind], sections[f"{kind}-company"]]
+        return fitted_weights()["senses by the encoder alone"], of_corpus
+
+    def identity(self) -> Any:
+        data = self.translations, digests.of_path(scorer.PROJECTION)
+        return [self.settings.model_dump(), *data, *self.weights()]
 
 
 def build(job: Job[Estimate]) -> Report:
     lexicon, settings = job.shared(lexicon_step.STEP, Lexicon), job.settings.settings
     table = job.frame(terms_step.STEP, "terms")
     terms = Terms(table, job.arrays(profiles.STEP, Profiles), lexicon, settings.min_count)
-    prior, frequency = _prior(lexicon, job.settings), word_frequencies(table, lexicon)
-    shares, voters = voted_shares(terms, prior, settings.adapt, settings.prior == "tagged")
-    found = Discovery.of_nothing(Inventory(lexicon, shares))
+    prior = Inventory(lexicon, _prior(lexicon, job.settings))
+    rows = fit.in_doubt(prior, terms)
+    if not settings.adapt or sum(_sizes(job)) < fit.FEWEST_SENTENCES:
+        rows = Candidates(rows.term[:0], rows.sense[:0])
+    judged = _judged(job, prior, terms, rows)
+    found = Discovery.of_nothing(fit.with_shares(prior, terms, judged))
     if settings.infer:
-        members = job.frame(terms_step.STEP, "members")
-        found = discover(found.inventory, terms, members, settings.adapt > 0)
-    senses = _senses_table(Inventory(lexicon, found.known_shares), prior, frequency, voters)
+        found = discover(found.inventory, terms, job.frame(terms_step.STEP, "members"), judged)
+    senses = _senses_table(terms, prior, found.known_shares, judged)
     grown = found.inventory.lexicon
     job.share(found.inventory)
     job.write("senses", senses)
@@ -70,41 +92,79 @@ def _prior(lexicon: Lexicon, estimate: Estimate) -> Floats:
     return usual_shares(lexicon, bool(estimate.translations))
 
 
+def _judged(job: Job[Estimate], prior: Inventory, terms: Terms, rows: Candidates) -> fit.Judged:
+    """It also writes the table of the evidence."""
+    (of_use, of_corpus), encoder = job.settings.weights(), job.settings.encoder
+    concepts, encoded = prior.lexicon.senses.values[rows.sense], None
+    if encoder and len(concepts):
+        uses = sampled(job.parts(terms_step.STEP, "uses"), np.unique(rows.term), terms.frequency)
+        entries = scorer.Entries.of(prior.lexicon, concepts, encoder, job.workers.map)
+        vectors = encode.vectors_of(job.parts(encode.STEP, "vectors"), len(terms.table))
+        encoded = Encoded(_read(job, encoder, uses), entries, vectors, of_use)
+    evidence = CorpusEvidence(prior, terms, rows, encoded) if len(concepts) else None
+    features, voters = (evidence.features, evidence.voters()) if evidence else ({}, [])
+    chances = fit.chances(of_corpus, features) if features else np.zeros(0)
+    named = terms.table[rows.term].select("written", "pos")
+    job.write("fits", named.with_columns(concept=concepts, chance=chances, **features))
+    return fit.judged(rows, chances, voters)
+
+
+def _sizes(job: Job[Estimate]) -> list[int]:
+    """The sentences and counted triples of each part."""
+    texts = job.parts(read.STEP, "passages"), job.parts(parse.STEP, "trees")
+    return [sentences + triples for sentences, triples, _ in map(extract.size_of, *texts)]
+
+
+def _read(job: Job[Estimate], encoder: Path, uses: pl.DataFrame) -> Sample:
+    texts = job.parts(read.STEP, "passages"), job.parts(parse.STEP, "trees")
+
+    def tasks() -> Iterator[tuple[Any, ...]]:
+        first = 0
+        for size, *files in zip(_sizes(job), *texts, strict=True):
+            start, first = first, first + size
+            if len(own := uses.filter(pl.col("sentence").is_between(start, first - 1))):
+                yield encoder, own, start, *files
+
+    return Sample.joined(track(job.workers.map(_read_part, tasks()), "senses", len(texts[0])))
+
+
+def _read_part(
+    encoder: Path, uses: pl.DataFrame, first: int, passages: Path, trees: Path
+) -> tuple[pl.DataFrame, Stored]:
+    words = parse.sentences_of_part(passages, trees).select(parse.WORDS).to_series()
+    return read_uses(encoder, uses.with_columns(words=words.gather(uses["sentence"] - first)))
+
+
 def _senses_table(
-    inventory: Inventory, prior: Floats, frequency: Floats, voters: pl.DataFrame
+    terms: Terms, prior: Inventory, shares: Floats, judged: fit.Judged
 ) -> pl.DataFrame:
-    lexicon = inventory.lexicon
-    word = lexicon.senses.rows
-    seen = np.flatnonzero((frequency[word] > 0) & (prior > 0))
-    lemmas = pl.Series(as_text(lexicon.words)).str.head(-2)
-    columns = {
-        "sense": seen,
-        "word": lemmas[word[seen]],
-        "pos": np.array(POS_LETTERS)[lexicon.word_pos[word[seen]]],
-        "concept": lexicon.senses.values[seen],
-        "frequency": frequency[word[seen]].astype(np.int64),
-        "prior": prior[seen],
-        "share": inventory.shares[seen],
-    }
-    evidence = (
-        voters.with_columns(evidence=lemmas.gather(voters["voter"]))
-        .group_by("sense")
-        .agg("evidence")
-    )
+    lexicon, known = prior.lexicon, np.flatnonzero(terms.words != NO_WORD)
+    of, sense = lexicon.senses.entries(terms.words[known])
+    columns = {"concept": lexicon.senses.values[sense], "prior": prior.shares[sense]}
     return (
-        pl.DataFrame(columns)
-        .join(evidence, on="sense", how="left")
-        .with_columns(pl.col("evidence").fill_null([]))
+        terms.table[known[of]]
+        .select("pos", "frequency", word="term")
+        .with_columns(term=known[of], sense=sense, share=shares[sense], **columns)
+        .join(judged.table.select("term", "sense", "evidence"), on=["term", "sense"], how="left")
+        .filter(pl.col("prior") > 0)
         .sort("frequency", "sense", descending=[True, False])
-        .drop("sense")
+        .select(
+            "word",
+            "pos",
+            "concept",
+            "frequency",
+            "prior",
+            "share",
+            pl.col("evidence").fill_null([]),
+        )
     )
 
 
-NEEDS = (lexicon_step.STEP, terms_step.STEP, profiles.STEP)
+TEXT = (read.STEP, parse.STEP)
 STEP = Step(
     "senses",
     build,
-    NEEDS,
-    identity=lambda own: [own.settings.model_dump(), own.translations],
+    (lexicon_step.STEP, *TEXT, terms_step.STEP, encode.STEP, profiles.STEP),
+    identity=Estimate.identity,
     cached=lambda own: translations_entry() if own.translations else None,
 )

@@ -12,6 +12,7 @@ from ifsm.base.weighted_rows import FINE_LEVELS, LARGEST, encoded, joined
 from ifsm.english.relations import GRAMMAR
 from ifsm.features.antonyms import find_opposites
 from ifsm.features.contexts import Contexts
+from ifsm.features.nesting import find_nested
 from ifsm.features.spaces import space_of
 from ifsm.hierarchy.dag import ROOT
 from ifsm.lexicon.lexicon import NO_WORD, Inventory, Lexicon
@@ -52,6 +53,7 @@ def build(job: Job[None]) -> Report:
             word_frequency=frequency,
             distributional=_own_contexts(lexicon, of_terms, contexts),
             opposites=find_opposites(inventory),
+            nested=find_nested(terms, of_terms, len(lexicon.dag)),
             written=written,
             expansions=by_word(map(nouns.get, terms["expansion"]), of_terms, lexicon),
             spellings=corpus_spellings(terms, of_terms),

@@ -28,7 +28,7 @@ def build(job: Job[Path | None]) -> Report:
     terms, encoded = termhood.Counted(table, job.shared(lexicon_step.STEP, Lexicon)), None
     if job.settings:
         encoder = load_encoder(job.settings)
-        vectors = encode.vectors_of(job.parts(encode.STEP, "vectors"), len(table), encoder.width)
+        vectors = encode.vectors_of(job.parts(encode.STEP, "vectors"), len(table))
         encoded = termhood.Encoded(terms, vectors, encoder)
     features = termhood.features(terms, encoded)
     chance = probability(_weights(job.settings), features)

@@ -31,8 +31,8 @@ LEAST_RECOGNISED = 0.4
 # Spread is counted over this many equal stretches of the corpus, one bit for each.
 STRETCHES = 63
 SCRATCH = "candidates"
-USES = ("term", "sentence", "token", "start", "end", "frequency", "bound")
-SIGNS = ("in_prose", "as_label", "as_person", "as_common")
+USES = ("term", "sentence", "token", "start", "end", "frequency", "bound", "in_prose")
+SIGNS = ("in_prose", "as_label", "as_person", "in_code")
 
 
 def build(job: Job[int]) -> Report:
@@ -129,7 +129,6 @@ def _write_uses(
         whole = uses.filter("longest").select("sentence", "token", "term")
         stated.append(_kinds(kinds, whole))
         definitions = pl.read_parquet(defined, glob=False).join(whole, on=["sentence", "token"])
-        job.write_part("definitions", number, definitions.select("term", "sentence").sort(pl.all()))
         counts.append(definitions["term"])
         signs.append(
             uses.group_by("term").agg(
