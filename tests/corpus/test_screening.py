@@ -270,3 +270,10 @@ def test_a_survey_s_headings_and_total_are_no_documents(tmp_path, table):
 def test_a_column_of_questions_keeps_its_first(files):
     questions = ["Who sold the cow?", DOG, "Who chased the cat?"]
     assert files.texts("a.csv", "\n".join(questions)) == questions
+
+
+def test_a_messengers_placeholders_are_no_messages(files):
+    said = ["The dog chased a cat. <This message was edited>", "This message was deleted"]
+    said += ["Missed voice call", "The cow ate the hay."]
+    chat = "\n".join(f"12/03/2026, 09:1{n} - Ann: {text}" for n, text in enumerate(said))
+    assert " ".join(files.texts("chat.txt", chat)) == "The dog chased a cat. The cow ate the hay."

@@ -88,3 +88,9 @@ def test_contents_in_markdown_are_no_text(files):
 )
 def test_prose_near_links_stays(files, page, texts):
     assert files.texts("a.html", page) == texts
+
+
+@pytest.mark.parametrize(("delay", "texts"), [("0; url=b.html", []), ("300", [DOG])])
+def test_a_page_that_only_redirects_is_no_text(files, delay, texts):
+    page = f'<head><meta http-equiv="Refresh" content="{delay}"></head><body><p>{DOG}</p></body>'
+    assert files.texts("a.html", page) == texts

@@ -12,6 +12,7 @@ import ifsm
 from ifsm.lookup.phrases import HEAD_WEIGHT
 from ifsm.model.parts import MEASURES
 from support import naive_scores
+from support.tiny import write_triples
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*scored by its parts")
 
@@ -159,3 +160,17 @@ def test_neighbours_are_words_that_the_corpus_uses_often_enough(manual):
 def test_a_bad_query_says_what_is_wrong(manual, query, message):
     with pytest.raises(ifsm.InputError, match=message):
         query(manual)
+
+
+def test_a_phrase_loses_a_stated_part_with_a_term_inside_it(manual):
+    nested, other = (manual.explain("foreign key", word).shares for word in ("key", "primary key"))
+    rest = sum(share for share in nested.values() if share > 0)
+    assert nested["nesting"] == pytest.approx(-0.3 * rest) and "nesting" not in other
+
+
+def test_synonyms_that_the_corpus_both_uses_often_score_high_and_below_one(tiny, tmp_path):
+    rows = [("farmer", verb, "truck", 40) for verb in ("drive", "buy")]
+    rows += [("chef", verb, "lorry", 40) for verb in ("drive", "sell")]
+    rows += [("zorbo", "snarf", "blix", 500)]
+    model = tiny.run("default", tmp_path / "run", corpus=write_triples(tmp_path / "a.csv", rows))
+    assert 0.8 < model.similarity("truck", "lorry") < 1

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 import ifsm
+from ifsm.neural import vectors
 from ifsm.neural.encoder import MINILM, TOKENIZER, load_encoder, locate
 from ifsm.stages.steps import encode
 
@@ -65,3 +66,28 @@ def test_a_folder_that_holds_no_encoder_is_refused(tmp_path):
         (tmp_path / name).write_text("damaged")
     with pytest.raises(ifsm.DataError, match="cannot be loaded"):
         load_encoder(locate(str(tmp_path)))
+
+
+def test_the_cache_gives_the_same_vectors_and_may_be_damaged(folder, tmp_path, monkeypatch):
+    monkeypatch.setenv("IFSM_CACHE", str(tmp_path))
+    texts, asked = ["row", "tuple", "row"], []
+
+    def run(function, tasks):
+        for task in tasks:
+            asked.extend(task[-1])
+            yield function(*task)
+
+    first, second = (vectors.remembered(folder, texts, run) for _ in range(2))
+    assert asked == ["row", "tuple"]
+    [store] = tmp_path.iterdir()
+    assert b"tuple" not in store.read_bytes()
+    store.write_bytes(b"damaged" * 999)
+    for found in (first, second, vectors.remembered(folder, texts)):
+        assert np.array_equal(found, vectors.encoded(folder, texts))
+
+
+def test_a_word_is_read_in_its_sentence(folder):
+    encoder = load_encoder(folder)
+    shore, lender = encoder.vectors(["the sloping land beside a river", "a lender of money"])
+    wet, dry = (encoder.read([start, "bank"])[1][1] for start in ("a muddy river", "a savings"))
+    assert wet @ (shore - lender) > 0 > dry @ (shore - lender)

@@ -9,6 +9,8 @@ import pytest
 import ifsm
 from ifsm.lexicon.priors import prior_shares, with_translations
 from ifsm.lexicon.specificity import specialisation
+from ifsm.senses import fit
+from ifsm.senses.evidence import Candidates
 from support.tiny import write_triples
 
 PEOPLE = ("farmer", "teacher", "chef")
@@ -150,3 +152,10 @@ def test_translations_favour_the_concept_that_more_languages_name(wordnet):
     languages[[wordnet.senses.values[span][-1] for span in spans]] = 20
     noun, verb = (with_translations(wordnet, prior, languages)[s] / plain[s] for s in spans)
     assert noun[-1] > 10 and verb[-1] == pytest.approx(1)
+
+
+def test_a_word_has_a_sense_of_its_own_just_if_none_is_sure():
+    rows = Candidates(np.array([0, 0, 1, 1]), np.arange(4))
+    found = fit.judged(rows, np.array([0.9, 0.5, 0.55, 0.1]), [[]] * 4)
+    assert found.table["sure"].to_list() == [True, False, False, False]
+    assert found.table["share"][1] < 0.05 and list(found.own) == [1] and found.own[1] > 0.5

@@ -17,6 +17,8 @@ from ifsm.store.arrays import Statistics
 
 LONGEST_EXAMPLE = 400
 NEARLY_ALL = 0.9
+# Beside a sure sense, a doubtful one has less than this part of its share.
+LEAST_STATED_SHARE = 0.05
 
 
 class Vocabulary:
@@ -121,6 +123,13 @@ class Vocabulary:
         is_rare = term >= self.concepts and self.frequency[term - self.concepts] < self.least_count
         is_open = is_rare and not self.is_general and shares.max() < NEARLY_ALL
         return None if is_open else int(self.senses[term][shares.argmax()])
+
+    def may_be_stated(self, term: int) -> Flags:
+        """For each of its senses, whether a reason may rest on it."""
+        shares, concepts = self.sense_shares(term), self.senses[term]
+        if self.lexicon.origin[concepts[shares.argmax()]] == Origin.OWN:
+            return np.asarray(shares == shares.max())
+        return shares >= (0 if self.is_general else LEAST_STATED_SHARE * shares.max())
 
     def is_acronym(self, word: int) -> bool:
         """Whether the corpus spells it out."""

@@ -10,9 +10,10 @@ from ifsm.english.relations import CONJUNCT, GRAMMAR, LIST, WINDOW
 
 RELATIONS = pl.Enum([*GRAMMAR, LIST, WINDOW])
 WORDS_IN_WINDOW = 5
-# Examples are chosen by how near their sentence is to this many tokens, and then by its number.
+# An example is a full sentence if there is one, near this many tokens long, and then the first.
 READABLE_LENGTH = 18
 LENGTHS_ALIKE = 6
+FRAGMENT = 10
 SENTENCES = 2**31
 PLACE = ["sentence", "token"]
 SIDES = (("head", "dependent"), ("dependent", "head"))
@@ -26,9 +27,8 @@ def pairs_in(
     `example` is least for the best sentence, and gives its number by `SENTENCES`.
     """
     length = pl.col("end").max().over("sentence").cast(pl.Int64)
-    uses = uses.with_columns(
-        example=(length - READABLE_LENGTH).abs() // LENGTHS_ALIKE * SENTENCES + pl.col("sentence")
-    )
+    faults = (length - READABLE_LENGTH).abs() // LENGTHS_ALIKE + FRAGMENT * ~pl.col("in_prose")
+    uses = uses.with_columns(example=faults * SENTENCES + pl.col("sentence"))
     words, items = _words(uses), uses.filter("longest")
     links = links.cast({"relation": RELATIONS})
     lists = links.filter(relation=CONJUNCT).with_columns(relation=pl.lit(LIST, RELATIONS))

@@ -100,7 +100,8 @@ class Explainer:
     def features(self, term: int, top: int | None) -> list[Feature]:
         vocabulary = self.parts.vocabulary
         concepts, shares = vocabulary.senses[term], vocabulary.sense_shares(term)
-        usual = [(c,) for c in concepts[shares >= CARRYING**2 * shares.max()].tolist()]
+        is_usual = (shares >= CARRYING**2 * shares.max()) & vocabulary.may_be_stated(term)
+        usual = [(c,) for c in concepts[is_usual].tolist()]
         mixed = self.parts.scorer.mixes_senses
         holders = {term: usual} if mixed else {c: [(c,)] for c in concepts.tolist()}
         return [
@@ -160,6 +161,7 @@ class Explainer:
         grids = np.meshgrid(*map(vocabulary.sense_shares, (a, b)), indexing="ij")
         of_a, of_b = (grid.ravel() for grid in grids)
         common = of_a * of_b if scorer.mixes_senses else np.ones(len(first))
+        common = common * np.outer(*map(vocabulary.may_be_stated, (a, b))).ravel()
         likely = np.flatnonzero(common >= RARE_SENSES * common.max())
         scores, importance = np.zeros(len(first)), np.full(len(first), -1.0)
         scores[likely] = scorer.direct(first[likely], second[likely])
