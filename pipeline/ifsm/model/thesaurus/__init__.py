@@ -1,0 +1,1 @@
+"""Typed relations between terms, the decisions of a person, and the exports."""
