@@ -27,4 +27,5 @@ from .features.explanation import Explanation as Explanation
 from .model.definitions import Definition as Definition
 from .model.model import Model as Model
 from .model.model import load as load
+from .model.thesaurus.links import Related as Related
 from .stages.runner import run as run

@@ -8,9 +8,8 @@ from dataclasses import asdict
 import pytest
 
 from ifsm.cli.run import NEIGHBORS_SHOWN, TERMS_SHOWN
-from ifsm.cli.thesaurus import solr_lines
 from ifsm.model.key_terms import Term
-from ifsm.model.neighbors import LEAST_SCORE_FOR_SEARCH
+from ifsm.model.thesaurus.solr import solr_lines
 from support.manual import clause
 from support.trees import write_conllu
 
@@ -53,37 +52,6 @@ def test_the_thesaurus_is_a_table_of_each_terms_neighbours(ask, manual):
     assert [(r["term"], r["rank"], r["neighbor"], float(r["score"])) for r in rows] == expected
 
 
-@pytest.mark.parametrize("least", [None, 0.01])
-def test_a_synonyms_file_has_only_close_and_mutual_neighbours(ask, manual, least):
-    done = ask("thesaurus", "--format", "solr", *(["--min-score", least] if least else []))
-    lines = (line.split(" => ") for line in done.out.splitlines())
-    rules = {term: words.split(", ") for term, words in lines}
-    assert rules["WAL"][:2] == ["WAL", "write-ahead log"]
-    for term, (first, *others) in rules.items():
-        assert first == term and others
-        for other in others:
-            assert manual.similarity(term, other, "n") >= (least or LEAST_SCORE_FOR_SEARCH)
-            theirs = [word.replace("_", " ") for word, _ in manual.most_similar(other, "n", 3)]
-            assert term.replace("_", " ") in theirs
-
-
-def test_a_synonyms_file_leaves_out_what_the_corpus_contrasts(tiny, tmp_path):
-    lines = [
-        f"The farmer {verb} the {noun}."
-        for verb in ("bought", "sold", "drove", "found")
-        for noun in ("car", "truck", "bicycle", "bicycle and the truck")
-    ]
-    (tmp_path / "text.txt").write_text("\n".join(lines * 3))
-    model = tiny.run("default", tmp_path / "run", corpus=tmp_path / "text.txt")
-
-    def near_truck(**options):
-        found = {term.term: dict(near) for term, near in model.thesaurus(min_score=0.01, **options)}
-        return found["truck"]
-
-    assert "bicycle" in near_truck()
-    assert "bicycle" not in near_truck(for_search=True)
-
-
 @pytest.mark.parametrize(
     ("text", "escaped"),
     [("1,2-diol", r"1\,2-diol"), ("a=>b", r"a\=>b"), ("#define", r"\#define"), (r"\d", r"\\d")],
@@ -98,7 +66,13 @@ def test_a_synonyms_file_escapes_its_own_syntax(text, escaped):
 
 @pytest.mark.parametrize(
     ("options", "message"),
-    [(["--format", "solr", "--json"], "no JSON"), (["--format", "slor"], "solr")],
+    [
+        (["--format", "solr", "--json"], "no JSON"),
+        (["--format", "slor"], "solr"),
+        (["--base", "https://example.org/"], "no effect"),
+        (["--format", "glossary", "--top", "3"], "no effect"),
+        (["--format", "skos", "--base", "my terms"], "no IRI"),
+    ],
 )
 def test_a_bad_format_is_refused(ask, options, message):
     done = ask("thesaurus", *options)

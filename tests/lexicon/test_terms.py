@@ -120,3 +120,28 @@ def test_a_term_may_refine_the_word_that_it_spells(extended):
 def test_faults_are_named(extended, content, message):
     with pytest.raises(ifsm.InputError, match=message):
         extended(content)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "# shop\nhoodie, sweatshirt, pullover\nflipflop, sandal\n",
+        "hoodie => hoodie, sweatshirt, pullover\npullover => pullover, hoodie\n",
+    ],
+)
+def test_a_synonyms_file_gives_synonyms(extended, text):
+    lexicon = extended(text, "synonyms.txt")
+    words = ("hoodie", "sweatshirt", "pullover")
+    [[_]] = {tuple(lexicon.senses[lexicon.word(word, "n")]) for word in words}
+
+
+def test_a_broken_rule_is_refused(extended):
+    with pytest.raises(ifsm.InputError, match="line 2: write a rule"):
+        extended("a1 => b1\nhoodie =>\n", "synonyms.txt")
+
+
+def test_no_column_is_ignored_in_silence(extended):
+    with pytest.raises(ifsm.InputError, match=r"'not synonyms' and 'related'.*--decisions"):
+        extended("term,synonyms,not synonyms,related\nvendor,supplier,customer,bill\n")
+    with pytest.warns(ifsm.InputWarning, match="'owner' is not used"):
+        extended("term,parent,owner\ne-bike,bicycle,Ann\n")

@@ -16,6 +16,11 @@ def as_text_cell(text: str) -> str:
     return f"'{text}" if is_formula else text
 
 
+def from_text_cell(cell: str) -> str:
+    """The text that `as_text_cell` was given."""
+    return cell[1:] if as_text_cell(cell[1:]) == cell else cell
+
+
 def without_nan(value: Any) -> Any:
     """JSON has no NaN, so a missing score becomes null."""
     if isinstance(value, Mapping):

@@ -54,6 +54,7 @@ for command in (
     thesaurus.neighbors,
     thesaurus.terms,
     thesaurus.define,
+    thesaurus.related,
     thesaurus.thesaurus,
     queries.features,
     context.plausibility,

@@ -16,6 +16,9 @@ def flag(name: str, help: str) -> Any:
 
 
 ModelOption = Annotated[Path, option("DIR", "The run folder.")]
+DecisionsOption = Annotated[
+    str | None, option("FILE", "A table of your corrections. [default: the config's]")
+]
 PosOption = Annotated[str | None, option("n|v|a|r", "The part of speech. [default: the likeliest]")]
 TopOption = Annotated[int, typer.Option("--top", metavar="N", min=1, help="How many to show.")]
 WordArgument = Annotated[

@@ -29,9 +29,15 @@ def print_rows(
     elif on_terminal():
         _print_table(columns, rows)
     else:
-        writer = csv.writer(sys.stdout, delimiter="\t", lineterminator="\n")
-        writer.writerow(map(as_text_cell, columns))
-        writer.writerows([_tsv_cell(row[column], decimals) for column in columns] for row in rows)
+        print_delimited(columns, rows, "\t", decimals)
+
+
+def print_delimited(
+    columns: Sequence[str], rows: Iterable[Row], separator: str, decimals: int = DECIMALS
+) -> None:
+    writer = csv.writer(sys.stdout, delimiter=separator, lineterminator="\n")
+    writer.writerow(map(as_text_cell, columns))
+    writer.writerows([_tsv_cell(row[column], decimals) for column in columns] for row in rows)
 
 
 def print_sections(*sections: Sequence[Row], decimals: int = DECIMALS) -> None:

@@ -12,6 +12,7 @@ from ifsm.base.errors import InputError
 from ifsm.base.notices import notify
 from ifsm.cli import output
 from ifsm.cli.options import (
+    DecisionsOption,
     JsonOption,
     ModelOption,
     OffensiveOption,
@@ -185,11 +186,12 @@ def serve(
         int, typer.Option(metavar="N", min=0, max=65535, help="With 0, any free one.")
     ] = DEFAULT_PORT,
     no_open: Annotated[bool, flag("--no-open", "Do not open a browser.")] = False,
+    decisions: DecisionsOption = None,
 ) -> None:
     """Explore models in the browser. Only this machine can reach them."""
     from ifsm.explorer.server import serve
 
-    serve(model or [DEFAULT_FOLDER], port, opens_browser=not no_open)
+    serve(model or [DEFAULT_FOLDER], port, opens_browser=not no_open, decisions=decisions)
 
 
 def _note_uses(word: str, pos: str, count: int, more: str = "") -> None:

@@ -1,9 +1,7 @@
-"""`ifsm terms`, `ifsm define`, `ifsm thesaurus` and `ifsm neighbors`."""
+"""`ifsm terms`, `define`, `related`, `thesaurus` and `neighbors`."""
 
-import re
-from collections.abc import Iterable, Iterator
 from dataclasses import asdict
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
@@ -12,6 +10,7 @@ from ifsm.base.errors import InputError, UnknownTermError, choose
 from ifsm.base.notices import notify, printable
 from ifsm.cli import output
 from ifsm.cli.options import (
+    DecisionsOption,
     JsonOption,
     ModelOption,
     OffensiveOption,
@@ -24,8 +23,7 @@ from ifsm.cli.queries import MEASURE_HELP
 from ifsm.cli.readings import note_inferred, note_readings
 from ifsm.store.manifest import DEFAULT_FOLDER
 
-if TYPE_CHECKING:
-    from ifsm.model.key_terms import Term
+FORMATS = ("tsv", "solr", "skos", "glossary", "review")
 
 MeasureOption = Annotated[str, option("NAME", MEASURE_HELP)]
 MinCountOption = Annotated[
@@ -97,11 +95,13 @@ def terms(
     ] = None,
     min_count: MinCountOption = None,
     offensive: OffensiveOption = False,
+    decisions: DecisionsOption = None,
     model: ModelOption = DEFAULT_FOLDER,
     as_json: JsonOption = False,
 ) -> None:
     """The corpus's key words, phrases and acronyms, the most typical of it first."""
-    found = ifsm.load(model).terms(top or None, _pos(pos), min_count, kind, offensive=offensive)
+    loaded = ifsm.load(model, decisions=decisions)
+    found = loaded.terms(top or None, _pos(pos), min_count, kind, offensive=offensive)
     columns = ["term", "pos", "kind", "frequency", "keyness", "expansion", "variants"]
     output.print_rows(columns, map(asdict, found), as_json)
 
@@ -109,11 +109,12 @@ def terms(
 def define(
     texts: Annotated[list[str], typer.Argument(metavar="TERM...", help="Words or phrases.")],
     pos: PosOption = None,
+    decisions: DecisionsOption = None,
     model: ModelOption = DEFAULT_FOLDER,
     as_json: JsonOption = False,
 ) -> None:
     """What each term means: by your own terms, the corpus or WordNet, or else an example."""
-    loaded, rows, unknown = ifsm.load(model), [], []
+    loaded, rows, unknown = ifsm.load(model, decisions=decisions), [], []
     for text in dict.fromkeys(texts):
         try:
             found = loaded.define(text, pos)
@@ -122,7 +123,7 @@ def define(
             continue
         if found:
             rows.append({"term": text, **asdict(found)})
-        else:
+        elif not _is_dropped(loaded, text):
             notify(f"The model has no definition of {text!r}, and no full sentence with it.")
     if rows or not unknown:
         output.print_rows(["term", "text", "origin", "source"], rows, as_json)
@@ -130,50 +131,108 @@ def define(
         raise UnknownTermError("\n".join(unknown))
 
 
+def related(
+    texts: Annotated[list[str], typer.Argument(metavar="TERM...", help="Words or phrases.")],
+    pos: PosOption = None,
+    offensive: OffensiveOption = False,
+    decisions: DecisionsOption = None,
+    model: ModelOption = DEFAULT_FOLDER,
+    as_json: JsonOption = False,
+) -> None:
+    """Each term's synonyms, broader and narrower terms, siblings and opposites, with evidence."""
+    loaded, rows, unknown = ifsm.load(model, decisions=decisions), [], []
+    for text in dict.fromkeys(texts):
+        try:
+            found = loaded.related(text, pos, offensive=offensive)
+        except UnknownTermError as error:
+            unknown.append(str(error))
+            continue
+        if not found and not _is_dropped(loaded, text):
+            notify(f"No relation of {text!r} is sure. `ifsm neighbors` lists what is like it.")
+        rows += [{"query": text, **asdict(own)} for own in found]
+    columns = ["term", "relation", "confidence", "evidence"]
+    if rows or not unknown:
+        output.print_rows(["query", *columns] if len(texts) > 1 else columns, rows, as_json)
+    if unknown:
+        raise UnknownTermError("\n".join(unknown))
+
+
 def thesaurus(
     file_format: Annotated[
-        str, option("tsv|solr", "A table, or a synonyms file.", "--format")
+        str,
+        option(
+            "|".join(FORMATS),
+            "Neighbours, a synonyms file, Turtle, definitions, or a CSV for your decisions.",
+            "--format",
+        ),
     ] = "tsv",
     terms: Annotated[
         int | None, typer.Option(metavar="N", min=1, help="Only the first N key terms.")
     ] = None,
-    top: Annotated[int, typer.Option(metavar="N", min=1, help="Neighbours for each term.")] = 10,
+    top: Annotated[
+        int | None,
+        typer.Option(metavar="N", min=1, help="Neighbours or synonyms for each. [default: 10]"),
+    ] = None,
     pos: TermsPosOption = "n",
     measure: MeasureOption = "ifsm",
     min_count: MinCountOption = None,
-    min_score: Annotated[float | None, option("X", "[default: 0, or for solr 0.3]")] = None,
+    min_score: Annotated[
+        float | None, option("X", "The least score in tsv, and otherwise the least confidence.")
+    ] = None,
+    base: Annotated[
+        str | None, option("IRI", "What the ids in skos start with. [default: the config's]")
+    ] = None,
     offensive: OffensiveOption = False,
+    decisions: DecisionsOption = None,
     model: ModelOption = DEFAULT_FOLDER,
     as_json: JsonOption = False,
 ) -> None:
-    """The neighbours of all the corpus's key terms."""
-    for_search = choose("format", file_format, {"tsv": False, "solr": True})
-    if for_search and as_json:
-        raise InputError("A synonyms file is no JSON. Drop --json or --format.")
+    """The corpus's key terms and their relations, for a search engine, a tool or a person."""
+    from ifsm.model.thesaurus import sheets, skos, solr
+
+    name = choose("format", file_format, {name: name for name in FORMATS})
+    if as_json and name in ("solr", "skos"):
+        raise InputError(f"The format {name} is no JSON. Drop --json or --format.")
+    for given, is_set, formats in (
+        ("--base", base is not None, ["skos"]),
+        ("--top", top is not None, ["tsv", "solr"]),
+        ("--measure", measure != "ifsm", ["tsv", "solr"]),
+    ):
+        if is_set and name not in formats:
+            raise InputError(f"{given} has no effect on {name}. Drop it.")
+    loaded = ifsm.load(model, decisions=decisions)
+    base = skos.checked_base(loaded.manifest.config["thesaurus"]["base"] if base is None else base)
     options: dict[str, Any] = {"measure": measure, "min_count": min_count, "min_score": min_score}
-    entries = ifsm.load(model).thesaurus(
-        terms, top, _pos(pos), for_search=for_search, offensive=offensive, **options
+    entries = loaded.thesaurus(
+        terms, top or 10, _pos(pos), for_search=name == "solr", offensive=offensive, **options
     )
-    if for_search:
-        for line in solr_lines(entries):
+    if name == "solr":
+        for line in solr.solr_lines(entries):
             print(printable(line))
         return
-    rows = (
-        {"term": term.term, "pos": term.pos, "rank": rank, "neighbor": word, "score": score}
-        for term, near in entries
-        for rank, (word, score) in enumerate(near, 1)
-    )
-    output.print_rows(["term", "pos", "rank", "neighbor", "score"], rows, as_json)
+    least = None if name == "tsv" else min_score
+    network = loaded.network(terms, _pos(pos), min_count, least, offensive)
+    if name == "skos":
+        print(*skos.skos_lines(network, base), sep="\n")
+        return
+    columns, cells = {
+        "tsv": (sheets.NEIGHBOR_COLUMNS, sheets.neighbor_rows(network, entries)),
+        "glossary": (sheets.GLOSSARY_COLUMNS, sheets.glossary_rows(network)),
+        "review": (sheets.REVIEW_COLUMNS, sheets.review_rows(network)),
+    }[name]
+    rows = (dict(zip(columns, row, strict=True)) for row in cells)
+    if name == "review" and not as_json and not output.on_terminal():
+        output.print_delimited(columns, rows, ",", decimals=3)
+    else:
+        output.print_rows(columns, rows, as_json)
 
 
-def solr_lines(entries: Iterable[tuple["Term", list[tuple[str, float]]]]) -> Iterator[str]:
-    """Each rule goes one way, as a term's neighbours need not be each other's."""
-    for term, near in entries:
-        if near:
-            own, *others = (
-                re.sub(r"[\\,=#]", r"\\\g<0>", text) for text in (term.term, *dict(near))
-            )
-            yield f"{own} => {', '.join([own, *others])}"
+def _is_dropped(model: "ifsm.Model", text: str) -> bool:
+    """If it is, a note says so."""
+    decisions = model.entries.decisions
+    if row := decisions.dropped.get(decisions.key(text)):
+        notify(f"{text!r} is dropped in {decisions.source(row)}.")
+    return row is not None
 
 
 def _pos(pos: str) -> str | None:

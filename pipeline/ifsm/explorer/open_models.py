@@ -39,7 +39,8 @@ class Shown:
 
 
 class OpenModels:
-    def __init__(self, folders: Sequence[Path]) -> None:
+    def __init__(self, folders: Sequence[Path], decisions: str | None = None) -> None:
+        self._decisions = decisions
         distinct = list(
             {f.expanduser().resolve(): f.expanduser().absolute() for f in folders}.values()
         )
@@ -47,7 +48,7 @@ class OpenModels:
         names = [name.strip("/").replace("/", " \u203a ") for name in short_names(distinct)]
         self._folders, self._lock = dict(zip(names, distinct, strict=True)), Lock()
         self._stamps = {name: self._stamp(name) for name in names}
-        self._shown = {name: Shown(name, _opened(self._folders[name])) for name in names}
+        self._shown = {name: Shown(name, _opened(self._folders[name], decisions)) for name in names}
         self._faults: dict[str, str] = {}
 
     @property
@@ -84,7 +85,7 @@ class OpenModels:
                         shown.model.sketch(term.term, None, pos)
 
     def _reopen(self, name: str) -> None:
-        model = _opened(self._folders[name])
+        model = _opened(self._folders[name], self._decisions)
         if model.manifest != self._shown[name].model.manifest:
             self._shown[name] = Shown(name, model, time.monotonic())
 
@@ -96,7 +97,8 @@ class OpenModels:
         return status.st_ino, status.st_mtime_ns
 
 
-def _opened(folder: Path) -> Model:
-    model = load(folder)
+def _opened(folder: Path, decisions: str | None) -> Model:
+    model = load(folder, decisions=decisions)
     _ = model.study  # Mapped now, so that it outlasts its files.
+    _ = model.entries  # Bad decisions are refused before any page is served.
     return model

@@ -14,7 +14,6 @@ from ifsm.explorer.reasons import REASONS, steps_of
 from ifsm.explorer.term_map import term_map
 from ifsm.lexicon.lexicon import POS_LETTERS, Register
 from ifsm.model.explain.explainer import definition_of
-from ifsm.model.key_terms import key_terms
 from ifsm.model.model import Model
 from ifsm.model.neighbors import Neighborhood
 from ifsm.model.study.records import Profile, SketchDifference
@@ -44,7 +43,7 @@ def home(shown: Shown) -> Page:
     model = shown.model
 
     def terms(pos: str) -> Iterator[Any]:
-        return key_terms(model.parts, pos, None, False)
+        return model.entries.key_terms(pos)
 
     def overview() -> dict[str, Any]:
         nouns = list(terms("n"))
@@ -78,7 +77,7 @@ def word(shown: Shown, text: str, pos: str | None) -> Page:
     if vocabulary.resolver.concepts(text):
         return _concept(model, vocabulary.term(text, None))
     study, lexicon = model.study, vocabulary.lexicon
-    number = study.word(text, pos)
+    number = study.word(model.entries.decisions.spelling(text), pos)
     term, senses = vocabulary.concepts + number, study.senses(number)
     sketch = study.sketcher.sketch(number, CONTEXTS, None, False)
     sure = vocabulary.sure_concept(term)
@@ -91,7 +90,7 @@ def word(shown: Shown, text: str, pos: str | None) -> Page:
         "expansion": model.parts.statistics.expansions[number],
         "uses": _uses(model, lexicon.lemma(number)),
         "senses": senses,
-        "definition": model.definer.define(term),
+        "definition": model.entries.define(term),
         "place": sure and place_of(vocabulary, sure),
         "neighbors": (neighbors := _neighbors(model, term)),
         "lines": lines,

@@ -19,9 +19,11 @@ from ifsm.explorer.open_models import OpenModels
 LOOPBACK = "127.0.0.1"
 
 
-def serve(folders: Sequence[Path], port: int, opens_browser: bool) -> None:
+def serve(
+    folders: Sequence[Path], port: int, opens_browser: bool, decisions: str | None = None
+) -> None:
     integrity.write_nothing()
-    models = OpenModels(folders)
+    models = OpenModels(folders, decisions)
     server = listening(models, port)
     address = f"http://{LOOPBACK}:{server.port}/"
     notify("The explorer is at this address. Ctrl-C stops it.")

@@ -16,10 +16,11 @@ from ifsm.store.arrays import SLOTS, Spread, Uses
 from ifsm.store.export import Stage, write_export
 from ifsm.store.knowledge import Knowledge
 from ifsm.store.manifest import Manifest
+from ifsm.store.migration import THESAURUS_DEFAULTS
 from ifsm.store.stage_tables import Tables
 
 HIDDEN_CORPUS = "a corpus that is not shown"
-QUERY_SECTIONS = ("vocabulary", "features", "usage", "similarity")
+QUERY_SECTIONS = ("vocabulary", "features", "usage", "similarity", "judge", "thesaurus")
 
 
 def export(
@@ -34,6 +35,7 @@ def export(
 ) -> None:
     vocabulary, statistics = parts.vocabulary, parts.statistics
     combinations = knowledge.combinations
+    manifest = _portable(manifest)
     if not text:
         # The numbers of sentences go too: they would tell which words stood in one.
         manifest, uses, none = _without_paths(manifest), None, Strings.of([])
@@ -71,6 +73,14 @@ def _triples(tables: Tables) -> tuple[pa.Table, pa.Table]:
     column = filtered.column_names.index("surface")
     surface = next(tables.parts("surface")).select(["type", *SLOTS, "frequency"]).take(used)
     return surface, filtered.set_column(column, "surface", renumbered)
+
+
+def _portable(manifest: Manifest) -> Manifest:
+    """Without the paths that queries would open, which another machine lacks."""
+    config = manifest.config | {"thesaurus": manifest.config["thesaurus"] | {"decisions": ""}}
+    if PurePath(config["judge"]["model"]).is_absolute():
+        config["judge"] = THESAURUS_DEFAULTS["judge"]
+    return replace(manifest, config=config)
 
 
 def _without_paths(manifest: Manifest) -> Manifest:

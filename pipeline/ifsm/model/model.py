@@ -12,7 +12,7 @@ import numpy as np
 
 from ifsm.base.arrays import Floats
 from ifsm.base.errors import InputError, RunError, choose
-from ifsm.base.notices import track
+from ifsm.base.notices import track, warn
 from ifsm.english.resolver import pos_letter
 from ifsm.features.explanation import Explanation, Feature, Sense
 from ifsm.files.frames import is_frame, tuples_of
@@ -21,10 +21,15 @@ from ifsm.lookup.phrases import matched, read_pair, score_pieces, score_texts
 from ifsm.model.context.judgements import Plausibility, TaggedWord, TripleSenses
 from ifsm.model.definitions import Definer, Definition
 from ifsm.model.explain.explainer import Explainer
-from ifsm.model.key_terms import USUAL_KINDS, Term, key_terms
-from ifsm.model.neighbors import LEAST_SCORE_FOR_SEARCH, Neighborhood, require_score
-from ifsm.model.parts import Parts, is_complete, open_parts
+from ifsm.model.key_terms import USUAL_KINDS, Term
+from ifsm.model.neighbors import Neighborhood, require_score
+from ifsm.model.parts import Parts, is_complete, measure_named, open_parts
 from ifsm.model.study.records import Concordance, Contrast, Profile, Sketch, SketchDifference
+from ifsm.model.thesaurus import solr
+from ifsm.model.thesaurus.decisions import Decisions
+from ifsm.model.thesaurus.entries import Entries
+from ifsm.model.thesaurus.links import Related, Suggestions
+from ifsm.model.thesaurus.relations import Network, Relations
 from ifsm.store.arrays import KINDS, Spread, Uses
 from ifsm.store.manifest import (
     DEFAULT_FOLDER,
@@ -40,36 +45,41 @@ if TYPE_CHECKING:
     from ifsm.model.study.answers import Study
     from ifsm.store.stage_tables import Tables
 
-_LAST_UNPICKLED: dict[Path, "Model"] = {}
+_LAST_UNPICKLED: dict[tuple[Path, str | None], "Model"] = {}
 
 Words = str | Iterable[str]
 Split = Iterable[Iterable[tuple[str, str | None]]]
 
 
-def load(folder: str | os.PathLike[str] = DEFAULT_FOLDER) -> "Model":
-    """The model in a run folder."""
+def load(
+    folder: str | os.PathLike[str] = DEFAULT_FOLDER,
+    *,
+    decisions: str | os.PathLike[str] | None = None,
+) -> "Model":
+    """The model in a run folder. `decisions` replaces the config's file of them; "" is none."""
     path = Path(folder).expanduser()
     manifest = read_manifest(path)
+    file = str(Path(decisions).expanduser().absolute()) if decisions else decisions
     try:
-        return Model(path, manifest)
+        return Model(path, manifest, decisions=None if file is None else str(file))
     except (RunError, FileNotFoundError):
         if read_manifest(path) == manifest:
             raise
-    return load(path)  # a rebuild replaced the model while it was being opened
+    return load(path, decisions=decisions)  # a rebuild replaced the model while it was being opened
 
 
-def _unpickled(folder: Path) -> "Model":
+def _unpickled(folder: Path, decisions: str | None = None) -> "Model":
     """A worker gets the model anew with each task, and keeps what it has indexed."""
-    known = _LAST_UNPICKLED.get(folder)
+    known = _LAST_UNPICKLED.get((folder, decisions))
     if known is None or known.manifest != completed(folder, read_manifest(folder)):
         _LAST_UNPICKLED.clear()
-        known = _LAST_UNPICKLED[folder] = load(folder)
+        known = _LAST_UNPICKLED[folder, decisions] = load(folder, decisions=decisions)
     return known
 
 
-def _reopened(folder: Path, manifest: Manifest) -> "Model":
+def _reopened(folder: Path, manifest: Manifest, decisions: str | None = None) -> "Model":
     try:
-        return Model(folder, manifest)
+        return Model(folder, manifest, decisions=decisions)
     except (RunError, FileNotFoundError):
         raise RunError(
             f"This model is no longer in {folder}, which has been rebuilt, moved or damaged. "
@@ -83,8 +93,14 @@ class Model:
     `pos` is `n`, `v`, `a` or `r`. A model may be queried from several threads at once.
     """
 
-    def __init__(self, folder: Path, manifest: Manifest, built: Sequence[str] = ()) -> None:
-        self.folder = folder
+    def __init__(
+        self,
+        folder: Path,
+        manifest: Manifest,
+        built: Sequence[str] = (),
+        decisions: str | None = None,
+    ) -> None:
+        self.folder, self._decisions = folder, decisions
         self.manifest = manifest = completed(folder, manifest)
         self.built = list(built)
         """The steps that the run which returned this model had to build."""
@@ -101,9 +117,9 @@ class Model:
         with suppress(RunError):
             present = completed(self._location, read_manifest(self._location))
             if (present.stages, present.config) == (self.manifest.stages, self.manifest.config):
-                return _unpickled, (self._location,)
+                return _unpickled, (self._location, self._decisions)
         _reopened(self._location, self.manifest)  # A worker's error would be harder to read.
-        return _reopened, (self._location, self.manifest)
+        return _reopened, (self._location, self.manifest, self._decisions)
 
     def _repr_html_(self) -> str:
         from ifsm.base.display import render
@@ -241,7 +257,7 @@ class Model:
         """
         _require_positive(top=top, min_count=min_count)
         kinds = USUAL_KINDS if kind is None else [choose("kind", kind, {k: k for k in KINDS})]
-        found = key_terms(self.parts, pos_letter(pos), min_count, offensive, kinds)
+        found = self.entries.key_terms(pos_letter(pos), min_count, offensive, kinds)
         return [term for _, term in islice(found, top)]
 
     def thesaurus(
@@ -258,23 +274,51 @@ class Model:
     ) -> Iterator[tuple[Term, list[tuple[str, float]]]]:
         """The first `terms` key terms, or all, with their neighbours as the corpus writes them.
 
-        `for_search` leaves out the neighbours that a query should not be widened by.
+        `for_search` gives synonyms and other spellings in their place, and also their own entries.
+        A score is then the confidence.
         """
         _require_positive(terms=terms, topn=topn, min_count=min_count)
-        vocabulary = self.parts.vocabulary
-        least = LEAST_SCORE_FOR_SEARCH * for_search if min_score is None else min_score
+        if for_search:
+            if measure_named(measure) != "ifsm":
+                warn(f"The measure {measure} has no effect on synonyms. Drop it.")
+            yield from solr.rules(self.network(terms, pos, min_count, min_score, offensive), topn)
+            return
+        entries, written = self.entries, self.parts.vocabulary.written
         around = Neighborhood(self.parts, measure, min_count=min_count, offensive=offensive)
-        chosen = list(islice(key_terms(self.parts, pos_letter(pos), min_count, offensive), terms))
+        chosen = list(islice(entries.key_terms(pos_letter(pos), min_count, offensive), terms))
         found = around.of_each([around.query_of(number) for number, _ in chosen], topn)
         for (number, term), near in track(
             zip(chosen, found, strict=True), "thesaurus", len(chosen), " terms"
         ):
             neighbors = [
-                (vocabulary.written(other), score)
+                (written(other), score)
                 for other, score in near
-                if 0 < score >= least and (not for_search or around.may_stand_for(number, other))
+                if 0 < score >= (min_score or 0) and not entries.are_parted(number, other)
             ]
             yield term, neighbors
+
+    def network(
+        self,
+        terms: int | None = None,
+        pos: str | None = "n",
+        min_count: int | None = None,
+        min_confidence: float | None = None,
+        offensive: bool = False,
+    ) -> Network:
+        """What the exports are made from: the key terms, and those that they link to."""
+        chosen = islice(self.entries.key_terms(pos_letter(pos), min_count, offensive), terms)
+        numbers, least = [number for number, _ in chosen], min_confidence or 0
+        return self._relations.network(numbers, terms is None, min_count, least, offensive)
+
+    def related(
+        self, term: str, pos: str | None = None, *, offensive: bool = False
+    ) -> list[Related]:
+        """Its synonyms, broader and narrower terms, siblings and opposites, the surest first."""
+        return self._relations.related(term, pos, offensive)
+
+    def relation(self, a: str, b: str, pos: str | None = None) -> Related:
+        """What `b` is to `a`. The relation may be none."""
+        return self._relations.relation(a, b, pos)
 
     def explain(
         self,
@@ -306,7 +350,7 @@ class Model:
 
     def define(self, term: str, pos: str | None = None) -> Definition | None:
         """The user's definition, else the corpus's, else that of a sure sense, else an example."""
-        return self.definer.define(self.parts.vocabulary.term(term, pos))
+        return self.entries.define(self.entries.find(term, pos), term)
 
     def plausibility(
         self,
@@ -510,6 +554,23 @@ class Model:
     @cached_property
     def definer(self) -> Definer:
         return Definer(self.parts, self._uses)
+
+    @cached_property
+    def entries(self) -> Entries:
+        default = self.manifest.config["thesaurus"]["decisions"]
+        file = default if self._decisions is None else self._decisions
+        decisions = Decisions(self.parts.vocabulary, Path(file) if file else None)
+        return Entries(self.parts, self.definer, decisions)
+
+    @cached_property
+    def suggestions(self) -> Suggestions:
+        from ifsm.model.thesaurus.suggestions import Suggester
+
+        return Suggester(self.parts, self._uses, self.manifest.config["judge"]["model"])
+
+    @property
+    def _relations(self) -> Relations:
+        return Relations(self.entries, self.suggestions)
 
     @cached_property
     def _uses(self) -> Uses | None:

@@ -19,15 +19,11 @@ from ifsm.lookup.phrases import Pieces, read_text, score_pieces
 from ifsm.model.parts import Parts, measure_named
 from ifsm.model.search.comparison import Comparison
 from ifsm.model.search.pools import SCANS_BEFORE_INDEX
-from ifsm.sources.usage import Usage
 
 MOST_FORMS_OF_WORD = 20
 # For each neighbour wanted, this many candidates with the highest bounds are scored first.
 SHORTLISTED_FOR_EACH = 30
 QUERIES_AHEAD = 16
-# A search is widened only by close neighbours, which have the term among their own first few.
-LEAST_SCORE_FOR_SEARCH = 0.3
-MUTUAL_NEIGHBORS = 3
 
 Scored = list[tuple[int, float]]
 
@@ -92,19 +88,6 @@ class Neighborhood:
             while ahead:
                 ahead.extend(islice(bounding, 1))
                 yield ahead.popleft().result().best()
-
-    def may_stand_for(self, term: int, other: int) -> bool:
-        """False for a phrase that only narrows the term, and for a term that the corpus contrasts.
-
-        Synonyms are seldom listed together, as "client and server" are (Lin et al. 2003).
-        """
-        own, theirs = map(self.parts.vocabulary.written, (term, other))
-        if f" {own.lower()} " in f" {theirs.lower()} ":
-            return False
-        usage = self.parts.scorer.sources.get(Usage.name)
-        if isinstance(usage, Usage) and usage.is_often_listed_with(term, other, theirs):
-            return False
-        return term in dict(self.of_term(other, MUTUAL_NEIGHBORS))
 
 
 def require_score(parts: Parts, text: str, pieces: Pieces, measure: str) -> None:

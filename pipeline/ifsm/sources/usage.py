@@ -48,8 +48,6 @@ MIDPOINT = 0.17
 STEEPNESS = 1.5
 # Usage tells even two words with the same senses this far apart.
 LEAST_APART = 0.15
-# The part of a profile that a term takes if the two are listed together more than by chance.
-OFTEN_LISTED = 0.004
 SHORTEST_AFFIX = 6
 LISTED_TOGETHER = "listed together in the corpus"
 
@@ -98,14 +96,6 @@ class Usage(CorpusSource):
         apart = np.maximum(pairs.apart, LEAST_APART * (first != second) * (least > 0))
         portion: Floats = self._most * apart * evidence * (least + (1 - least) * specificity)
         return portion
-
-    def is_often_listed_with(self, term: int, other: int, written: str) -> bool:
-        """`written` is how the corpus writes the other term."""
-        space, (numbers, weights) = self.space, self.space.row(term)
-        strong = space.columns.take(numbers[weights * space.unit[0] >= OFTEN_LISTED])
-        return space.row_of[term] != space.row_of[other] and any(
-            relation in LISTED_WITH.values() and target == written for relation, target in strong
-        )
 
     def mutual_reasons(self, context: ReasonContext, waiting: dict[int, Feature]) -> list[Feature]:
         own, rows = set(map(context.vocabulary.written, context.terms)), self.space.row_of

@@ -26,6 +26,8 @@ PATH_KEYS = (
     "lexicon.wordnet",
     "extract.model",
     "encoder.model",
+    "judge.model",
+    "thesaurus.decisions",
 )
 # Only an experiment's config has these.
 EXPERIMENT_KEYS = {"base", "grid", "variants", "evaluate", "collections"}

@@ -19,6 +19,7 @@ from ifsm.base.storage import write_json
 from ifsm.features.source import CorpusSource
 from ifsm.model.context.fitted import fitted_weights
 from ifsm.model.model import Model, load
+from ifsm.model.thesaurus.decisions_file import read_decisions
 from ifsm.sources.registry import USAGE, sources_in
 from ifsm.stages import losses
 from ifsm.stages.config import Overrides, load_config
@@ -71,6 +72,8 @@ def run(
     if corpus is not None and not listed_paths(corpus):
         raise InputError("The corpus is empty. Give a file, a folder, a glob or nltk:NAME.")
     settings = load_config(config, overrides, () if corpus is None else listed_paths(corpus))
+    if settings.thesaurus.decisions:  # A fault is better found before the work than after it.
+        read_decisions(Path(settings.thesaurus.decisions))
     folder = Path(out).expanduser()
     last = None if until is None else stage_named(until)
     with explaining("The run"):

@@ -1,9 +1,11 @@
 """A run's config: the settings of each step and of each source, under their keys."""
 
-from typing import TYPE_CHECKING, Any, Literal, Self
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
-from pydantic import Field, create_model, model_validator
+from pydantic import AfterValidator, Field, create_model, field_validator, model_validator
 
+from ifsm.model.thesaurus.skos import checked_base
 from ifsm.settings import Fraction, Section, SharedSettings, SourceSettings
 from ifsm.sources.registry import DISTINCTIVE, SOURCES, source_named
 from ifsm.stages.steps import encode, expand, filter, group, lexicon, parse, read, senses
@@ -30,6 +32,27 @@ class Similarity(Section):
     power: float = Field(gt=0)
     antonymy: Fraction
     nesting: Fraction
+
+
+class JudgeSettings(Section):
+    model: str
+
+    @field_validator("model")
+    @classmethod
+    def _located(cls, name: str) -> str:
+        """Queries open it, and they may be run from any folder."""
+        path = Path(name).expanduser()
+        return str(path.absolute()) if name and path.is_dir() else name
+
+
+class ThesaurusSettings(Section):
+    decisions: str
+    base: Annotated[str, AfterValidator(checked_base)]
+
+    @field_validator("decisions")
+    @classmethod
+    def _located(cls, name: str) -> str:
+        return name and str(Path(name).expanduser().absolute())
 
 
 def _settings_of(name: str) -> type[SourceSettings]:
@@ -59,3 +82,5 @@ class Config(Section):
         features: _WithSources
     usage: UsageSettings
     similarity: Similarity
+    judge: JudgeSettings
+    thesaurus: ThesaurusSettings

@@ -84,10 +84,16 @@ _FITTED = {
         "follower": 1.5,
     },
 }
+THESAURUS_DEFAULTS = {
+    "judge": {"model": "nli-deberta-v3-xsmall"},
+    "thesaurus": {"decisions": "", "base": "https://example.org/thesaurus/"},
+}
 
 
 def completed(folder: Path, manifest: Manifest) -> Manifest:
     """The manifest, with the keys that its format lacks."""
+    if THESAURUS_DEFAULTS.keys() - manifest.config.keys():
+        manifest = replace(manifest, config=THESAURUS_DEFAULTS | manifest.config)
     if manifest.format_version == FORMAT_VERSION or manifest.fitted:
         return manifest
     is_own = manifest.format_version == 2 and "features" in manifest.stages

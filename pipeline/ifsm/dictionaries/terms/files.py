@@ -1,11 +1,12 @@
-"""A user's vocabulary, which extends the lexicon: a table of terms, or a thesaurus."""
+"""A user's vocabulary, which extends the lexicon: a table of terms, synonyms or a thesaurus."""
 
 from pathlib import Path
 
 from ifsm.base.errors import at
 from ifsm.base.memory import rare_garbage_collection
+from ifsm.base.notices import notify
+from ifsm.dictionaries.terms import solr, thesaurus
 from ifsm.dictionaries.terms import table as term_table
-from ifsm.dictionaries.terms import thesaurus
 from ifsm.dictionaries.terms.entries import with_entries
 from ifsm.english.resolver import Resolver
 from ifsm.files.columns import find_column
@@ -16,6 +17,9 @@ from ifsm.lexicon.lexicon import Lexicon
 def with_terms(lexicon: Lexicon, path: Path) -> Lexicon:
     resolver = Resolver(lexicon)
     with rare_garbage_collection(), at(path):
+        if solr.is_synonyms_file(path):
+            notify(f"{path} is read as a synonyms file. If it is a table, give it a header.")
+            return with_entries(lexicon, solr.read_synonyms(path), is_thesaurus=False)
         if table := _table_of_terms(path):
             entries = term_table.read_term_table(table, resolver)
         else:

@@ -37,6 +37,13 @@ ID_NAMES = ("id", "code", "no", "number")
 HEADER_NAMES = (*PARENT_NAMES, "term", "child")
 # These mark a header only after the first column, as "gloss" or "alias" may well be a term.
 LATER_NAMES = (*SYNONYM_NAMES, *DEFINITION_NAMES, *POS_NAMES, "synonym 1", "expansion")
+# The lexicon has no place for these relations, but a file of decisions has.
+RELATION_COLUMNS = {
+    "none": ("not synonyms", "not synonym", "do not confuse with", "not to be confused with"),
+    "related": ("related", "related term", "related terms", "see also", "rt"),
+    "opposite": ("opposite", "opposites", "antonym", "antonyms"),
+    "narrower": ("narrower", "narrower term", "narrower terms", "nt"),
+}
 WORDS_IN_DEFINITION = 4
 SHARE_OF_DEFINITIONS = 0.8
 NAME_THE_COLUMNS = "Add a header that names the columns: term, and parent, definition or synonyms."
@@ -44,8 +51,11 @@ NAME_THE_COLUMNS = "Add a header that names the columns: term, and parent, defin
 
 def read_term_table(table: Table, resolver: Resolver) -> list[Entry]:
     """The rows of one term, in one part of speech, make one entry."""
+    _refuse_relations(table)
     term, parent, definition, pos = _columns(table, resolver)
     wording = WordingColumns(table, term, taken=[parent, pos])
+    used = {term, parent, definition, pos, table.find(*ID_NAMES), *wording.columns}
+    _report_unused(table, [column for column in range(table.width) if column not in used], parent)
     entries: dict[tuple[str, str], Entry] = {}
     links: list[tuple[Entry, Row]] = []
     last_pos: dict[str, str] = {}
@@ -97,9 +107,25 @@ def _columns(table: Table, resolver: Resolver) -> tuple[int, int | None, int | N
         return term, None, spare[0], pos
     if (definition is None and not synonyms) or _holds_parents(table, term, spare[0], resolver):
         return term, spare[0], definition, pos
-    title = (table.header or ())[spare[0]]
-    warn(f'{table.path}: column {title!r} is not used. If it holds parents, name it "parent".')
     return term, None, definition, pos
+
+
+def _report_unused(table: Table, columns: list[int], parent: int | None) -> None:
+    for column in columns if table.header else ():
+        if table.values(column) and not _is_numbered(table, column):
+            hint = ' If it holds parents, name it "parent".' if parent is None else ""
+            warn(f"{table.path}: column {table.names[column]!r} is not used.{hint}")
+
+
+def _refuse_relations(table: Table) -> None:
+    found = {relation: table.find(*names) for relation, names in RELATION_COLUMNS.items()}
+    filled = {name: own for name, own in found.items() if own is not None and table.values(own)}
+    if filled:
+        titles = " and ".join(repr(table.names[column]) for column in filled.values())
+        raise InputError(
+            f"{table.path}: a file of terms cannot hold {titles}. Move those pairs to a file for "
+            f"--decisions, as rows of term, other and relation ({' or '.join(filled)})."
+        )
 
 
 def _is_numbered(table: Table, column: int) -> bool:
