@@ -5,8 +5,7 @@ from pathlib import Path
 
 from ifsm.base.errors import InputError
 from ifsm.dictionaries.terms.entries import Entry
-from ifsm.dictionaries.terms.table import HEADER_NAMES, LATER_NAMES, TERM_NAMES
-from ifsm.dictionaries.terms.thesaurus import WORDS_IN_SENTENCE
+from ifsm.dictionaries.terms.table import HEADER_NAMES, LATER_NAMES, TERM_NAMES, WORDS_IN_DEFINITION
 from ifsm.files.columns import find_column
 from ifsm.files.text import format_suffix, read_lines, read_start
 from ifsm.lexicon.references import CONCEPT_NAME
@@ -18,16 +17,21 @@ def is_synonyms_file(path: Path) -> bool:
     """Whether it has rules, or lists of terms with no sign of a header, parent or definition."""
     if format_suffix(path) not in (".txt", ".solr", ".syn", ""):
         return False
-    lines = [line for line in read_start(path).splitlines() if _is_rule(line)]
+    start = read_start(path)
+    lines = list(filter(_is_rule, start.splitlines()))
     if not lines or any("\t" in line.strip() or " > " in line for line in lines):
         return False
     rows = list(map(_terms, lines))
     if any("=>" in row for row in rows):
         return True
-    has_header = find_column(rows[0], (*HEADER_NAMES, *TERM_NAMES, *LATER_NAMES)) is not None
-    cells = [cell for row in rows for cell in row]
-    is_table = has_header or any(map(CONCEPT_NAME.fullmatch, cells))
-    is_table |= 2 * sum(len(cell.split()) >= WORDS_IN_SENTENCE for cell in cells) >= len(rows)
+    # "longtail,bicycle" is a term and its parent, unless the file says otherwise.
+    is_marked = "synonym" in path.name.lower() or start.startswith("#") or ", " in start
+    is_table = (
+        find_column(rows[0], (*HEADER_NAMES, *TERM_NAMES, *LATER_NAMES)) is not None
+        or any(CONCEPT_NAME.fullmatch(cell) for row in rows for cell in row)
+        or 2 * sum(len(" ".join(r[-1:]).split()) >= WORDS_IN_DEFINITION for r in rows) > len(rows)
+        or (not is_marked and all(len(row) <= 2 for row in rows))
+    )
     is_outline = any(line[0].isspace() for line in lines)
     return not (is_table or is_outline) and 2 * sum(len(row) > 1 for row in rows) > len(rows)
 
