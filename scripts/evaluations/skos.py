@@ -18,7 +18,10 @@ def main(thesaurus: Path) -> None:
     notes = BufferingHandler(capacity=10**9)
     logging.getLogger().addHandler(notes)
     logging.getLogger().setLevel(logging.INFO)
-    graph = skosify.skosify(str(thesaurus), break_cycles=True, eliminate_redundancy=True)
+    try:
+        graph = skosify.skosify(str(thesaurus), break_cycles=True, eliminate_redundancy=True)
+    except SystemExit:
+        raise SystemExit(notes.buffer[-1].getMessage()) from None
     # It mends a missing top concept with a mere notice.
     faults = [
         note.getMessage()

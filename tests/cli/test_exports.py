@@ -25,7 +25,7 @@ SUGGESTED = [
     ("WAL", "write-ahead log", "synonym", 0.99),
     ("WAL", "journal", "synonym", 0.7),
     ("foreign key", "key", "broader", 0.9),
-    ("foreign key", "primary key", "sibling", 0.8),
+    ("btree", "GiST", "sibling", 0.8),
     ("planner", "backend", "broader", 0.9),
     ("backend", "server", "broader", 0.8),
     ("planner", "server", "broader", 0.7),
