@@ -1,10 +1,7 @@
 """The vectors of many texts, in 8 bits: shared out among workers, and kept in the cache."""
 
-import sqlite3
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import closing, suppress
 from functools import cache
-from hashlib import blake2b
 from itertools import starmap
 from pathlib import Path
 from typing import Any
@@ -15,12 +12,10 @@ from numpy.typing import NDArray
 from ifsm.base import digests
 from ifsm.base.arrays import Floats
 from ifsm.base.notices import track
-from ifsm.data.cache import cache_folder
 from ifsm.neural.encoder import WIDTH, files_in, load_encoder
+from ifsm.neural.memo import Memo, key_of
 
 TEXTS_IN_TASK = 1_000
-KEYS_IN_QUERY = 900
-SECONDS_FOR_LOCK = 30
 # Hardly any number of a unit vector is beyond a quarter.
 SCALE = 500
 
@@ -52,21 +47,12 @@ def encoded(folder: Path, texts: Sequence[str], run: Map = starmap) -> Stored:
 
 def remembered(folder: Path, texts: Sequence[str], run: Map = starmap) -> Stored:
     """For the lexicon's texts, which many models share. The cache holds no text itself."""
-    keys = [blake2b(text.encode(), digest_size=16).digest() for text in texts]
-    path, known = cache_folder() / f"vectors-{digest(folder)}.sqlite", dict[bytes, bytes]()
-    # A cache that is read-only, full or damaged only costs time.
-    with suppress(sqlite3.Error), closing(sqlite3.connect(path, SECONDS_FOR_LOCK)) as store:
-        for start in range(0, len(keys), KEYS_IN_QUERY):
-            some = keys[start : start + KEYS_IN_QUERY]
-            marks = ",".join("?" * len(some))
-            known.update(store.execute(f"SELECT * FROM vectors WHERE key IN ({marks})", some))
+    keys, memo = list(map(key_of, texts)), Memo("vectors", digest(folder))
+    known = memo.read(keys)
     if missing := {key: text for key, text in zip(keys, texts, strict=True) if key not in known}:
         new = dict(zip(missing, map(bytes, encoded(folder, [*missing.values()], run)), strict=True))
         known |= new
-        with suppress(sqlite3.Error), closing(sqlite3.connect(path, SECONDS_FOR_LOCK)) as store:
-            store.execute("CREATE TABLE IF NOT EXISTS vectors (key BLOB PRIMARY KEY, vector BLOB)")
-            store.executemany("INSERT OR IGNORE INTO vectors VALUES (?, ?)", new.items())
-            store.commit()
+        memo.write(new)
     return np.frombuffer(b"".join(map(known.__getitem__, keys)), np.int8).reshape(-1, WIDTH)
 
 
