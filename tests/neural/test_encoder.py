@@ -90,4 +90,4 @@ def test_a_word_is_read_in_its_sentence(folder):
     encoder = load_encoder(folder)
     shore, lender = encoder.vectors(["the sloping land beside a river", "a lender of money"])
     wet, dry = (encoder.read([start, "bank"])[1][1] for start in ("a muddy river", "a savings"))
-    assert wet @ (shore - lender) > 0 > dry @ (shore - lender)
+    assert wet @ (shore - lender) > dry @ (shore - lender) + 0.1

@@ -22,6 +22,7 @@ class Use(NamedTuple):
     frequency: int
     longest: bool
     telling: bool
+    in_prose: bool = True
 
 
 class Link(NamedTuple):

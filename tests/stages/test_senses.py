@@ -45,6 +45,13 @@ def model(build):
     return build("whole", None)
 
 
+@pytest.fixture(scope="module")
+def judged(build):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(fit, "FEWEST_SENTENCES", 0)
+        return build("judged", None)
+
+
 def senses(model):
     return {(row["word"], row["concept"]): row for row in model.table("senses").to_pylist()}
 
@@ -52,11 +59,12 @@ def senses(model):
 @pytest.mark.parametrize(
     ("word", "concept", "voter"), [("bank", "bank.n.01", "shore"), ("mouse", "mouse.n.02", "knife")]
 )
-def test_neighbours_raise_the_sense_that_is_like_them(model, word, concept, voter):
-    row = senses(model)[word, concept]
-    assert row["share"] > row["prior"] + 0.05
+def test_neighbours_raise_the_sense_that_is_like_them(judged, word, concept, voter):
+    row = senses(judged)[word, concept]
+    of_wordnet = sum(own["share"] for key, own in senses(judged).items() if key[0] == word)
+    assert row["share"] / of_wordnet > row["prior"] + 0.05
     assert voter in row["evidence"]
-    assert {sense.name: sense.share for sense in model.senses(word)}[concept] == pytest.approx(
+    assert {sense.name: sense.share for sense in judged.senses(word)}[concept] == pytest.approx(
         row["share"]
     )
 

@@ -182,14 +182,12 @@ def _with_usage_of_their_own(run: "Run", home: Ints, frequency: Floats) -> Ints:
 
 
 def _specificity(inventory: Inventory, frequency: Floats) -> Floats:
-    """Each word's, which is at least the share of the senses that only the corpus gives it."""
+    """Each word's. A verb's contexts say less than the dictionary does, in any corpus."""
     lexicon = inventory.lexicon
-    origin = lexicon.origin[lexicon.senses.values]
-    parts = inventory.shares * np.where(
-        origin == Origin.OWN, 1, SPECIFICITY_OF_NEW_TERM * (origin >= Origin.INFERRED)
-    )
-    least = sums_by(lexicon.senses.rows, parts, len(lexicon.words))
-    return np.maximum(domain_specificity(lexicon, frequency), least)
+    is_new = np.isin(lexicon.origin[lexicon.senses.values], (Origin.INFERRED, Origin.PHRASE))
+    new = sums_by(lexicon.senses.rows, inventory.shares * is_new, len(lexicon.words))
+    own = domain_specificity(lexicon, frequency) * (lexicon.word_pos != POS_CODES["v"])
+    return np.maximum(own, SPECIFICITY_OF_NEW_TERM * new)
 
 
 def _pooled(pooling: Matrix, found: Profiles) -> tuple[WeightedRows, Ragged]:

@@ -163,7 +163,9 @@ def make_plan(config: Config, scratch: Path, parses: Sequence[str] = ()) -> Plan
     translated = Translations.data() if Translations in sources else ""
     # Users' terms would fill the cache with what one run needs.
     plain = None if config.lexicon.files() else config.lexicon.edition
-    plan.add(senses.STEP, senses.Estimate(config.senses, translated, plain, encoder))
+    # A sample of English says nothing of senses that the tag counts do not say better.
+    shares = config.senses.model_copy(update={"adapt": 0} if config.vocabulary == "general" else {})
+    plan.add(senses.STEP, senses.Estimate(shares, translated, plain, encoder))
     plan.add(dictionary.STEP, config.lexicon.edition)
     plan.add(expand.STEP, config.expand)
     of_main_corpus = dict(plan.providers)
