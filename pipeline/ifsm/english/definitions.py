@@ -33,6 +33,7 @@ _OPENING = re.compile(
     re.IGNORECASE,
 )
 _NOUN_PHRASE = re.compile(r"(?:An?|The|Any) ")
+_CLAUSE = re.compile(r"(?:(?!that |which )\S+ ){1,6}(?:is|are|will|can|has|have) ")
 _JUDGING = re.compile(
     r"(?:\S+ ){0,4}?(?:important|key|one|most|only|just|very|separate|different|same|good|great|"
     r"simple|useful|common|main|major|first|another|example|similar|not|more|less|probably|\w+est)\b"
@@ -77,7 +78,7 @@ def defining(passage: Passage) -> Defining | None:
     opening, text = _OPENING.fullmatch(left), passage.sentence
     if _NAMED.search(left) and _ENDS_NAME.match(right):
         pattern, said = "named", left
-    elif not left and not right and _NOUN_PHRASE.match(following):
+    elif not left and not right and _NOUN_PHRASE.match(following) and not _CLAUSE.match(following):
         pattern, said, text = "glossary", following, following
     elif found := opening and [(n, m) for n, p in _PATTERNS.items() if (m := p.match(right))]:
         pattern, said = found[0][0], right[found[0][1].end() :]

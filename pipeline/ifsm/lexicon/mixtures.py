@@ -19,6 +19,8 @@ SENSE_SHARE_POWER = 0.6
 # A sense counts for less if its concept mostly goes by other names, as the sausage in "dog" does.
 USUAL_NAME_POWER = 0.25
 UNTAGGED_USES = 0.5
+# A sense that is too doubtful to state is still often right, and the corpus's own has no features.
+OWN_SENSE_WEIGHT = 0.2
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,4 +67,6 @@ def _sense_weights(inventory: Inventory) -> Floats:
     usual_name = uses / sums_by(concepts, uses, len(lexicon.dag))[concepts]
     usual_name[lexicon.origin[concepts] != Origin.WORDNET] = 1
     usual_name[are_namesakes(lexicon, shares)] = 0
-    return lexicon.senses.normalised(shares**SENSE_SHARE_POWER * usual_name**USUAL_NAME_POWER)
+    weights = shares**SENSE_SHARE_POWER * usual_name**USUAL_NAME_POWER
+    weights[lexicon.origin[concepts] == Origin.OWN] *= OWN_SENSE_WEIGHT
+    return lexicon.senses.normalised(weights)

@@ -1,14 +1,14 @@
 """What a term means: in the user's words, the corpus's, or WordNet's, and else by an example."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 import numpy as np
 
 from ifsm.base.fitted import fitted, probability
 from ifsm.english import definitions
-from ifsm.english.definitions import Defining, Passage, defining, faults_as_example
+from ifsm.english.definitions import Defining, Passage, defining, faults_as_example, is_whole
 from ifsm.lexicon.lexicon import Origin
 from ifsm.model.explain.explainer import definition_of
 from ifsm.model.parts import Parts
@@ -18,6 +18,7 @@ from ifsm.store.arrays import Uses
 LEAST_CHANCE = 0.5
 # A sure sense's definition is nearly always right, so a sentence needs more to take its place.
 LEAST_CHANCE_BESIDE_LEXICON = 0.7
+LEAST_CHANCE_AS_EXAMPLE = 0.2
 MOST_USES_READ = 5_000
 LONGEST_SENTENCE = 600
 
@@ -49,12 +50,13 @@ class Definer:
         ):
             return of_lexicon
         passages = list(self.passages(term))
-        return (
-            self._stated(passages, LEAST_CHANCE_BESIDE_LEXICON if of_lexicon else LEAST_CHANCE)
-            or of_lexicon
-            or self._spelt_out(term)
-            or self._example(passages)
-        )
+        stated, chance = self._likeliest(passages)
+        if chance >= (LEAST_CHANCE_BESIDE_LEXICON if of_lexicon else LEAST_CHANCE):
+            return stated
+        # A sentence that may be a definition shows more of a term than any other does.
+        if stated and chance >= LEAST_CHANCE_AS_EXAMPLE and is_whole(stated.text):
+            return of_lexicon or self._spelt_out(term) or replace(stated, origin="example")
+        return of_lexicon or self._spelt_out(term) or self._example(passages)
 
     def passages(self, term: int) -> Iterator[tuple[Passage, int]]:
         """Each with its sentence's number. An acronym and its expansion have each other's."""
@@ -79,16 +81,17 @@ class Definer:
             own.signs["comes later"] = float(np.log1p(rank))
         return found
 
-    def _stated(self, passages: list[tuple[Passage, int]], least: float) -> Definition | None:
+    def _likeliest(self, passages: list[tuple[Passage, int]]) -> tuple[Definition | None, float]:
+        """The sentence that is likeliest to be a definition, and its chance."""
         if not (found := self.candidates(passages)):
-            return None
+            return None, 0
         signs = {
             name: np.array([own.signs[name] for own, _ in found]) for name in found[0][0].signs
         }
         chances = probability(_weights(), signs)
         best, number = found[int(chances.argmax())]
         source = self._statistics.sentence_sources[number]
-        return Definition(best.text, source, "corpus") if chances.max() >= least else None
+        return Definition(best.text, source, "corpus"), float(chances.max())
 
     def _spelt_out(self, term: int) -> Definition | None:
         expansion = self._statistics.expansions[term - self._vocabulary.concepts]

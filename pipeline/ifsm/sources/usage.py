@@ -187,7 +187,7 @@ def _specificity(inventory: Inventory, frequency: Floats) -> Floats:
     is_new = np.isin(lexicon.origin[lexicon.senses.values], (Origin.INFERRED, Origin.PHRASE))
     new = sums_by(lexicon.senses.rows, inventory.shares * is_new, len(lexicon.words))
     own = domain_specificity(lexicon, frequency) * (lexicon.word_pos != POS_CODES["v"])
-    return np.maximum(own, SPECIFICITY_OF_NEW_TERM * new)
+    return np.asarray(np.maximum(own, SPECIFICITY_OF_NEW_TERM * new))
 
 
 def _pooled(pooling: Matrix, found: Profiles) -> tuple[WeightedRows, Ragged]:
