@@ -107,7 +107,7 @@ def test_the_feature_matrix_holds_each_concepts_features(model, concepts):
     for concept in ("dog.n.01", "sell.v.01", "huge.s.01"):
         row = whole.matrix.toarray()[concepts.index(concept)]
         cells = [(whole.sources[i], whole.columns[i], row[i]) for i in np.flatnonzero(row)]
-        if concept == "huge.s.01":  # A single use gives a word's contexts no weight.
+        if concept != "dog.n.01":  # The contexts of a verb, or of a single use, have no weight.
             cells = [cell for cell in cells if cell[0] != "usage"]
         listed = [(f.source, f.label, f.weight) for f in model.features(concept, top=None)]
         assert parts_of_sources(cells) == pytest.approx(parts_of_sources(listed), rel=1e-4)

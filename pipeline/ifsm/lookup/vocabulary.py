@@ -121,7 +121,7 @@ class Vocabulary:
         """
         shares = self.sense_shares(term)
         is_rare = term >= self.concepts and self.frequency[term - self.concepts] < self.least_count
-        is_open = is_rare and not self.is_general and shares.max() < NEARLY_ALL
+        is_open = is_rare and not self._is_as_in_general(term) and shares.max() < NEARLY_ALL
         return None if is_open else int(self.senses[term][shares.argmax()])
 
     def may_be_stated(self, term: int) -> Flags:
@@ -129,7 +129,11 @@ class Vocabulary:
         shares, concepts = self.sense_shares(term), self.senses[term]
         if self.lexicon.origin[concepts[shares.argmax()]] == Origin.OWN:
             return np.asarray(shares == shares.max())
-        return shares >= (0 if self.is_general else LEAST_STATED_SHARE * shares.max())
+        return shares >= (0 if self._is_as_in_general(term) else LEAST_STATED_SHARE * shares.max())
+
+    def _is_as_in_general(self, term: int) -> bool:
+        """A corpus cannot mean anything else by a word that it never uses."""
+        return self.is_general or not self.count(term)
 
     def is_acronym(self, word: int) -> bool:
         """Whether the corpus spells it out."""

@@ -85,9 +85,7 @@ def sense_accuracy(model: Model, triples: Sequence[TaggedTriple]) -> SenseResult
 
     word, sense = vocabulary.senses.entries(terms.ravel())
     concepts, shares = vocabulary.senses.values[sense], vocabulary.term_shares[sense]
-    blocks = model.in_context.disambiguator.tagger.blocks(
-        text_of_triples(terms.tolist(), vocabulary)
-    )
+    blocks = model.in_context.disambiguator.tagger.blocks(text_of_triples(terms.tolist()))
     read = (
         sums(b.words[b.of], b.concepts, _shared_by_best(b.probabilities(), b.of)) for b in blocks
     )

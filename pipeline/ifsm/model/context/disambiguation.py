@@ -8,7 +8,6 @@ import numpy as np
 
 from ifsm.base.arrays import Ints, largest
 from ifsm.english.grammar.word_order import NOUN_PHRASE
-from ifsm.lookup.vocabulary import Vocabulary
 from ifsm.model.context.cues import NAMES_REMEMBERED, CueFinder
 from ifsm.model.context.judgements import Cue, TaggedWord
 from ifsm.model.context.reading import Parsed, Reader, checked
@@ -60,7 +59,7 @@ class Disambiguator:
 
     def of_triple(self, terms: Sequence[int], top: int) -> Iterator[tuple[Ints, float, list[Cue]]]:
         """The likeliest concepts of a subject, a verb and an object, with their probability."""
-        text = text_of_triples([terms], self.tagger.space.vocabulary)
+        text = text_of_triples([terms])
         block = next(self.tagger.blocks(text))
         probabilities = block.probabilities()
         rows = [np.flatnonzero(block.of == slot) for slot in range(len(terms))]
@@ -75,13 +74,12 @@ class Disambiguator:
             )
 
 
-def text_of_triples(triples: Sequence[Sequence[int]], vocabulary: Vocabulary) -> Text:
+def text_of_triples(triples: Sequence[Sequence[int]]) -> Text:
     """Each subject, verb and object as a document."""
     links = [("subject", 3, 1), ("object", 3, 5)]
 
     def sentence(subject: int, verb: int, noun: int) -> Sentence:
         words = [Word(1, subject), Word(3, verb, follower=NOUN_PHRASE), Word(5, noun)]
-        first, second, third = (vocabulary.written(word.term) for word in words)
-        return Sentence(words, links, ("The", first, "will", second, "the", third, "."))
+        return Sentence(words, links)
 
     return Text.of([sentence(*triple)] for triple in triples)

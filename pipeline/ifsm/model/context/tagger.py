@@ -172,9 +172,12 @@ class _Reader:
             "examples": self._in_examples(links, of, concepts),
             "follower": self._followed_alike(words, of, concepts),
         }
-        evidence |= self._by_encoder(space.encoder, words, of, concepts) if space.encoder else {}
+        fitted = space.fitted["senses"]
+        if text.written and space.encoder:
+            evidence |= self._by_encoder(space.encoder, words, of, concepts)
+            fitted = space.sense_weights
         around = Surroundings(terms, weights)
-        return Block(words, of, concepts, evidence, around, partners, links, space.sense_weights)
+        return Block(words, of, concepts, evidence, around, partners, links, fitted)
 
     def _by_encoder(
         self, encoder: Path, words: Ints, of: Ints, concepts: Ints

@@ -22,8 +22,8 @@ class Word(NamedTuple):
 class Sentence(NamedTuple):
     words: Sequence[Word]
     links: Sequence[Link]
-    tokens: tuple[str, ...]
-    """All of them, for the encoder. A word's `place` is among these."""
+    tokens: tuple[str, ...] = ()
+    """All of them, for the encoder. A word's `place` is among these. A bare triple has none."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +51,7 @@ class Text:
                 at = {word.place: index for index, word in enumerate(words, len(rows))}
                 rows += [(w.term, document, number, w.place, w.is_name) for w in words]
                 followers += [word.follower for word in words]
-                written += [(tokens, word.place) for word in words]
+                written += [(tokens, word.place) for word in words if tokens]
                 links += [
                     (relations.setdefault(relation, len(relations)), at[head], at[dependent])
                     for relation, head, dependent in (*own, *_of_one_verb(own))
