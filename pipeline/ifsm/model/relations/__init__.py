@@ -1,0 +1,1 @@
+"""Which terms are synonyms, kinds, siblings or opposites of each other, and the evidence."""

@@ -1,0 +1,114 @@
+"""The pairs that are worth judging. Whichever of its terms is asked about, a pair is found."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+
+from ifsm.base.arrays import Flags, Floats, Ints, Ragged, run_starts
+from ifsm.base.notices import track
+from ifsm.english.statements import IN_LISTS
+from ifsm.model.neighbors import Neighborhood
+from ifsm.model.parts import Parts
+
+# Two neighbours are a pair if each is among the other's first `RANKS`, and one is among the nearest.
+RANKS, NEAREST = 40, 10
+MOST_HOPS = 2
+
+Pairs = tuple[Ints, Ints]
+
+
+class Neighbors:
+    """Each term's first neighbours, found when they are first needed."""
+
+    def __init__(self, parts: Parts, pool: Flags) -> None:
+        # A key term may be rarer than a neighbour usually has to be.
+        least = None if parts.vocabulary.is_general else min(2, parts.vocabulary.least_count)
+        self._around = Neighborhood(parts, min_count=least, offensive=True)
+        self._pool, self._known = pool, dict[int, tuple[Ints, Floats]]()
+
+    def of(self, terms: Ints) -> tuple[Ints, Floats]:
+        """A row of terms and a row of their scores for each. A short list ends in zeros."""
+        distinct, place = np.unique(terms, return_inverse=True)
+        new = [term for term in distinct.tolist() if term not in self._known]
+        found = self._around.of_each(list(map(self._around.query_of, new)), 2 * RANKS)
+        for term, near in zip(new, track(found, "neighbours", len(new), "term"), strict=True):
+            kept = [pair for pair in near if self._pool[pair[0]] and pair[1] > 0]
+            others, scores = np.array((kept + [(0, 0)] * RANKS)[:RANKS]).T
+            self._known[term] = others.astype(int), scores
+        rows = [self._known[term] for term in distinct.tolist()]
+        others, scores = (np.reshape([row[i] for row in rows], (-1, RANKS)) for i in (0, 1))
+        return others.astype(int)[place], scores[place]
+
+
+class PairFinder:
+    def __init__(self, parts: Parts) -> None:
+        self._parts, self._vocabulary = parts, parts.vocabulary
+        self._lexicon = parts.vocabulary.lexicon
+        self.neighbors = Neighbors(parts, self.pool)
+
+    @cached_property
+    def pool(self) -> Flags:
+        """For each term, whether it is offered as another's relative."""
+        vocabulary, statistics = self._vocabulary, self._parts.statistics
+        if vocabulary.is_general:
+            words = self._parts.candidates.familiar
+        else:
+            words = vocabulary.frequency >= vocabulary.least_count
+            words |= self._lexicon.word_is_defined & (
+                (vocabulary.frequency > 0) | (not self._lexicon.has_thesaurus)
+            )
+            words[statistics.key_terms.words] = True
+        return np.append(np.zeros(vocabulary.concepts, bool), words)
+
+    def pairs(self, terms: Ints, stated: pl.DataFrame) -> Pairs:
+        """Each once, with the smaller number first."""
+        told = stated.filter(~pl.col("statement").is_in(IN_LISTS))
+        found = [
+            self._mutual_neighbors(terms),
+            *self._by_senses(terms),
+            (told["first"].to_numpy(), told["second"].to_numpy()),
+            *(
+                (own.keys >> 32, own.keys & 0xFFFFFFFF)
+                for own in (self._parts.statistics.nested, self._parts.statistics.opposites)
+            ),
+        ]
+        a, b = (np.concatenate(own).astype(np.int64) for own in zip(*found, strict=True))
+        is_asked = np.isin(np.arange(len(self.pool)), terms)
+        kept = (a != b) & (is_asked[a] & self.pool[b] | is_asked[b] & self.pool[a])
+        keys = np.unique(np.minimum(a, b)[kept] << 32 | np.maximum(a, b)[kept])
+        return keys >> 32, keys & 0xFFFFFFFF
+
+    def _mutual_neighbors(self, terms: Ints) -> Pairs:
+        near, scores = self.neighbors.of(terms)
+        row, rank = np.nonzero(scores)
+        a, b = terms[row], near[row, rank]
+        is_back = self.neighbors.of(b)[0] == a[:, None]
+        # A word that is nobody's neighbour, being rare, still has its own.
+        is_mutual = is_back.any(axis=1) | ~self.pool[a]
+        kept = is_mutual & (rank < NEAREST) | is_back[:, :NEAREST].any(axis=1)
+        return a[kept], b[kept]
+
+    def _by_senses(self, terms: Ints) -> Iterator[Pairs]:
+        """Words that share a sense, and those whose usual senses are a little above or below."""
+        lexicon, first = self._lexicon, self._vocabulary.concepts
+        row, sense = self._vocabulary.senses.entries(terms)
+        same, entry = lexicon.senses_of_concepts.entries(self._vocabulary.senses.values[sense])
+        yield terms[row[same]], first + lexicon.words_of(lexicon.senses_of_concepts.values[entry])
+        usual, words = self._usual_concepts
+        for steps in (lexicon.dag.parents, lexicon.dag.children):
+            own, concepts = terms, usual[terms - first]
+            for _ in range(MOST_HOPS):
+                row, entry = steps.entries(concepts)
+                own, concepts = own[row], steps.values[entry]
+                row, entry = words.entries(concepts)
+                yield own[row], first + words.values[entry]
+
+    @cached_property
+    def _usual_concepts(self) -> tuple[Ints, Ragged]:
+        """Each word's, and the words of each."""
+        senses = self._lexicon.senses
+        order = np.lexsort((-self._vocabulary.shares, senses.rows))
+        usual = senses.values[order[run_starts(senses.rows)]]
+        return usual, Ragged.from_pairs(usual, np.arange(len(usual)), self._vocabulary.concepts)

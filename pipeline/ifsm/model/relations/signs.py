@@ -1,0 +1,165 @@
+"""The signs by which a pair's relation is told. Each is of the first term, beside the second."""
+
+from functools import cache, cached_property
+
+import numpy as np
+import polars as pl
+
+from ifsm.base.arrays import Floats, Ints, found_at, ratio, sums_by
+from ifsm.base.sparse import Matrix, as_ones, from_ragged, matrix_of, view_of
+from ifsm.english.statements import PATTERNS
+from ifsm.english.wording import differing, signs_of_wording, wording_of
+from ifsm.lexicon.lexicon import Origin
+from ifsm.lexicon.specificity import domain_specificity
+from ifsm.lookup.forms import UNKNOWN
+from ifsm.model.parts import Parts
+from ifsm.model.relations.candidates import Neighbors
+from ifsm.model.relations.stated import sentences_of
+from ifsm.store.arrays import KINDS, Uses
+
+Signs = dict[str, Floats]
+
+SOURCES = ("translations", "glosses", "links", "mentions", "usage")
+SENTENCES_IN_PASSAGE = 25
+
+
+class SignReader:
+    def __init__(self, parts: Parts, uses: Uses | None, neighbors: Neighbors) -> None:
+        self._parts, self._uses, self._neighbors = parts, uses, neighbors
+        self._vocabulary, self._lexicon = parts.vocabulary, parts.vocabulary.lexicon
+        self.written = cache(parts.vocabulary.written)
+
+    def signs(self, a: Ints, b: Ints, stated: pl.DataFrame) -> Signs:
+        """All but those of the pretrained models."""
+        return {
+            **{name: own[a - self._vocabulary.concepts] for name, own in self._of_words.items()},
+            **self._of_scores(a, b),
+            **self._of_senses(a, b),
+            **self._of_wording(a, b),
+            **self._of_text(a, b, stated),
+        }
+
+    @cached_property
+    def _of_words(self) -> Signs:
+        lexicon, vocabulary, listed = self._lexicon, self._vocabulary, self._parts.statistics
+        kinds = np.full(len(lexicon.words), -1)
+        kinds[listed.key_terms.words] = listed.key_terms.kinds
+        origins = lexicon.origin[lexicon.senses.values]
+
+        def share(of_senses: np.ndarray) -> Floats:
+            return sums_by(lexicon.senses.rows, vocabulary.shares * of_senses, len(kinds))
+
+        is_general = np.full(len(kinds), vocabulary.is_general)
+        return {
+            "uses": np.log1p(vocabulary.frequency) * ~is_general,
+            "uses in general English": np.log1p(lexicon.word_tag_counts),
+            "is of general English": is_general * 1.0,
+            "is no noun": (lexicon.word_pos > 0) * 1.0,
+            "specificity": domain_specificity(lexicon, vocabulary.frequency) * ~is_general,
+            "is a key term": np.isin(kinds, range(KINDS.index("person"))) * 1.0 * ~is_general,
+            "is a person or place": np.isin(kinds, [KINDS.index("person"), KINDS.index("place")]) * 1.0,
+            "is code": (kinds == KINDS.index("code")) * 1.0,
+            "is new": share(np.isin(origins, (Origin.INFERRED, Origin.PHRASE))),
+            "has a sense of its own": share(origins == Origin.OWN),
+            "is an individual": share(lexicon.instance[lexicon.senses.values]),
+            "senses": np.log(lexicon.senses.lengths),
+            "depth": share(lexicon.dag.information[lexicon.senses.values]) / 10,
+        }
+
+    def _of_scores(self, a: Ints, b: Ints) -> Signs:
+        score, scorer = self._parts.measure("ifsm")(a, b), self._parts.scorer
+        near = self._neighbors.of(a)[1]
+        pairs = scorer.pairs(a, b) if scorer.mixes_senses else None
+        return {
+            "score": np.sqrt(score),
+            "rank": np.log1p((near > score[:, None] * 1.0001).sum(axis=1)),
+            "score beside the best": ratio(score, near[:, 0]).clip(max=1),
+            "score beside the tenth": np.log((score + 0.01) / (near[:, 9] + 0.01)),
+            **{
+                f"likeness by {name}": np.sqrt(scorer.sources[name].likeness(pairs))
+                if pairs and name in scorer.sources
+                else np.zeros(len(a))
+                for name in SOURCES
+            },
+            "are antonyms": self._parts.statistics.opposites.between(a, b),
+        }
+
+    def _of_senses(self, a: Ints, b: Ints) -> Signs:
+        """By WordNet's own senses: the place of a new word or a phrase is only a guess."""
+        terms, place = np.unique(np.append(a, b), return_inverse=True)
+        first, second = np.split(place, 2)
+        shares, (parents, above) = self._shares[terms], self._hierarchy
+        any_sense, roots = as_ones(shares), shares.sqrt()
+
+        def shared(ours: Matrix, theirs: Matrix) -> Floats:
+            return np.asarray(ours[first].multiply(theirs[second]).sum(axis=1)).clip(max=1)
+
+        return {
+            "share a usual sense": shared(shares, shares),
+            "share a likely sense": shared(roots, roots),
+            "share a sense": shared(any_sense, any_sense),
+            "its usual sense is one of the other's": shared(shares, any_sense),
+            "is just below": np.sqrt(shared(shares @ parents, shares)),
+            "is below": np.sqrt(shared(shares @ above, shares)),
+            "is below some sense": shared(shares @ above, any_sense),
+            "share a parent": np.sqrt(shared(shares @ parents, shares @ parents)),
+        }
+
+    @cached_property
+    def _shares(self) -> Matrix:
+        vocabulary = self._vocabulary
+        is_known = self._lexicon.origin[vocabulary.senses.values] <= Origin.USER
+        shares = from_ragged(vocabulary.senses, vocabulary.term_shares * is_known, vocabulary.concepts)
+        shares.eliminate_zeros()
+        return shares
+
+    @cached_property
+    def _hierarchy(self) -> tuple[Matrix, Matrix]:
+        dag = self._lexicon.dag
+        parents = view_of(dag.parents, (dag.parents.values > 0) * np.float32(1), len(dag))
+        return parents, view_of(dag.ancestors, (dag.hops > 0) * np.float32(1), len(dag))
+
+    def _of_wording(self, a: Ints, b: Ints) -> Signs:
+        vocabulary = self._vocabulary
+        pairs = [
+            (wording_of(self.written(x)), wording_of(self.written(y)))
+            for x, y in zip(a.tolist(), b.tolist(), strict=True)
+        ]
+        rows = [signs_of_wording(*pair) for pair in pairs]
+        signs = {name: np.array([row[name] for row in rows], float) for name in rows[0]}
+        # Of "family income" and "household income", the words that differ decide.
+        parallel = np.flatnonzero(signs["has another modifier"] + signs["has another head"])
+        texts = [(differing(x, y), differing(y, x)) for x, y in map(pairs.__getitem__, parallel)]
+        first, second = vocabulary.pairs(texts, None)
+        is_known = (first != UNKNOWN) & (second != UNKNOWN)
+        first, second, parallel = first[is_known], second[is_known], parallel[is_known]
+        of_parts = {
+            "score": np.sqrt(self._parts.measure("ifsm")(first, second)),
+            "are antonyms": self._parts.statistics.opposites.between(first, second),
+            **self._of_senses(first, second),
+        }
+        for name in ("score", "are antonyms", "share a likely sense", "is below"):
+            signs[f"where they differ: {name}"] = sums_by(parallel, of_parts[name], len(a))
+        uses = [vocabulary.frequency[own - vocabulary.concepts] for own in (a, b)]
+        for name in ("narrows its head", "is modified by it"):
+            signs[f"{name}, in most of its uses"] = signs[name] * np.sqrt(ratio(*uses).clip(max=1))
+        return signs
+
+    def _of_text(self, a: Ints, b: Ints, stated: pl.DataFrame) -> Signs:
+        counts = stated.group_by("statement", key=pl.col("first") * 2**32 + pl.col("second")).len()
+        signs, keys = {}, a.astype(np.int64) << 32 | b
+        for name in PATTERNS:
+            own = counts.filter(statement=name).sort("key")
+            place = found_at(own["key"].to_numpy(), keys)
+            signs[f"stated: {name}"] = np.log1p(np.append(own["len"].to_numpy(), 0)[place])
+        terms, place = np.unique(np.append(a, b), return_inverse=True)
+        first, second = np.split(place, 2)
+        for name, size in (("sentences", 1), ("passages", SENTENCES_IN_PASSAGE)):
+            signs[f"shares its {name}"] = np.zeros(len(a))
+            if self._uses:
+                row, sentence = sentences_of(self._uses, terms - self._vocabulary.concepts)
+                shape = len(terms), len(self._uses.of_sentence)
+                held = as_ones(matrix_of(row, sentence // size, 1.0, shape))
+                both = held[first].multiply(held[second]).sum(axis=1)
+                signs[f"shares its {name}"] = np.sqrt(both / (held.sum(axis=1)[first] + 1))
+        return signs
