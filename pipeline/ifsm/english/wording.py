@@ -2,10 +2,9 @@
 
 import re
 from functools import lru_cache
-from os.path import commonprefix
 from typing import NamedTuple
 
-from rapidfuzz.distance import Indel, LCSseq
+from rapidfuzz.distance import Indel, LCSseq, Prefix
 
 from ifsm.english.function_words import PREPOSITIONS_IN_PHRASES
 from ifsm.english.morphology import PREFIXES
@@ -55,7 +54,7 @@ def signs_of_wording(a: Wording, b: Wording) -> dict[str, float]:
     same_head = a.head == b.head
     letters, others = own.replace(" ", ""), other.replace(" ", "")
     start = letters.removesuffix(others) if others else letters
-    stem = len(commonprefix([letters, others]))
+    stem = Prefix.similarity(letters, others)
     return {
         **a.shape,
         "has the same words": not own and not other,
@@ -70,7 +69,8 @@ def signs_of_wording(a: Wording, b: Wording) -> dict[str, float]:
         "is spelt alike": Indel.normalized_similarity(letters, others) ** 2 * bool(own and other),
         "has the same stem": stem >= LETTERS_OF_STEM,
         "is shortened to it": 2 < stem == len(others) < len(letters) and " " not in own,
-        "has its initials": _has_initials(own, others) or _has_initials(" ".join(a.words), b.letters),
+        "has its initials": _has_initials(own, others)
+        or _has_initials(" ".join(a.words), b.letters),
         "negates it": start != letters and start in NEGATIONS,
         "has a prefix": start != letters and start in PREFIXES,
         "ends in it": start != letters and len(others) > 2 and bool(start),

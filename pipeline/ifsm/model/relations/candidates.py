@@ -12,7 +12,7 @@ from ifsm.english.statements import IN_LISTS
 from ifsm.model.neighbors import Neighborhood
 from ifsm.model.parts import Parts
 
-# Two neighbours are a pair if each is among the other's first `RANKS`, and one is among the nearest.
+# Two neighbours are a pair if each is among the other's first `RANKS`, and one among the `NEAREST`.
 RANKS, NEAREST = 40, 10
 MOST_HOPS = 2
 
@@ -36,7 +36,7 @@ class Neighbors:
         for term, near in zip(new, track(found, "neighbours", len(new), "term"), strict=True):
             kept = [pair for pair in near if self._pool[pair[0]] and pair[1] > 0]
             others, scores = np.array((kept + [(0, 0)] * RANKS)[:RANKS]).T
-            self._known[term] = others.astype(int), scores
+            self._known[term] = others.astype(int), scores.astype(float)
         rows = [self._known[term] for term in distinct.tolist()]
         others, scores = (np.reshape([row[i] for row in rows], (-1, RANKS)) for i in (0, 1))
         return others.astype(int)[place], scores[place]

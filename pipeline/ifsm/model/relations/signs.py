@@ -57,7 +57,8 @@ class SignReader:
             "is no noun": (lexicon.word_pos > 0) * 1.0,
             "specificity": domain_specificity(lexicon, vocabulary.frequency) * ~is_general,
             "is a key term": np.isin(kinds, range(KINDS.index("person"))) * 1.0 * ~is_general,
-            "is a person or place": np.isin(kinds, [KINDS.index("person"), KINDS.index("place")]) * 1.0,
+            "is a person or place": np.isin(kinds, [KINDS.index("person"), KINDS.index("place")])
+            * 1.0,
             "is code": (kinds == KINDS.index("code")) * 1.0,
             "is new": share(np.isin(origins, (Origin.INFERRED, Origin.PHRASE))),
             "has a sense of its own": share(origins == Origin.OWN),
@@ -109,7 +110,9 @@ class SignReader:
     def _shares(self) -> Matrix:
         vocabulary = self._vocabulary
         is_known = self._lexicon.origin[vocabulary.senses.values] <= Origin.USER
-        shares = from_ragged(vocabulary.senses, vocabulary.term_shares * is_known, vocabulary.concepts)
+        shares = from_ragged(
+            vocabulary.senses, vocabulary.term_shares * is_known, vocabulary.concepts
+        )
         shares.eliminate_zeros()
         return shares
 

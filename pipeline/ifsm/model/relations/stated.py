@@ -5,7 +5,16 @@ import polars as pl
 
 from ifsm.base.arrays import Ints
 from ifsm.base.arrow import as_text
-from ifsm.english.statements import APPOSITION, CONTRAST, EMBEDDED, EXAMPLE, IN_LISTS, LIST, OTHER, PATTERNS
+from ifsm.english.statements import (
+    APPOSITION,
+    CONTRAST,
+    EMBEDDED,
+    EXAMPLE,
+    IN_LISTS,
+    LIST,
+    OTHER,
+    PATTERNS,
+)
 from ifsm.model.parts import Parts
 from ifsm.store.arrays import Uses
 
@@ -13,7 +22,9 @@ LONGEST_GAP = 60
 LONGEST_LIST = 12
 CHARACTERS_AROUND = 16
 STATEMENTS = pl.Enum(list(PATTERNS))
-COLUMNS = {"first": pl.Int64, "second": pl.Int64, "statement": STATEMENTS, "sentence": pl.Int64}
+COLUMNS = pl.Schema(
+    {"first": pl.Int64, "second": pl.Int64, "statement": STATEMENTS, "sentence": pl.Int64}
+)
 
 
 def sentences_of(uses: Uses, words: Ints) -> tuple[Ints, Ints]:
@@ -33,11 +44,15 @@ def statements(parts: Parts, uses: Uses | None, terms: Ints) -> pl.DataFrame:
     is_list = (pl.col("has_conjunction") & joins).any() | (pl.len() > 2)
     rows = rows.with_columns(listed=(is_list & (pl.len() <= LONGEST_LIST)).over("run"))
     rows = rows.with_columns(
-        second=pl.col("first").shift(-1), next_run=pl.col("run").shift(-1), size=pl.len().over("run")
+        second=pl.col("first").shift(-1),
+        next_run=pl.col("run").shift(-1),
+        size=pl.len().over("run"),
     ).with_row_index()
     items = rows.filter("listed").select("run", item="first", place="index")
     found = [
-        rows.filter(pl.col("statement").is_not_null(), ~joins | (pl.col("size") == 2) & pl.col("listed")),
+        rows.filter(
+            pl.col("statement").is_not_null(), ~joins | (pl.col("size") == 2) & pl.col("listed")
+        ),
         rows.filter("listed", pl.col("size") > 2)
         .join(items, on="run")
         .filter(pl.col("place") > pl.col("index"))
@@ -115,6 +130,9 @@ def _with_statements(rows: pl.DataFrame) -> pl.DataFrame:
     return rows.with_columns(statement=pl.coalesce(fitting)).select(
         "first",
         "sentence",
-        statement=pl.when(ends_list).then(pl.lit(LIST, STATEMENTS)).when(~is_embedded).then(statement),
+        statement=pl.when(ends_list)
+        .then(pl.lit(LIST, STATEMENTS))
+        .when(~is_embedded)
+        .then(statement),
         has_conjunction=~pl.col("between").str.contains("^,(?: an?| the)? $"),
     )
