@@ -21,7 +21,7 @@ from ifsm.experiments.trials.metrics import pearson, spearman
 from ifsm.experiments.trials.neighbors import search_pairs
 from ifsm.files.pairs import Pair
 from scripts.evaluations import documents, extraction, intents, phenotypes, thesaurus, words
-from scripts.support.thesauri import AnnotatedTerms, synonym_pairs
+from scripts.support.thesauri import AnnotatedTerms, Thesaurus
 
 Figures = Iterator[tuple[str, float]]
 
@@ -53,7 +53,7 @@ def postgres_pairs(model: ifsm.Model, data: Path) -> Figures:
 
 
 def synonyms(name: str, model: ifsm.Model, data: Path) -> Figures:
-    listed = synonym_pairs(data / f"thesauri/{name}.tsv", thesaurus.sentences_of(model))
+    listed = sorted(Thesaurus(data / f"thesauri/{name}.tsv", thesaurus.sentences_of(model)).synonyms)
     # In a thesaurus, a label's first capital marks no name.
     pairs = [[label.lower() if label[1:].islower() else label for label in own] for own in listed]
     vocabulary = model.parts.vocabulary
