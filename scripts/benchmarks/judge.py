@@ -56,7 +56,7 @@ def uncached(folder: Path, pairs: list[tuple[str, str]]) -> tuple[np.ndarray, fl
     """The logits, and the seconds that they took."""
     with TemporaryDirectory() as empty:
         os.environ["IFSM_CACHE"], started = empty, time.perf_counter()
-        return judged(folder, pairs), time.perf_counter() - started
+        return judged(folder, pairs).logits, time.perf_counter() - started
 
 
 def main(python: Annotated[Path, typer.Argument(help="With sentence-transformers.")]) -> None:

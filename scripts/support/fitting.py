@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from pathlib import Path
 from types import ModuleType
+from typing import Any
 
 import numpy as np
 from scipy.optimize import minimize
@@ -31,10 +32,14 @@ def logistic_regression(
 
 
 def write_weights(
-    module: ModuleType, origin: str, sections: Mapping[str, Mapping[str, float]]
+    module: ModuleType, origin: str, sections: Mapping[str, Mapping[str, Any]]
 ) -> None:
     """Beside the module that reads them."""
     lines = [f"# Written by {origin}."]
     for name, weights in sections.items():
-        lines += ["", f"[{name}]", *(f'"{key}" = {value:.3f}' for key, value in weights.items())]
+        lines += ["", f"[{name}]", *(f'"{key}" = {_shown(own)}' for key, own in weights.items())]
     Path(str(module.__file__)).with_suffix(".toml").write_text("\n".join(lines) + "\n", "utf-8")
+
+
+def _shown(weight: float | list[float]) -> str:
+    return str(weight) if isinstance(weight, list) else f"{weight:.3f}"

@@ -38,7 +38,7 @@ HEADER = "term,other,relation,label,definition\n"
 
 
 class Given:
-    def __init__(self, parts, uses, judge_name):
+    def __init__(self, parts, uses, manifest):
         term = parts.vocabulary.term
         links = [
             Link(term(a, "n"), term(b, "n"), *rest, "=so it says") for a, b, *rest in SUGGESTED

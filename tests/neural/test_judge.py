@@ -6,7 +6,7 @@ import pytest
 
 import ifsm
 from ifsm.neural import judge
-from ifsm.neural.judge import DEFAULT, LABELS, PUBLISHED, judged, locate
+from ifsm.neural.judge import DEFAULT, LABELS, PUBLISHED, WIDTH, locate
 
 PAIRS = [
     ("This is a dog.", "This is a cat."),
@@ -15,6 +15,10 @@ PAIRS = [
     ("This is a row.", "This is a tuple."),
     ("This is a car.", "This is a vehicle."),
 ]
+
+
+def judged(folder, pairs):
+    return np.hstack(judge.judged(folder, pairs))
 
 
 @pytest.fixture(scope="module")
@@ -28,20 +32,20 @@ def empty_cache(folder, tmp_path, monkeypatch):
 
 
 def test_the_labels_are_sensible(folder):
-    assert tuple(LABELS[best] for best in judged(folder, PAIRS[:3]).argmax(axis=1)) == LABELS
+    assert tuple(LABELS[best] for best in judged(folder, PAIRS)[:3, :3].argmax(axis=1)) == LABELS
 
 
 def test_an_answer_does_not_depend_on_its_batch(folder, tmp_path, monkeypatch):
     together = judged(folder, PAIRS)
     monkeypatch.setenv("IFSM_CACHE", str(tmp_path / "missing"))
     alone = np.concatenate([judged(folder, [pair]) for pair in PAIRS])
-    assert alone == pytest.approx(together, abs=0.0011)
+    assert alone == pytest.approx(together, abs=0.005)
 
 
 def test_long_texts_are_cut_and_empty_ones_are_judged(folder):
     long, longer, empty = judged(folder, [("dog " * n, "") for n in (100, 200, 0)])
     assert np.array_equal(long, longer) and np.isfinite(empty).all()
-    assert judged(folder, []).shape == (0, 3)
+    assert judged(folder, []).shape == (0, 3 + WIDTH)
 
 
 def test_the_cache_answers_without_the_model_and_holds_no_text(folder, tmp_path, monkeypatch):

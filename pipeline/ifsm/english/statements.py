@@ -51,7 +51,29 @@ PATTERNS = {
     name: (f"{before}{_QUOTE}$", f"^{_QUOTE}(?:{between})$", f"^{_QUOTE}{after}")
     for name, (before, between, after) in PATTERNS.items()
 }
-# Statements that make the second term a kind of the first, or the first a kind of the second.
-OF_NARROWER, OF_BROADER = (EXAMPLE,), (OTHER, IS_A, TYPE_OF)
 IN_LISTS = (CHOICE, LIST)
 EMBEDDED = f" of {_ARTICLE}$"
+
+
+def _either_way(*names: str) -> list[tuple[str, bool]]:
+    return [(name, is_reversed) for name in names for is_reversed in (False, True)]
+
+
+_OF_BROADER = [(TYPE_OF, False), (OTHER, False), (IS_A, False), (EXAMPLE, True)]
+# For each relation, the statements that bear it out, the plainest first, and whether the other term
+# comes first in them.
+STATING = {
+    "synonym": _either_way(ALIAS, APPOSITION, BRACKET),
+    "broader": _OF_BROADER,
+    "narrower": [(name, not is_reversed) for name, is_reversed in _OF_BROADER],
+    "sibling": _either_way(CONTRAST, LIST, CHOICE),
+    "opposite": _either_way(CONTRAST, CHOICE, LIST),
+    "related": _either_way(*PATTERNS),
+}
+
+
+def assertion(term: str, pos: str) -> str:
+    """A sentence with just the term, for an entailment model."""
+    if pos == "n":
+        return f"This is {'an' if term[0].lower() in 'aeiou' else 'a'} {term}."
+    return f"They {term} it." if pos == "v" else f"It is {term}."

@@ -566,7 +566,7 @@ class Model:
     def suggestions(self) -> Suggestions:
         from ifsm.model.thesaurus.suggestions import Suggester
 
-        return Suggester(self.parts, self._uses, self.manifest.config["judge"]["model"])
+        return Suggester(self.parts, self._uses, self.manifest)
 
     @property
     def _relations(self) -> Relations:

@@ -3,6 +3,8 @@
 It takes the `embeddings` of texts of one length, so it needs no mask. `offsets` are the rows of the
 table of relative positions that this length needs. For pieces i and j, `by_query` and `by_key` pick
 offset i - j of piece i and of piece j from a flattened table of pieces by offsets.
+
+It gives each text's logits, and after them the mean of its states before the last layer.
 """
 
 from typing import Any
@@ -20,8 +22,10 @@ Array = NDArray[Any]
 def classifier(weights: dict[str, Array], config: dict[str, Any], most_pieces: int) -> ModelProto:
     graph, layers = _Graph(weights, config, most_pieces), config["num_hidden_layers"]
     states = graph.norm("deberta.embeddings.LayerNorm", "embeddings")
-    for number in range(layers):
-        states = graph.layer(f"deberta.encoder.layer.{number}", states, last=number == layers - 1)
+    for number in range(layers - 1):
+        states = graph.layer(f"deberta.encoder.layer.{number}", states, last=False)
+    mean = graph.add("ReduceMean", states, np.array([1]), keepdims=0)
+    states = graph.layer(f"deberta.encoder.layer.{layers - 1}", states, last=True)
     pooled = graph.add("Gelu", graph.dense("pooler.dense", states))
     logits = graph.add("MatMul", pooled, weights["classifier.weight"].T)
     logits = graph.add("Flatten", graph.add("Add", logits, weights["classifier.bias"]))
@@ -31,7 +35,8 @@ def classifier(weights: dict[str, Array], config: dict[str, Any], most_pieces: i
         value("offsets", TensorProto.INT64, ["offsets"]),
         *(value(name, TensorProto.INT64, ["pieces", "pieces"]) for name in ("by_query", "by_key")),
     ]
-    outputs = [value(logits, TensorProto.FLOAT, ["texts", "labels"])]
+    answers = graph.add("Concat", logits, mean, axis=1)
+    outputs = [value(answers, TensorProto.FLOAT, ["texts", "numbers"])]
     return helper.make_model(
         helper.make_graph(graph.nodes, "deberta", inputs, outputs, graph.constants),
         opset_imports=[helper.make_opsetid("", 20), helper.make_opsetid(RUNTIME, 1)],

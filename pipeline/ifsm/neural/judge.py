@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache
 from itertools import groupby
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -24,7 +25,8 @@ LABELS = ("contradiction", "entailment", "neutral")
 WEIGHTS, TOKENIZER, CONFIG = "model.safetensors", "tokenizer.json", "config.json"
 GRAPH, EMBEDDINGS = "graph.onnx", "embeddings.npy"
 # Raise it when the graph changes, so that caches are written anew.
-GRAPH_VERSION = 1
+GRAPH_VERSION = 2
+WIDTH = 384
 MOST_PIECES = 64
 PIECES_IN_BATCH = 256
 PAIRS_BETWEEN_SAVES = 2_000
@@ -51,8 +53,16 @@ def locate(model: str) -> Path:
     return downloaded(name, "model", lambda entry: _convert(folder, entry / "model"))
 
 
-def judged(folder: Path, pairs: Sequence[tuple[str, str]]) -> Floats:
-    """A row of logits for each premise and hypothesis, in the order of `LABELS`."""
+class Judgements(NamedTuple):
+    """A row for each premise and hypothesis."""
+
+    logits: Floats
+    """In the order of `LABELS`."""
+    states: Floats
+    """The mean of the pieces' states, which holds more of the words' meanings."""
+
+
+def judged(folder: Path, pairs: Sequence[tuple[str, str]]) -> Judgements:
     keys = [key_of(json.dumps(pair)) for pair in pairs]
     memo = Memo("judgements", digests.of_path(folder))
     known = memo.read(keys)
@@ -61,13 +71,13 @@ def judged(folder: Path, pairs: Sequence[tuple[str, str]]) -> Floats:
         with progress_bar("judge", len(waiting), "pair") as bar:
             for start in range(0, len(waiting), PAIRS_BETWEEN_SAVES):
                 some, new = waiting[start : start + PAIRS_BETWEEN_SAVES], dict[bytes, bytes]()
-                for rows, logits in _load(folder).batches([missing[key] for key in some]):
-                    new.update(zip((some[row] for row in rows), map(bytes, logits), strict=True))
+                for rows, answers in _load(folder).batches([missing[key] for key in some]):
+                    new.update(zip((some[row] for row in rows), map(bytes, answers), strict=True))
                     bar.update(len(rows))
                 memo.write(new)
                 known |= new
-    answers = bytearray().join(map(known.__getitem__, keys))
-    return np.frombuffer(answers, np.float32).reshape(-1, len(LABELS))
+    table = np.frombuffer(b"".join(map(known.__getitem__, keys)), np.float16).astype(np.float32)
+    return Judgements(*np.hsplit(table.reshape(-1, len(LABELS) + WIDTH), [len(LABELS)]))
 
 
 def _fetch(entry: Path) -> None:
@@ -124,7 +134,7 @@ class _Classifier:
         self._embeddings = np.load(folder / EMBEDDINGS, mmap_mode="r")
 
     def batches(self, pairs: Sequence[tuple[str, str]]) -> Iterator[tuple[list[int], Floats]]:
-        """The indices of some pairs of one length, and their logits."""
+        """The indices of some pairs of one length, and the answers to them."""
         from joblib import cpu_count
 
         pieces = [list(self._tokenizer.encode(pair).ids) for pair in pairs]
@@ -136,11 +146,11 @@ class _Classifier:
         threads = ThreadPoolExecutor(cpu_count())
         try:
             texts = ([pieces[row] for row in rows] for rows in batches)
-            yield from zip(batches, threads.map(self._logits, texts), strict=True)
+            yield from zip(batches, threads.map(self._answers, texts), strict=True)
         finally:
             threads.shutdown(cancel_futures=True)
 
-    def _logits(self, texts: list[list[int]]) -> Floats:
+    def _answers(self, texts: list[list[int]]) -> Floats:
         length = len(texts[0])
         offsets, (i, j) = np.arange(1 - length, length), np.indices((length, length))
         given = {
@@ -149,8 +159,8 @@ class _Classifier:
             "by_query": i * len(offsets) + (i - j - offsets[0]),
             "by_key": j * len(offsets) + (i - j - offsets[0]),
         }
-        logits: Floats = self._session.run(None, given)[0]
-        return logits.round(3)
+        answers: Floats = self._session.run(None, given)[0].astype(np.float16)
+        return answers
 
 
 _load = lru_cache(maxsize=1)(_Classifier)

@@ -1,7 +1,9 @@
 """The pairs that are worth judging. Whichever of its terms is asked about, a pair is found."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import product
 
 import numpy as np
 import polars as pl
@@ -9,11 +11,12 @@ import polars as pl
 from ifsm.base.arrays import Flags, Floats, Ints, Ragged, run_starts
 from ifsm.base.notices import track
 from ifsm.english.statements import IN_LISTS
+from ifsm.english.wording import wording_of
 from ifsm.model.neighbors import Neighborhood
 from ifsm.model.parts import Parts
 
-# Two neighbours are a pair if each is among the other's first `RANKS`, and one among the `NEAREST`.
-RANKS, NEAREST = 40, 10
+# Two neighbours are a pair if their ranks among each other's neighbours sum to less than this.
+RANKS = 40
 MOST_HOPS = 2
 
 Pairs = tuple[Ints, Ints]
@@ -39,7 +42,7 @@ class Neighbors:
             self._known[term] = others.astype(int), scores.astype(float)
         rows = [self._known[term] for term in distinct.tolist()]
         others, scores = (np.reshape([row[i] for row in rows], (-1, RANKS)) for i in (0, 1))
-        return others.astype(int)[place], scores[place]
+        return others.astype(int)[place], scores.astype(float)[place]
 
 
 class PairFinder:
@@ -68,6 +71,7 @@ class PairFinder:
         found = [
             self._mutual_neighbors(terms),
             *self._by_senses(terms),
+            self._by_wording,
             (told["first"].to_numpy(), told["second"].to_numpy()),
             *(
                 (own.keys >> 32, own.keys & 0xFFFFFFFF)
@@ -77,6 +81,8 @@ class PairFinder:
         a, b = (np.concatenate(own).astype(np.int64) for own in zip(*found, strict=True))
         is_asked = np.isin(np.arange(len(self.pool)), terms)
         kept = (a != b) & (is_asked[a] & self.pool[b] | is_asked[b] & self.pool[a])
+        a, b, word_pos = a[kept], b[kept], self._lexicon.word_pos
+        kept = word_pos[a - self._vocabulary.concepts] == word_pos[b - self._vocabulary.concepts]
         keys = np.unique(np.minimum(a, b)[kept] << 32 | np.maximum(a, b)[kept])
         return keys >> 32, keys & 0xFFFFFFFF
 
@@ -85,10 +91,26 @@ class PairFinder:
         row, rank = np.nonzero(scores)
         a, b = terms[row], near[row, rank]
         is_back = self.neighbors.of(b)[0] == a[:, None]
+        back = np.where(is_back.any(axis=1), is_back.argmax(axis=1), RANKS)
         # A word that is nobody's neighbour, being rare, still has its own.
-        is_mutual = is_back.any(axis=1) | ~self.pool[a]
-        kept = is_mutual & (rank < NEAREST) | is_back[:, :NEAREST].any(axis=1)
+        kept = rank + np.where(self.pool[a], back, rank) < RANKS
         return a[kept], b[kept]
+
+    @cached_property
+    def _by_wording(self) -> Pairs:
+        """Phrases with the same words in any order, or with one word more."""
+        vocabulary, with_words = self._vocabulary, defaultdict(list)
+        for term in np.flatnonzero(self.pool).tolist():
+            if len(words := wording_of(vocabulary.written(term)).words) > 1:
+                with_words[frozenset(words)].append(term)
+        pairs = [
+            pair
+            for words, terms in with_words.items()
+            for fewer in (words, *(words - {word} for word in words))
+            for pair in product(terms, with_words.get(fewer, ()))
+        ]
+        first, second = np.array(pairs, int).reshape(-1, 2).T
+        return first, second
 
     def _by_senses(self, terms: Ints) -> Iterator[Pairs]:
         """Words that share a sense, and those whose usual senses are a little above or below."""

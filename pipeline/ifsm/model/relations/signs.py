@@ -19,7 +19,7 @@ from ifsm.store.arrays import KINDS, Uses
 
 Signs = dict[str, Floats]
 
-SOURCES = ("translations", "glosses", "links", "mentions", "usage")
+SOURCES = ("translations", "glosses", "links", "mentions", "usage", "encoder")
 SENTENCES_IN_PASSAGE = 25
 
 
@@ -27,7 +27,17 @@ class SignReader:
     def __init__(self, parts: Parts, uses: Uses | None, neighbors: Neighbors) -> None:
         self._parts, self._uses, self._neighbors = parts, uses, neighbors
         self._vocabulary, self._lexicon = parts.vocabulary, parts.vocabulary.lexicon
-        self.written = cache(parts.vocabulary.written)
+        self.spelt_out = cache(self._spelt_out)
+
+    def _spelt_out(self, term: int) -> str:
+        """An acronym's letters say nothing of its meaning."""
+        expansion = self._parts.statistics.expansions[term - self._vocabulary.concepts]
+        return expansion or self._vocabulary.written(term)
+
+    def texts(self, a: Ints, b: Ints) -> list[tuple[str, str, str]]:
+        """Each pair as the judge reads it, with its part of speech."""
+        pairs = zip(a.tolist(), b.tolist(), strict=True)
+        return [(self.spelt_out(x), self.spelt_out(y), self._vocabulary.pos(x)) for x, y in pairs]
 
     def signs(self, a: Ints, b: Ints, stated: pl.DataFrame) -> Signs:
         """All but those of the pretrained models."""
@@ -49,6 +59,8 @@ class SignReader:
         def share(of_senses: np.ndarray) -> Floats:
             return sums_by(lexicon.senses.rows, vocabulary.shares * of_senses, len(kinds))
 
+        ends = np.append(listed.nested.keys >> 32, listed.nested.keys & 0xFFFFFFFF)
+        inner = ends[ends >= vocabulary.concepts] - vocabulary.concepts
         is_general = np.full(len(kinds), vocabulary.is_general)
         return {
             "uses": np.log1p(vocabulary.frequency) * ~is_general,
@@ -63,6 +75,8 @@ class SignReader:
             "is new": share(np.isin(origins, (Origin.INFERRED, Origin.PHRASE))),
             "has a sense of its own": share(origins == Origin.OWN),
             "is an individual": share(lexicon.instance[lexicon.senses.values]),
+            "is an acronym": (np.diff(listed.expansions.offsets) > 0) * 1.0,
+            "phrases with it": np.log1p(np.bincount(inner, minlength=len(kinds))) * ~is_general,
             "senses": np.log(lexicon.senses.lengths),
             "depth": share(lexicon.dag.information[lexicon.senses.values]) / 10,
         }
@@ -125,7 +139,7 @@ class SignReader:
     def _of_wording(self, a: Ints, b: Ints) -> Signs:
         vocabulary = self._vocabulary
         pairs = [
-            (wording_of(self.written(x)), wording_of(self.written(y)))
+            (wording_of(self.spelt_out(x)), wording_of(self.spelt_out(y)))
             for x, y in zip(a.tolist(), b.tolist(), strict=True)
         ]
         rows = [signs_of_wording(*pair) for pair in pairs]

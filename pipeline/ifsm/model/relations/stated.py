@@ -2,6 +2,7 @@
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from ifsm.base.arrays import Ints
 from ifsm.base.arrow import as_text
@@ -14,6 +15,7 @@ from ifsm.english.statements import (
     LIST,
     OTHER,
     PATTERNS,
+    STATING,
 )
 from ifsm.model.parts import Parts
 from ifsm.store.arrays import Uses
@@ -23,7 +25,7 @@ LONGEST_LIST = 12
 CHARACTERS_AROUND = 16
 STATEMENTS = pl.Enum(list(PATTERNS))
 COLUMNS = pl.Schema(
-    {"first": pl.Int64, "second": pl.Int64, "statement": STATEMENTS, "sentence": pl.Int64}
+    {"first": pl.Int64(), "second": pl.Int64(), "statement": STATEMENTS, "sentence": pl.Int64()}
 )
 
 
@@ -136,3 +138,33 @@ def _with_statements(rows: pl.DataFrame) -> pl.DataFrame:
         .then(statement),
         has_conjunction=~pl.col("between").str.contains("^,(?: an?| the)? $"),
     )
+
+
+def stating_sentences(
+    parts: Parts, stated: pl.DataFrame, a: Ints, b: Ints, relations: NDArray[np.str_]
+) -> Ints:
+    """For each pair, the shortest sentence that states its relation most plainly, or -1."""
+    ways = [
+        (relation, statement, is_reversed, rank)
+        for relation, own in STATING.items()
+        for rank, (statement, is_reversed) in enumerate(own)
+    ]
+    schema = {"relation": pl.String, "statement": STATEMENTS, "reversed": bool, "rank": int}
+    both = pl.concat(
+        [
+            stated.with_columns(reversed=False),
+            stated.with_columns(first="second", second="first", reversed=True),
+        ]
+    )
+    found = (
+        pl.DataFrame([a, b, relations], {"first": int, "second": int, "relation": str}, orient="col")
+        .with_row_index()
+        .join(both, on=["first", "second"])
+        .join(pl.DataFrame(ways, schema, orient="row"), on=["relation", "statement", "reversed"])
+    )
+    offsets, numbers = parts.statistics.sentences.offsets, found["sentence"].to_numpy()
+    found = found.with_columns(length=offsets[numbers + 1] - offsets[numbers])
+    found = found.sort("rank", "length", "sentence").unique("index", keep="first")
+    sentences = np.full(len(a), -1)
+    sentences[found["index"].to_numpy()] = found["sentence"].to_numpy()
+    return sentences
