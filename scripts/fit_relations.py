@@ -4,10 +4,10 @@ Usage: python -m scripts.fit_relations RUNS [--without SIGN]...
 
 RUNS has a default model of each corpus in `support/model_labelled_relations.tsv`, under its name.
 A language model labelled the pairs there. Half were drawn by their signs, and half where a first
-fit was in doubt. With --without, the signs whose names start so are left out and nothing is written.
+fit was in doubt. --without leaves out the signs whose names start so, and writes nothing.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, NamedTuple
 
@@ -23,8 +23,9 @@ from ifsm.base.fitted import CONSTANT
 from ifsm.cli.output import print_sections
 from ifsm.lookup.forms import UNKNOWN
 from ifsm.model.relations import classifier
+from ifsm.model.relations.candidates import PairFinder
 from ifsm.model.relations.classifier import INVERTED, JUDGED, OUTCOMES, PLAIN, Weights, chances
-from ifsm.model.relations.signs import Signs
+from ifsm.model.relations.signs import SignReader, Signs
 from ifsm.model.relations.stated import statements
 from ifsm.model.thesaurus.suggestions import decided
 from ifsm.neural import judge
@@ -53,16 +54,19 @@ def labelled(runs: Path) -> Labelled:
     corpora, outcomes, found = [], [], []
     for (corpus,), rows in labels.group_by("corpus", maintain_order=True):
         model = ifsm.load(runs / corpus)
-        find, reader = model.parts.vocabulary.find, model.suggestions.reader
+        parts, uses, find = model.parts, model.study.uses, model.parts.vocabulary.find
+        reader = SignReader(parts, uses, PairFinder(parts).neighbors)
         a, b = (np.array(list(map(find, rows[name], rows["pos"]))) for name in ("term", "other"))
         kept = (a != UNKNOWN) & (b != UNKNOWN) & (a != b)
         first, second = np.append(a[kept], b[kept]), np.append(b[kept], a[kept])
         of_judge = classifier.signs_of_judge(judge.DEFAULT, reader.texts(first, second))
-        stated = statements(model.parts, model.study.uses, np.unique(first))
+        stated = statements(parts, uses, np.unique(first))
         found.append(reader.signs(first, second, stated) | of_judge)
         corpora += [corpus] * kept.sum()
         outcomes += map(OUTCOMES.index, rows["relation"].filter(kept))
-    signs = {name: np.hstack([own[name].reshape(2, -1) for own in found]).ravel() for name in found[0]}
+    signs = {
+        name: np.hstack([own[name].reshape(2, -1) for own in found]).ravel() for name in found[0]
+    }
     return Labelled(np.array(corpora), np.array(outcomes), signs, list(of_judge))
 
 

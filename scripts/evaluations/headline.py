@@ -53,7 +53,9 @@ def postgres_pairs(model: ifsm.Model, data: Path) -> Figures:
 
 
 def synonyms(name: str, model: ifsm.Model, data: Path) -> Figures:
-    listed = sorted(Thesaurus(data / f"thesauri/{name}.tsv", thesaurus.sentences_of(model)).synonyms)
+    listed = sorted(
+        Thesaurus(data / f"thesauri/{name}.tsv", thesaurus.sentences_of(model)).synonyms
+    )
     # In a thesaurus, a label's first capital marks no name.
     pairs = [[label.lower() if label[1:].islower() else label for label in own] for own in listed]
     vocabulary = model.parts.vocabulary

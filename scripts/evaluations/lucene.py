@@ -12,53 +12,30 @@ from tempfile import TemporaryDirectory
 
 import typer
 
-PROGRAM = """
-import java.io.StringReader;
-import java.nio.file.*;
-import org.apache.lucene.analysis.Analyzer;
-import org.apache.lucene.analysis.en.EnglishAnalyzer;
-import org.apache.lucene.analysis.standard.StandardAnalyzer;
-import org.apache.lucene.analysis.synonym.SolrSynonymParser;
-
-public class Load {
-    static boolean loads(Analyzer analyzer, String text) throws Exception {
-        try {
-            SolrSynonymParser parser = new SolrSynonymParser(true, true, analyzer);
-            parser.parse(new StringReader(text));
-            parser.build();
-            return true;
-        } catch (java.text.ParseException error) {
-            return false;
-        }
-    }
-
-    public static void main(String[] arguments) throws Exception {
-        String text = Files.readString(Path.of(arguments[0]));
-        boolean isSound = true;
-        for (Analyzer analyzer : new Analyzer[] {new StandardAnalyzer(), new EnglishAnalyzer()}) {
-            String name = analyzer.getClass().getSimpleName();
-            if (loads(analyzer, text)) {
-                System.out.println(name + " loads all " + text.lines().count() + " lines");
-                continue;
-            }
-            isSound = false;
-            for (String line : text.split("\\n"))
-                if (!loads(analyzer, line)) System.out.println(name + " refuses: " + line);
-        }
-        System.exit(isSound ? 0 : 1);
-    }
-}
-"""
+JARS = Path("/usr/share/java")
 
 
-def main(synonyms: Path, jars: Path = Path("/usr/share/java")) -> None:
+def java(program: str, jars: Path = JARS) -> list[str]:
+    """The command that runs a program of `scripts/support`."""
     found = [sorted(jars.glob(f"lucene-{name}-[89]*.jar")) for name in ("core", "analy*-common")]
     if not all(found):
         raise SystemExit(f"{jars} lacks Lucene. Run `apt install liblucene8-java`, or give --jars.")
+    path = os.pathsep.join(str(own[-1]) for own in found)
+    return ["java", "-cp", path, str(Path(__file__).parents[1] / f"support/{program}.java")]
+
+
+def search(documents: list[str], queries: list[str], rules: list[str]) -> list[list[int]]:
+    """Each query's first ten by BM25, behind the English analyser and the rules."""
     with TemporaryDirectory() as folder:
-        (source := Path(folder, "Load.java")).write_text(PROGRAM)
-        path = os.pathsep.join(str(own[-1]) for own in found)
-        raise SystemExit(subprocess.run(["java", "-cp", path, source, synonyms]).returncode)
+        files = [Path(folder, name) for name in ("documents", "queries", "rules")]
+        for file, lines in zip(files, (documents, queries, rules), strict=True):
+            file.write_text("".join(" ".join(line.split()) + "\n" for line in lines), "utf-8")
+        printed = subprocess.check_output([*java("Search"), *files], text=True)
+    return [list(map(int, line.split())) for line in printed.splitlines()]
+
+
+def main(synonyms: Path, jars: Path = JARS) -> None:
+    raise SystemExit(subprocess.run([*java("Load", jars), synonyms]).returncode)
 
 
 if __name__ == "__main__":

@@ -39,12 +39,14 @@ class Thesaurus:
             for start in range(len(words) - length + 1)
         )
         self._parents, self._concepts = dict[str, set[str]](), defaultdict[Label, set[str]](set)
+        self._written: dict[Label, str] = {}
         self.synonyms: set[tuple[str, str]] = set()
         for row in _rows(path):
             self._parents[row["id"]] = set(filter(None, row["broader_ids"].split("|")))
             labels = (label for label in (row["pref"], *row["alt"].split("|")) if "(" not in label)
             used = {folded(label): label for label in labels if uses[folded(label)] >= LEAST_USES}
             self.synonyms.update(combinations(sorted(used.values()), 2))
+            self._written |= {label: text.lower() for label, text in used.items()}
             for label in used:
                 self._concepts[label].add(row["id"])
 
@@ -65,6 +67,10 @@ class Thesaurus:
         right = [term for term, other in judged if self._above(term) & self._concepts[other]]
         wanted = sum(bool(self._above(label) & used) for label in self._concepts)
         return {"precision": len(right) / max(len(judged), 1), "placed": len(set(right)) / wanted}
+
+    @property
+    def labels(self) -> list[str]:
+        return sorted(self._written.values())
 
     def __contains__(self, text: str) -> bool:
         return folded(text) in self._concepts

@@ -40,9 +40,7 @@ HEADER = "term,other,relation,label,definition\n"
 class Given:
     def __init__(self, parts, uses, manifest):
         term = parts.vocabulary.term
-        links = [
-            Link(term(a, "n"), term(b, "n"), *rest, "=so it says") for a, b, *rest in SUGGESTED
-        ]
+        links = [Link(term(a, "n"), term(b, "n"), *rest) for a, b, *rest in SUGGESTED]
         self.links = links + [link.inverse for link in links]
 
     def around(self, terms):
@@ -50,7 +48,10 @@ class Given:
 
     def between(self, term, other):
         found = (link for link in self.links if (link.term, link.other) == (term, other))
-        return next(found, Link(term, other, "none", 0.9, ""))
+        return next(found, Link(term, other, "none", 0.9))
+
+    def evidence(self, link):
+        return "=so it says"
 
 
 @pytest.fixture(autouse=True)

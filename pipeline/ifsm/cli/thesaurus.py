@@ -211,7 +211,7 @@ def thesaurus(
             print(printable(line))
         return
     least = None if name == "tsv" else min_score
-    network = loaded.network(terms, _pos(pos), min_count, least, offensive)
+    network = loaded.network(name, terms, _pos(pos), min_count, least, offensive)
     if name == "skos":
         print(*skos.skos_lines(network, base), sep="\n")
         return

@@ -29,7 +29,7 @@ from ifsm.model.thesaurus import solr
 from ifsm.model.thesaurus.decisions import Decisions
 from ifsm.model.thesaurus.entries import Entries
 from ifsm.model.thesaurus.links import Related, Suggestions
-from ifsm.model.thesaurus.relations import Network, Relations
+from ifsm.model.thesaurus.relations import SCOPES, Limits, Network, Relations
 from ifsm.store.arrays import KINDS, Spread, Uses
 from ifsm.store.manifest import (
     DEFAULT_FOLDER,
@@ -281,7 +281,8 @@ class Model:
         if for_search:
             if measure_named(measure) != "ifsm":
                 warn(f"The measure {measure} has no effect on synonyms. Drop it.")
-            yield from solr.rules(self.network(terms, pos, min_count, min_score, offensive), topn)
+            network = self.network("solr", terms, pos, min_count, min_score, offensive)
+            yield from solr.rules(network, topn)
             return
         entries, written = self.entries, self.parts.vocabulary.written
         around = Neighborhood(self.parts, measure, min_count=min_count, offensive=offensive)
@@ -299,16 +300,16 @@ class Model:
 
     def network(
         self,
+        export: str,
         terms: int | None = None,
         pos: str | None = "n",
         min_count: int | None = None,
         min_confidence: float | None = None,
         offensive: bool = False,
     ) -> Network:
-        """What the exports are made from: the key terms, and those that they link to."""
-        chosen = islice(self.entries.key_terms(pos_letter(pos), min_count, offensive), terms)
-        numbers, least = [number for number, _ in chosen], min_confidence or 0
-        return self._relations.network(numbers, terms is None, min_count, least, offensive)
+        """What the export in one format is made from: key terms, and those that they link to."""
+        limits = Limits(min_count, min_confidence, offensive)
+        return self._relations.network(SCOPES[export], terms, pos_letter(pos), limits)
 
     def related(
         self, term: str, pos: str | None = None, *, offensive: bool = False

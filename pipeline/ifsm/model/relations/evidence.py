@@ -39,7 +39,10 @@ class EvidenceFinder:
         yield "Only their spelling and meaning suggest it. The text has no evidence."
 
     def _of_wording(self, term: int, other: int, relation: str) -> Iterator[str]:
-        texts, expansions = list(map(self._written, (term, other))), self._parts.statistics.expansions
+        texts, expansions = (
+            list(map(self._written, (term, other))),
+            self._parts.statistics.expansions,
+        )
         for own, (short, long) in ((term, texts), (other, texts[::-1])):
             expansion = expansions[own - self._vocabulary.concepts]
             if expansion and wording_of(expansion).letters == wording_of(long).letters:
@@ -52,7 +55,9 @@ class EvidenceFinder:
 
     def _of_lexicon(self, term: int, other: int, relation: str) -> Iterator[str]:
         vocabulary, dag = self._vocabulary, self._vocabulary.lexicon.dag
-        if relation == "opposite" and self._parts.statistics.opposites.between(*np.c_[[term, other]]):
+        if relation == "opposite" and self._parts.statistics.opposites.between(
+            *np.c_[[term, other]]
+        ):
             yield "WordNet has them as opposites."
         ours, theirs = self._concepts(term), self._concepts(other)
         if relation == "synonym":
@@ -88,7 +93,9 @@ class EvidenceFinder:
         weights = np.minimum(our_weights[i], their_weights[j]) * self._is_grammatical[shared]
         if len(best := [k for k in largest(weights, CONTEXTS_NAMED).tolist() if weights[k]]):
             columns = space.columns
-            named = (key_of(columns.relations[k], columns.targets[k]) for k in shared[best].tolist())
+            named = (
+                key_of(columns.relations[k], columns.targets[k]) for k in shared[best].tolist()
+            )
             yield f"Both are used alike ({'; '.join(named)})."
 
     @cached_property

@@ -149,7 +149,7 @@ def stating_sentences(
         for relation, own in STATING.items()
         for rank, (statement, is_reversed) in enumerate(own)
     ]
-    schema = {"relation": pl.String, "statement": STATEMENTS, "reversed": bool, "rank": int}
+    table = pl.DataFrame(ways, ["relation", "statement", "reversed", "rank"], orient="row")
     both = pl.concat(
         [
             stated.with_columns(reversed=False),
@@ -157,10 +157,12 @@ def stating_sentences(
         ]
     )
     found = (
-        pl.DataFrame([a, b, relations], {"first": int, "second": int, "relation": str}, orient="col")
+        pl.DataFrame(
+            [a, b, relations], {"first": int, "second": int, "relation": str}, orient="col"
+        )
         .with_row_index()
         .join(both, on=["first", "second"])
-        .join(pl.DataFrame(ways, schema, orient="row"), on=["relation", "statement", "reversed"])
+        .join(table.cast({"statement": STATEMENTS}), on=["relation", "statement", "reversed"])
     )
     offsets, numbers = parts.statistics.sentences.offsets, found["sentence"].to_numpy()
     found = found.with_columns(length=offsets[numbers + 1] - offsets[numbers])

@@ -5,6 +5,9 @@ from collections.abc import Collection, Iterator
 from dataclasses import replace
 from functools import cached_property
 
+import numpy as np
+
+from ifsm.lexicon.lexicon import POS_CODES
 from ifsm.lookup.forms import UNKNOWN
 from ifsm.model.definitions import Definer, Definition
 from ifsm.model.key_terms import USUAL_KINDS, Term, key_terms
@@ -39,6 +42,15 @@ class Entries:
                 yield number, term
             elif self.key(number) not in self.decisions.dropped:
                 yield number, self._corrected(term)
+
+    def other_words(self, pos: str | None, min_count: int | None, offensive: bool) -> list[int]:
+        """The corpus's common words that are listed as no kind of term."""
+        vocabulary, lexicon = self.vocabulary, self.vocabulary.lexicon
+        chosen = vocabulary.frequency >= max(vocabulary.least_count, min_count or 0)
+        chosen &= lexicon.word_pos == POS_CODES[pos] if pos else True
+        chosen[self._parts.statistics.key_terms.words] = False
+        terms = vocabulary.concepts + np.flatnonzero(chosen & ~lexicon.word_is_name)
+        return list((terms if offensive else terms[vocabulary.filter.allows(terms)]).tolist())
 
     def term(self, number: int, text: str = "") -> Term:
         """Any term, key or not. One that the model lacks has only its `text`."""

@@ -27,7 +27,8 @@ class Link:
     other: int
     relation: str
     confidence: float
-    evidence: str
+    sentence: int = -1
+    """The number of one that states it."""
 
     @property
     def inverse(self) -> "Link":
@@ -42,3 +43,5 @@ class Suggestions(Protocol):
         """The links of each of `terms`, without those of none. A pair has one relation."""
 
     def between(self, term: int, other: int) -> Link: ...
+
+    def evidence(self, link: Link) -> str: ...

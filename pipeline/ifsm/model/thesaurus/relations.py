@@ -1,16 +1,46 @@
 """The model's suggestions, with a person's decisions laid over them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
+from functools import cache
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
-from ifsm.lookup.forms import UNKNOWN, Meaning
+from ifsm.lookup.forms import UNKNOWN
 from ifsm.model.key_terms import Term
 from ifsm.model.thesaurus.decisions_file import Decision
 from ifsm.model.thesaurus.entries import Entries
-from ifsm.model.thesaurus.links import INVERSE, NONE, Link, Related, Suggestions
+from ifsm.model.thesaurus.links import INVERSE, NONE, RELATIONS, Link, Related, Suggestions
+
+
+class Scope(NamedTuple):
+    """Which of the model's suggestions an export has."""
+
+    relations: Collection[str]
+    outward: Collection[str]
+    """The relations that also bring in a term which is no key term."""
+    has_other_words: bool = False
+    """Whether the corpus's other words have their synonyms too. People search for them as well."""
+    has_evidence: bool = False
+
+
+SYNONYMY, HIERARCHY = ("synonym",), ("synonym", "broader", "narrower")
+SCOPES = {
+    "tsv": Scope(RELATIONS, RELATIONS),
+    "solr": Scope(SYNONYMY, SYNONYMY, has_other_words=True),
+    "skos": Scope(RELATIONS, HIERARCHY),
+    "glossary": Scope((), ()),
+    "review": Scope(RELATIONS, HIERARCHY, has_other_words=True, has_evidence=True),
+}
+OF_ONE_TERM = Scope(RELATIONS, RELATIONS, has_evidence=True)
+
+
+class Limits(NamedTuple):
+    min_count: int | None = None
+    min_confidence: float | None = None
+    offensive: bool = False
 
 
 class Node(NamedTuple):
@@ -73,7 +103,9 @@ class Relations:
         network = Network(self._entries)
         number = self._entries.find(text, pos)
         key = network.add(number, text if number == UNKNOWN else "")
-        self._link(network, [] if number == UNKNOWN else [number], None, 0, offensive)
+        self._add_decided(network)
+        found = self._suggestions.around([] if number == UNKNOWN else [number])
+        self._add_suggested(network, found, OF_ONE_TERM, Limits(offensive=offensive))
         return [link for _, link in network.related(key)]
 
     def relation(self, a: str, b: str, pos: str | None) -> Related:
@@ -92,54 +124,58 @@ class Relations:
         if UNKNOWN in numbers:
             return Related(name, NONE, 0.0, "The model lacks one of them.")
         link = self._suggestions.between(*numbers)
-        return Related(name, link.relation, link.confidence, link.evidence)
+        return Related(name, link.relation, link.confidence, self._suggestions.evidence(link))
 
-    def network(
-        self,
-        terms: Sequence[int],
-        is_whole: bool,
-        min_count: int | None,
-        min_confidence: float,
-        offensive: bool,
-    ) -> Network:
-        """If it `is_whole`, it also has every term to which a person has added something."""
-        network = Network(self._entries)
+    def network(self, scope: Scope, top: int | None, pos: str | None, limits: Limits) -> Network:
+        """Without `top`, it also has every term to which a person has added something."""
+        network, entries = Network(self._entries), self._entries
+        listed = entries.key_terms(pos, limits.min_count, limits.offensive)
+        terms = [number for number, _ in islice(listed, top)]
         for number in terms:
             network.add(number)
-        for row in self._decisions.rows if is_whole else ():
+        for row in () if top else self._decisions.rows:
             if row.label or row.definition or row.relation != NONE:
                 network.add_text(row.term)
-        self._link(network, terms, min_count, min_confidence, offensive)
+        self._add_decided(network)
+        if scope.relations:
+            has_others = scope.has_other_words and not top
+            others = entries.other_words(pos, limits.min_count, limits.offensive) * has_others
+            is_listed = set(terms).__contains__
+            found = [
+                link
+                for link in self._suggestions.around(terms + others)
+                if link.relation in (scope.relations if is_listed(link.term) else SYNONYMY)
+                and (link.relation in scope.outward or is_listed(link.other))
+            ]
+            self._add_suggested(network, found, scope, limits)
         return network
 
-    def _link(
-        self,
-        network: Network,
-        terms: Sequence[int],
-        min_count: int | None,
-        min_confidence: float,
-        offensive: bool,
-    ) -> None:
-        decisions = self._decisions
+    def _add_decided(self, network: Network) -> None:
         for key in list(network.nodes):
-            for row in decisions.pairs.get(key, {}).values():
+            for row in self._decisions.pairs.get(key, {}).values():
                 if row.relation != NONE:
                     other = network.add_text(row.other)
                     network.join(key, other, row.relation, 1.0, self._evidence(row))
-        found = self._suggestions.around(terms) if terms else []
-        for link in sorted(found, key=lambda link: -link.confidence):
-            key, other = map(self._entries.key, (link.term, link.other))
-            is_open = key != other and not decisions.rules_out(key, other)
-            is_sure = link.confidence >= min_confidence
-            if is_open and is_sure and self._is_wanted(link, min_count, offensive):
-                ends = network.add(link.term), network.add(link.other)
-                network.join(*ends, link.relation, link.confidence, link.evidence)
 
-    def _is_wanted(self, link: Link, min_count: int | None, offensive: bool) -> bool:
-        vocabulary = self._vocabulary
-        word = Meaning.of(link.term, vocabulary.lexicon).word
-        is_allowed = offensive or vocabulary.filter.allows(np.array([link.other]), word)[0]
-        return bool(is_allowed) and (vocabulary.count(link.other) or 0) >= (min_count or 0)
+    def _add_suggested(
+        self, network: Network, links: list[Link], scope: Scope, limits: Limits
+    ) -> None:
+        key_of, add = cache(self._entries.key), cache(network.add)
+        for link in sorted(links, key=lambda link: -link.confidence):
+            key, other = key_of(link.term), key_of(link.other)
+            is_new = key != other and other not in network.links.get(key, ())
+            if is_new and not self._decisions.rules_out(key, other) and self._fits(link, limits):
+                evidence = self._suggestions.evidence(link) if scope.has_evidence else ""
+                ends = add(link.term), add(link.other)
+                network.join(*ends, link.relation, link.confidence, evidence)
+
+    def _fits(self, link: Link, limits: Limits) -> bool:
+        vocabulary, word = self._vocabulary, link.term - self._vocabulary.concepts
+        return (
+            link.confidence >= (limits.min_confidence or 0)
+            and (vocabulary.count(link.other) or 0) >= (limits.min_count or 0)
+            and (limits.offensive or vocabulary.filter.allows(np.array([link.other]), word)[0])
+        )
 
     def _evidence(self, row: Decision) -> str:
         return f"Decided in {self._decisions.source(row)}."

@@ -1,6 +1,7 @@
 """The relations that the model itself finds. Each term's are kept in the cache, without text."""
 
 from collections.abc import Mapping, Sequence
+from importlib.metadata import version
 from threading import Lock
 from typing import Any
 
@@ -8,7 +9,6 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-import ifsm
 from ifsm.base import digests
 from ifsm.base.arrays import Floats, Ints
 from ifsm.base.errors import InputError
@@ -57,11 +57,11 @@ class Suggester:
         self._parts, self._uses, self._weights = parts, uses, weights or fitted_weights()
         self._judge, self._lock = manifest.config["judge"]["model"], Lock()
         self._finder, self._evidence = PairFinder(parts), EvidenceFinder(parts)
-        self.reader = SignReader(parts, uses, self._finder.neighbors)
+        self._reader = SignReader(parts, uses, self._finder.neighbors)
         files = {name: record.files for name, record in manifest.stages.items()}
         config = {**manifest.config, "thesaurus": None}
         self._memo = Memo(
-            "relations", digests.of_value([ifsm.__version__, self._weights, files, config])
+            "relations", digests.of_value([version("ifsm-pipeline"), self._weights, files, config])
         )
 
     def around(self, terms: Sequence[int]) -> list[Link]:
@@ -72,15 +72,20 @@ class Suggester:
             rows = self._decided(np.array(new), None)
             rows = np.sort(rows[rows["outcome"] != UNRELATED], order=["term", "other"])
             starts, ends = (np.searchsorted(rows["term"], new, side) for side in ("left", "right"))
-            found = {keys[t]: rows[i:j].tobytes() for t, i, j in zip(new, starts, ends, strict=True)}
+            found = {
+                keys[t]: rows[i:j].tobytes() for t, i, j in zip(new, starts, ends, strict=True)
+            }
             self._memo.write(found)
             known |= found
         rows = np.frombuffer(b"".join(map(known.__getitem__, keys.values())), ROW)
-        return self._links(rows)
+        return _links(rows)
 
     def between(self, term: int, other: int) -> Link:
         self._require_words([term, other])
-        return self._links(self._decided(np.array([term]), other))[0]
+        return _links(self._decided(np.array([term]), other))[0]
+
+    def evidence(self, link: Link) -> str:
+        return self._evidence.of(link.term, link.other, link.relation, link.sentence)
 
     def _decided(self, terms: Ints, other: int | None) -> Rows:
         """The candidates of `terms`, or one with `other`, and then each in the other order."""
@@ -102,23 +107,15 @@ class Suggester:
 
     def _chances(self, a: Ints, b: Ints, stated: pl.DataFrame) -> Floats:
         first, second = np.append(a, b), np.append(b, a)
-        signs = self.reader.signs(first, second, stated)
+        signs = self._reader.signs(first, second, stated)
         found = chances(self._weights[PLAIN], signs)
         is_worth = found[:, :RELATED].max(axis=1) >= WORTH_JUDGING
         if self._judge and is_worth.any():
             both = np.tile(is_worth, 2)
             signs = {name: own[both] for name, own in signs.items()}
-            signs |= signs_of_judge(self._judge, self.reader.texts(first[both], second[both]))
+            signs |= signs_of_judge(self._judge, self._reader.texts(first[both], second[both]))
             found[is_worth] = chances(self._weights[JUDGED], signs)
         return found
-
-    def _links(self, rows: Rows) -> list[Link]:
-        links = []
-        for term, other, outcome, confidence, sentence in rows.tolist():
-            relation = OUTCOMES[outcome]
-            evidence = self._evidence.of(term, other, relation, sentence)
-            links.append(Link(term, other, relation, round(confidence, 3), evidence))
-        return links
 
     def _require_words(self, terms: Sequence[int]) -> None:
         vocabulary = self._parts.vocabulary
@@ -137,3 +134,10 @@ def decided(found: Floats) -> tuple[Ints, Floats]:
         np.select(cases, [best, RELATED], UNRELATED),
         np.select(cases, [chance, any_relation], found[:, UNRELATED]),
     )
+
+
+def _links(rows: Rows) -> list[Link]:
+    return [
+        Link(term, other, OUTCOMES[outcome], round(confidence, 3), sentence)
+        for term, other, outcome, confidence, sentence in rows.tolist()
+    ]
