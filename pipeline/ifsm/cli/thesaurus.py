@@ -24,6 +24,7 @@ from ifsm.cli.readings import note_inferred, note_readings
 from ifsm.store.manifest import DEFAULT_FOLDER
 
 FORMATS = ("tsv", "solr", "skos", "glossary", "review")
+SHOWN_FIRST = ("synonym", "opposite", "broader", "sibling", "narrower", "related")
 
 MeasureOption = Annotated[str, option("NAME", MEASURE_HELP)]
 MinCountOption = Annotated[
@@ -149,6 +150,8 @@ def related(
             continue
         if not found and not _is_dropped(loaded, text):
             notify(f"No relation of {text!r} is sure. `ifsm neighbors` lists what is like it.")
+        if output.on_terminal() and not as_json:
+            found.sort(key=lambda own: SHOWN_FIRST.index(own.relation))
         rows += [{"query": text, **asdict(own)} for own in found]
     columns = ["term", "relation", "confidence", "evidence"]
     if rows or not unknown:

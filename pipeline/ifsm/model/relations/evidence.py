@@ -1,19 +1,21 @@
 """What a person can check a relation by: a sentence, the wording, WordNet, or shared contexts."""
 
 from collections.abc import Iterator
-from functools import cache, cached_property
+from functools import cache
 
 import numpy as np
 
-from ifsm.base.arrays import Flags, largest
-from ifsm.english.relations import ENDS_IN, NEAR, SPELT_WITH, STARTS_WITH, key_of
+from ifsm.base.arrays import largest
+from ifsm.english.relations import ENDS_IN, SPELT_WITH, STARTS_WITH
 from ifsm.english.wording import differing, wording_of
 from ifsm.lexicon.lexicon import Origin
 from ifsm.model.explain.explainer import definition_of
 from ifsm.model.parts import Parts
 from ifsm.sources.registry import USAGE
 
-CONTEXTS_NAMED = 3
+FEATURES_NAMED, FEATURES_READ = 3, 10
+DICTIONARIES = ("links", "glosses")
+OF_NO_MEANING = (ENDS_IN, SPELT_WITH, STARTS_WITH)
 
 
 class EvidenceFinder:
@@ -30,35 +32,43 @@ class EvidenceFinder:
         return next(self._in_order(term, other, relation, sentence))
 
     def _in_order(self, term: int, other: int, relation: str, sentence: int) -> Iterator[str]:
-        text, source = self._vocabulary.sentence(sentence) if sentence >= 0 else (None, None)
-        if text:
-            yield f'"{text}" ({source})'
+        yield from self._quoted(sentence)
         yield from self._of_wording(term, other, relation)
         yield from self._of_lexicon(term, other, relation)
-        yield from self._of_contexts(term, other)
-        yield "Only their spelling and meaning suggest it. The text has no evidence."
+        yield from self._of_features(term, other, USAGE)
+        if self._concepts(term) and self._concepts(other) and self._vocabulary.is_general:
+            for source in DICTIONARIES:
+                yield from self._of_features(term, other, source)
+        yield "The words alone suggest it. The text shows nothing."
+
+    def _quoted(self, sentence: int) -> Iterator[str]:
+        text, source = self._vocabulary.sentence(sentence) if sentence >= 0 else (None, None)
+        if text:
+            yield f"{text} ({source})"
 
     def _of_wording(self, term: int, other: int, relation: str) -> Iterator[str]:
-        texts, expansions = (
-            list(map(self._written, (term, other))),
-            self._parts.statistics.expansions,
-        )
+        texts, statistics = list(map(self._written, (term, other))), self._parts.statistics
         for own, (short, long) in ((term, texts), (other, texts[::-1])):
-            expansion = expansions[own - self._vocabulary.concepts]
+            expansion = statistics.expansions[own - self._vocabulary.concepts]
             if expansion and wording_of(expansion).letters == wording_of(long).letters:
                 yield f"{short} stands for {long}."
         a, b = map(wording_of, texts)
-        if not differing(a, b) and not differing(b, a):
+        ours, theirs = differing(a, b), differing(b, a)
+        if not ours and not theirs:
             yield "They have the same words."
-        if relation == "broader" and a.head == b.head and not differing(b, a):
-            yield f'"{texts[1]}" is the head of "{texts[0]}".'
+        elif relation == "broader" and a.head == b.head and not theirs:
+            yield f"{texts[1]!r} is the head of {texts[0]!r}."
+        elif relation == "related" and not (ours and theirs):
+            yield f"{texts[bool(theirs)]!r} has {texts[not theirs]!r} in it."
+        elif len(ours.split()) < len(a.words) and ours and theirs:
+            yield f"They differ only in {ours!r} and {theirs!r}."
 
     def _of_lexicon(self, term: int, other: int, relation: str) -> Iterator[str]:
         vocabulary, dag = self._vocabulary, self._vocabulary.lexicon.dag
         if relation == "opposite" and self._parts.statistics.opposites.between(
             *np.c_[[term, other]]
         ):
-            yield "WordNet has them as opposites."
+            yield "WordNet opposes senses of the two."
         ours, theirs = self._concepts(term), self._concepts(other)
         if relation == "synonym":
             for concept in (own for own in ours if own in theirs):
@@ -66,7 +76,7 @@ class EvidenceFinder:
         elif relation == "broader":
             above = {own for concept in ours for own in dag.ancestors[concept].tolist()} - set(ours)
             for concept in (own for own in theirs if own in above):
-                yield f'"{self._written(term)}" is below {self._described(concept)}'
+                yield f"{self._written(term)!r} is below {self._described(concept)}"
         elif relation == "sibling":
             above = {own for concept in ours for own in dag.parents[concept].tolist()}
             shared = (own for c in theirs for own in dag.parents[c].tolist() if own in above)
@@ -84,21 +94,13 @@ class EvidenceFinder:
         kept = vocabulary.may_be_stated(term) & (vocabulary.lexicon.origin[concepts] <= Origin.USER)
         return list(concepts[order[kept[order]]].tolist())
 
-    def _of_contexts(self, term: int, other: int) -> Iterator[str]:
-        if USAGE not in self._parts.scorer.sources:
+    def _of_features(self, term: int, other: int, name: str) -> Iterator[str]:
+        if not (source := self._parts.scorer.sources.get(name)):
             return
-        space = self._parts.scorer.sources[USAGE].space
-        (ours, our_weights), (theirs, their_weights) = space.row(term), space.row(other)
+        (ours, our_weights), (theirs, their_weights) = map(source.space.row, (term, other))
         shared, i, j = np.intersect1d(ours, theirs, assume_unique=True, return_indices=True)
-        weights = np.minimum(our_weights[i], their_weights[j]) * self._is_grammatical[shared]
-        if len(best := [k for k in largest(weights, CONTEXTS_NAMED).tolist() if weights[k]]):
-            columns = space.columns
-            named = (
-                key_of(columns.relations[k], columns.targets[k]) for k in shared[best].tolist()
-            )
-            yield f"Both are used alike ({'; '.join(named)})."
-
-    @cached_property
-    def _is_grammatical(self) -> Flags:
-        relations = self._parts.scorer.sources[USAGE].space.columns.relations
-        return np.array([own not in (ENDS_IN, NEAR, SPELT_WITH, STARTS_WITH) for own in relations])
+        weights = np.minimum(our_weights[i], their_weights[j]) * 1.0
+        best = largest(weights, FEATURES_READ)
+        found = source.features(shared[best], weights[best], self._vocabulary.lexicon)
+        if labels := [own.label for own in found if own.relation not in OF_NO_MEANING]:
+            yield f"Both have: {'; '.join(labels[:FEATURES_NAMED])}."

@@ -33,9 +33,11 @@ def rules(network: Network, topn: int) -> Iterator[Rule]:
             for rank, (other, link) in enumerate(synonyms)
             if rank < topn or decisions.between(key, other)
         }
-        usable = {text: score for text, score in found.items() if is_loadable(text)}
-        if len(found) > 1:
-            left_out |= dict.fromkeys(text for text in found if text not in usable)
+        # To an analyser, "foreign-key" is "foreign key".
+        distinct = {_tokens(text): text for text in reversed(found)}.values()
+        usable = {t: score for t, score in found.items() if t in distinct and is_loadable(t)}
+        if len(distinct) > 1:
+            left_out |= dict.fromkeys(text for text in found if not is_loadable(text))
         for text in filter(usable.__contains__, own):
             yield replace(node.term, term=text), [p for p in usable.items() if p[0] != text]
     if left_out:
@@ -46,8 +48,12 @@ def rules(network: Network, topn: int) -> Iterator[Rule]:
 
 def is_loadable(text: str) -> bool:
     """One term that an analyser leaves a gap in, or nothing of, stops the whole file."""
-    tokens = [re.sub("['\u2019]s$", "", token) for token in _TOKEN.findall(text.lower())]
+    tokens = [re.sub("['\u2019]s$", "", token) for token in _tokens(text)]
     return any(token.strip("_") for token in tokens) and STOP_WORDS.isdisjoint(tokens)
+
+
+def _tokens(text: str) -> tuple[str, ...]:
+    return tuple(_TOKEN.findall(text.lower()))
 
 
 def solr_lines(found: Iterable[Rule]) -> Iterator[str]:

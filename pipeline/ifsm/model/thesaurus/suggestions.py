@@ -36,8 +36,8 @@ LEAST_CONFIDENCE = 0.5
 # Most candidates are related somehow, which is worth saying only if it is nearly certain.
 LEAST_FOR_RELATED = 0.85
 # The judge is slow, so it sees a pair only if the other signs give a relation this chance.
-WORTH_JUDGING = 0.15
-PAIRS_AT_ONCE = 100_000
+WORTH_JUDGING = 0.2
+PAIRS_AT_ONCE = 30_000
 RELATED, UNRELATED = map(OUTCOMES.index, ("related", NONE))
 ROW = np.dtype(
     [("term", "i4"), ("other", "i4"), ("outcome", "i1"), ("confidence", "f4"), ("sentence", "i4")]
