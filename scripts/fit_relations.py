@@ -4,7 +4,10 @@ Usage: python -m scripts.fit_relations RUNS [--without SIGN]...
 
 RUNS has a default model of each corpus in `support/model_labelled_relations.tsv`, under its name.
 A language model labelled the pairs there. Half were drawn by their signs, and half where a first
-fit was in doubt. --without leaves out the signs whose names start so, and writes nothing.
+fit was in doubt. Synonyms with a word that WordNet's tagged text has 30 times were judged again, as
+rules for search, and are just related if too loose for that.
+
+--without leaves out the signs whose names start so, and writes nothing.
 """
 
 from collections.abc import Mapping
@@ -23,7 +26,6 @@ from ifsm.base.fitted import CONSTANT
 from ifsm.cli.output import print_sections
 from ifsm.lookup.forms import UNKNOWN
 from ifsm.model.relations import classifier
-from ifsm.model.relations.candidates import PairFinder
 from ifsm.model.relations.classifier import INVERTED, JUDGED, OUTCOMES, PLAIN, Weights, chances
 from ifsm.model.relations.signs import SignReader, Signs
 from ifsm.model.relations.stated import statements
@@ -55,7 +57,7 @@ def labelled(runs: Path) -> Labelled:
     for (corpus,), rows in labels.group_by("corpus", maintain_order=True):
         model = ifsm.load(runs / corpus)
         parts, uses, find = model.parts, model.study.uses, model.parts.vocabulary.find
-        reader = SignReader(parts, uses, PairFinder(parts).neighbors)
+        reader = SignReader(parts, uses)
         a, b = (np.array(list(map(find, rows[name], rows["pos"]))) for name in ("term", "other"))
         kept = (a != UNKNOWN) & (b != UNKNOWN) & (a != b)
         first, second = np.append(a[kept], b[kept]), np.append(b[kept], a[kept])

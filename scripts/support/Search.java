@@ -32,7 +32,6 @@ public class Search {
                 return new TokenStreamComponents(own.getSource(), expanded);
             }
         });
-        builder.setAutoGenerateMultiTermSynonymsPhraseQuery(true);
         var searcher = new IndexSearcher(DirectoryReader.open(directory));
         for (String query : Files.readAllLines(Path.of(files[1]))) {
             for (ScoreDoc hit : searcher.search(builder.createBooleanQuery("text", query), 10).scoreDocs)

@@ -68,7 +68,7 @@ def signs_of_wording(a: Wording, b: Wording) -> dict[str, float]:
         "has another head": is_parallel and not same_head,
         "is spelt alike": Indel.normalized_similarity(letters, others) ** 2 * bool(own and other),
         "has the same stem": stem >= LETTERS_OF_STEM,
-        "is shortened to it": 2 < stem == len(others) < len(letters) and " " not in own,
+        "is shortened to it": _is_clipped(own, others),
         "has its initials": _has_initials(own, others)
         or _has_initials(" ".join(a.words), b.letters),
         "negates it": start != letters and start in NEGATIONS,
@@ -87,3 +87,11 @@ def _has_initials(words: str, letters: str) -> bool:
         and LCSseq.similarity(initials, letters) == len(initials)
         and LCSseq.similarity(letters, words) == len(letters)
     )
+
+
+def _is_clipped(words: str, letters: str) -> bool:
+    """Whether the letters are a start of each word, as "regex" is of "regular expression"."""
+    rests = {letters}
+    for word in words.split():
+        rests = {rest[n:] for rest in rests for n in range(2, Prefix.similarity(word, rest) + 1)}
+    return "" in rests and 2 < len(letters) < len(words.replace(" ", ""))

@@ -8,7 +8,7 @@ from itertools import product
 import numpy as np
 import polars as pl
 
-from ifsm.base.arrays import Flags, Floats, Ints, Ragged, run_starts
+from ifsm.base.arrays import Flags, Ints, Ragged, run_starts
 from ifsm.base.notices import track
 from ifsm.english.statements import IN_LISTS
 from ifsm.english.wording import wording_of
@@ -29,27 +29,25 @@ class Neighbors:
         # A key term may be rarer than a neighbour usually has to be.
         least = None if parts.vocabulary.is_general else min(2, parts.vocabulary.least_count)
         self._around = Neighborhood(parts, min_count=least, offensive=True)
-        self._pool, self._known = pool, dict[int, tuple[Ints, Floats]]()
+        self._pool, self._known = pool, dict[int, Ints]()
 
-    def of(self, terms: Ints) -> tuple[Ints, Floats]:
-        """A row of terms and a row of their scores for each. A short list ends in zeros."""
+    def of(self, terms: Ints) -> Ints:
+        """A row for each. A short list ends in zeros."""
         distinct, place = np.unique(terms, return_inverse=True)
         new = [term for term in distinct.tolist() if term not in self._known]
         found = self._around.of_each(list(map(self._around.query_of, new)), 2 * RANKS)
         for term, near in zip(new, track(found, "neighbours", len(new), "term"), strict=True):
-            kept = [pair for pair in near if self._pool[pair[0]] and pair[1] > 0]
-            others, scores = np.array((kept + [(0, 0)] * RANKS)[:RANKS]).T
-            self._known[term] = others.astype(int), scores.astype(float)
-        rows = [self._known[term] for term in distinct.tolist()]
-        others, scores = (np.reshape([row[i] for row in rows], (-1, RANKS)) for i in (0, 1))
-        return others.astype(int)[place], scores.astype(float)[place]
+            kept = [other for other, score in near if self._pool[other] and score > 0]
+            self._known[term] = np.array((kept + [0] * RANKS)[:RANKS], np.int32)
+        rows = np.array([self._known[term] for term in distinct.tolist()], np.int32)
+        return rows.reshape(-1, RANKS)[place]
 
 
 class PairFinder:
     def __init__(self, parts: Parts) -> None:
         self._parts, self._vocabulary = parts, parts.vocabulary
         self._lexicon = parts.vocabulary.lexicon
-        self.neighbors = Neighbors(parts, self.pool)
+        self._neighbors = Neighbors(parts, self.pool)
 
     @cached_property
     def pool(self) -> Flags:
@@ -87,10 +85,10 @@ class PairFinder:
         return keys >> 32, keys & 0xFFFFFFFF
 
     def _mutual_neighbors(self, terms: Ints) -> Pairs:
-        near, scores = self.neighbors.of(terms)
-        row, rank = np.nonzero(scores)
+        near = self._neighbors.of(terms)
+        row, rank = np.nonzero(near)
         a, b = terms[row], near[row, rank]
-        is_back = self.neighbors.of(b)[0] == a[:, None]
+        is_back = self._neighbors.of(b) == a[:, None]
         back = np.where(is_back.any(axis=1), is_back.argmax(axis=1), RANKS)
         # A word that is nobody's neighbour, being rare, still has its own.
         kept = rank + np.where(self.pool[a], back, rank) < RANKS

@@ -11,21 +11,21 @@ from ifsm.english.statements import PATTERNS
 from ifsm.english.wording import differing, signs_of_wording, wording_of
 from ifsm.lexicon.lexicon import Origin
 from ifsm.lexicon.specificity import domain_specificity
-from ifsm.lookup.forms import UNKNOWN
 from ifsm.model.parts import Parts
-from ifsm.model.relations.candidates import Neighbors
-from ifsm.model.relations.stated import sentences_of
+from ifsm.model.relations.stated import sentences_of, statements
 from ifsm.store.arrays import KINDS, Uses
 
 Signs = dict[str, Floats]
 
 SOURCES = ("translations", "glosses", "links", "mentions", "usage", "encoder")
 SENTENCES_IN_PASSAGE = 25
+# Words as common as "way" and "effect" have many synonyms in a dictionary, and few in a field.
+COMMON_TAG_COUNT = 20
 
 
 class SignReader:
-    def __init__(self, parts: Parts, uses: Uses | None, neighbors: Neighbors) -> None:
-        self._parts, self._uses, self._neighbors = parts, uses, neighbors
+    def __init__(self, parts: Parts, uses: Uses | None) -> None:
+        self._parts, self._uses = parts, uses
         self._vocabulary, self._lexicon = parts.vocabulary, parts.vocabulary.lexicon
         self.spelt_out = cache(self._spelt_out)
 
@@ -41,20 +41,23 @@ class SignReader:
 
     def signs(self, a: Ints, b: Ints, stated: pl.DataFrame) -> Signs:
         """All but those of the pretrained models."""
+        tagged = self._lexicon.word_tag_counts[np.stack([a, b]) - self._vocabulary.concepts]
+        commonness = np.log1p(tagged.max(axis=0)) - np.log(COMMON_TAG_COUNT)
         return {
+            "has a very common word": commonness.clip(0) * (not self._vocabulary.is_general),
             **{name: own[a - self._vocabulary.concepts] for name, own in self._of_words.items()},
-            **self._of_scores(a, b),
-            **self._of_senses(a, b),
+            **self._of_meaning(a, b, stated),
             **self._of_wording(a, b),
-            **self._of_text(a, b, stated),
         }
+
+    def _of_meaning(self, a: Ints, b: Ints, stated: pl.DataFrame) -> Signs:
+        return self._of_scores(a, b) | self._of_senses(a, b) | self._of_text(a, b, stated)
 
     @cached_property
     def _of_words(self) -> Signs:
         lexicon, vocabulary, listed = self._lexicon, self._vocabulary, self._parts.statistics
         kinds = np.full(len(lexicon.words), -1)
         kinds[listed.key_terms.words] = listed.key_terms.kinds
-        origins = lexicon.origin[lexicon.senses.values]
 
         def share(of_senses: np.ndarray) -> Floats:
             return sums_by(lexicon.senses.rows, vocabulary.shares * of_senses, len(kinds))
@@ -68,12 +71,8 @@ class SignReader:
             "is of general English": is_general * 1.0,
             "is no noun": (lexicon.word_pos > 0) * 1.0,
             "specificity": domain_specificity(lexicon, vocabulary.frequency) * ~is_general,
-            "is a key term": np.isin(kinds, range(KINDS.index("person"))) * 1.0 * ~is_general,
             "is a person or place": np.isin(kinds, [KINDS.index("person"), KINDS.index("place")])
             * 1.0,
-            "is code": (kinds == KINDS.index("code")) * 1.0,
-            "is new": share(np.isin(origins, (Origin.INFERRED, Origin.PHRASE))),
-            "has a sense of its own": share(origins == Origin.OWN),
             "is an individual": share(lexicon.instance[lexicon.senses.values]),
             "is an acronym": (np.diff(listed.expansions.offsets) > 0) * 1.0,
             "phrases with it": np.log1p(np.bincount(inner, minlength=len(kinds))) * ~is_general,
@@ -83,13 +82,9 @@ class SignReader:
 
     def _of_scores(self, a: Ints, b: Ints) -> Signs:
         score, scorer = self._parts.measure("ifsm")(a, b), self._parts.scorer
-        near = self._neighbors.of(a)[1]
         pairs = scorer.pairs(a, b) if scorer.mixes_senses else None
         return {
             "score": np.sqrt(score),
-            "rank": np.log1p((near > score[:, None] * 1.0001).sum(axis=1)),
-            "score beside the best": ratio(score, near[:, 0]).clip(max=1),
-            "score beside the tenth": np.log((score + 0.01) / (near[:, 9] + 0.01)),
             **{
                 f"likeness by {name}": np.sqrt(scorer.sources[name].likeness(pairs))
                 if pairs and name in scorer.sources
@@ -148,15 +143,12 @@ class SignReader:
         parallel = np.flatnonzero(signs["has another modifier"] + signs["has another head"])
         texts = [(differing(x, y), differing(y, x)) for x, y in map(pairs.__getitem__, parallel)]
         first, second = vocabulary.pairs(texts, None)
-        is_known = (first != UNKNOWN) & (second != UNKNOWN)
-        first, second, parallel = first[is_known], second[is_known], parallel[is_known]
-        of_parts = {
-            "score": np.sqrt(self._parts.measure("ifsm")(first, second)),
-            "are antonyms": self._parts.statistics.opposites.between(first, second),
-            **self._of_senses(first, second),
-        }
-        for name in ("score", "are antonyms", "share a likely sense", "is below"):
-            signs[f"where they differ: {name}"] = sums_by(parallel, of_parts[name], len(a))
+        known = (np.minimum(first, second) >= vocabulary.concepts) & (first != second)
+        first, second, parallel = first[known], second[known], parallel[known]
+        stated = statements(self._parts, self._uses, np.unique(first))
+        of_parts = self._of_meaning(first, second, stated) | {"are known": np.ones(len(first))}
+        for name, own in of_parts.items():
+            signs[f"where they differ: {name}"] = sums_by(parallel, own, len(a))
         uses = [vocabulary.frequency[own - vocabulary.concepts] for own in (a, b)]
         for name in ("narrows its head", "is modified by it"):
             signs[f"{name}, in most of its uses"] = signs[name] * np.sqrt(ratio(*uses).clip(max=1))

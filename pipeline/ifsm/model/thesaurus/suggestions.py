@@ -31,14 +31,19 @@ from ifsm.neural.memo import Memo
 from ifsm.store.arrays import Uses
 from ifsm.store.manifest import Manifest
 
-# A relation is stated if it is more likely than not.
-LEAST_CONFIDENCE = 0.5
-# Most candidates are related somehow, which is worth saying only if it is nearly certain.
-LEAST_FOR_RELATED = 0.85
+# The confidence that each relation needs to be listed. A doubtful synonym is mostly a near one, and
+# does little harm. Most candidates are related somehow, so that is said only if nearly certain.
+LEAST_CONFIDENCE = {
+    "synonym": 0.45,
+    **dict.fromkeys(("broader", "narrower", "sibling", "opposite"), 0.6),
+    "related": 0.85,
+    NONE: np.inf,
+}
 # The judge is slow, so it sees a pair only if the other signs give a relation this chance.
 WORTH_JUDGING = 0.2
 PAIRS_AT_ONCE = 30_000
 RELATED, UNRELATED = map(OUTCOMES.index, ("related", NONE))
+_LEAST = np.array([LEAST_CONFIDENCE[name] for name in OUTCOMES], np.float32)
 ROW = np.dtype(
     [("term", "i4"), ("other", "i4"), ("outcome", "i1"), ("confidence", "f4"), ("sentence", "i4")]
 )
@@ -57,7 +62,7 @@ class Suggester:
         self._parts, self._uses, self._weights = parts, uses, weights or fitted_weights()
         self._judge, self._lock = manifest.config["judge"]["model"], Lock()
         self._finder, self._evidence = PairFinder(parts), EvidenceFinder(parts)
-        self._reader = SignReader(parts, uses, self._finder.neighbors)
+        self._reader = SignReader(parts, uses)
         files = {name: record.files for name, record in manifest.stages.items()}
         config = {**manifest.config, "thesaurus": None}
         self._memo = Memo(
@@ -70,7 +75,8 @@ class Suggester:
         known = self._memo.read(list(keys.values()))
         if new := [term for term, key in keys.items() if key not in known]:
             rows = self._decided(np.array(new), None)
-            rows = np.sort(rows[rows["outcome"] != UNRELATED], order=["term", "other"])
+            rows = rows[rows["confidence"] >= _LEAST[rows["outcome"]]]
+            rows = np.sort(rows, order=["term", "other"])
             starts, ends = (np.searchsorted(rows["term"], new, side) for side in ("left", "right"))
             found = {
                 keys[t]: rows[i:j].tobytes() for t, i, j in zip(new, starts, ends, strict=True)
@@ -129,7 +135,7 @@ def decided(found: Floats) -> tuple[Ints, Floats]:
     """Each row's outcome and its confidence. Where the kind is in doubt, a pair is just related."""
     best, any_relation = found[:, :RELATED].argmax(axis=1), 1 - found[:, UNRELATED]
     chance = found[np.arange(len(found)), best]
-    cases = [chance >= LEAST_CONFIDENCE, any_relation >= LEAST_FOR_RELATED]
+    cases = [chance >= _LEAST[best], any_relation > found[:, UNRELATED]]
     return (
         np.select(cases, [best, RELATED], UNRELATED),
         np.select(cases, [chance, any_relation], found[:, UNRELATED]),
