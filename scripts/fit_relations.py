@@ -56,7 +56,7 @@ def labelled(runs: Path) -> Labelled:
     corpora, outcomes, found = [], [], []
     for (corpus,), rows in labels.group_by("corpus", maintain_order=True):
         model = ifsm.load(runs / corpus)
-        parts, uses, find = model.parts, model.study.uses, model.parts.vocabulary.find
+        parts, uses, find = model.parts, model.study.uses, model.parts.vocabulary.find_word
         reader = SignReader(parts, uses)
         a, b = (np.array(list(map(find, rows[name], rows["pos"]))) for name in ("term", "other"))
         kept = (a != UNKNOWN) & (b != UNKNOWN) & (a != b)

@@ -221,8 +221,10 @@ def test_spellings_are_no_plurals_or_capitals():
 
 def test_a_spelling_can_be_added_and_rejected(ask):
     assert solr(ask, rows="btree,b-tree,synonym")["b-tree"] == ["btree"]
-    assert "write ahead log" in solr(ask)["write-ahead log"]
-    assert "write ahead log" not in solr(ask, rows="write ahead log,write-ahead log,none")
+    assert "b-tree" not in solr(ask)
+    assert "write ahead log" not in solr(ask)["write-ahead log"], "An analyser joins those."
+    rejected = ask("terms", "--json", rows="write ahead log,write-ahead log,none").json
+    assert not any("write ahead log" in row["variants"] for row in rejected)
 
 
 def test_what_lucene_refuses_is_left_out_with_a_note(ask):

@@ -117,7 +117,7 @@ def test_an_acronym_is_a_synonym_and_a_head_is_broader(manual):
         ("buy", "purchase", "synonym"),
         ("poodle", "dog", "broader"),
         ("vehicle", "truck", "narrower"),
-        ("March", "June", "sibling"),
+        ("Tuesday", "Friday", "sibling"),
         ("hot", "cold", "opposite"),
         ("lender", "borrower", "opposite"),
         ("spoon", "democracy", "none"),

@@ -48,6 +48,12 @@ class Vocabulary:
             raise self.resolver.unknown(text, pos_letter(pos))
         return term
 
+    def find_word(self, text: str, pos: str | None) -> int:
+        """As `find`, but a spelling that picks one sense, as "March" does, gives its word."""
+        term = self.find(text, pos)
+        word = self.meanings(text, pos)[0].word if UNKNOWN != term < self.concepts else None
+        return term if word is None else self.concepts + word
+
     def meanings(self, text: str, pos: str | None) -> list[Meaning]:
         """All that one text may mean in that part of speech, the likeliest first."""
         letter = self.pos(self.term(text, pos))

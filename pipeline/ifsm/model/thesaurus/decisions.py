@@ -62,14 +62,14 @@ class Decisions:
 
     def _number(self, text: str) -> int:
         """Most terms are nouns, even those that are commoner as verbs."""
-        noun = self._vocabulary.find(text, "n")
-        return self._vocabulary.find(text, None) if noun == UNKNOWN else noun
+        noun = self._vocabulary.find_word(text, "n")
+        return self._vocabulary.find_word(text, None) if noun == UNKNOWN else noun
 
     def _is_lacking(self, text: str) -> bool:
         vocabulary, number = self._vocabulary, self.number(text)
         if number == UNKNOWN or vocabulary.is_general:
             return number == UNKNOWN
-        return vocabulary.count(number) == vocabulary.count(vocabulary.find(text, None)) == 0
+        return vocabulary.count(number) == vocabulary.count(vocabulary.find_word(text, None)) == 0
 
     def _add(self, row: Decision) -> None:
         key = self.key(row.term)

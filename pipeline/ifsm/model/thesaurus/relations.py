@@ -101,7 +101,7 @@ class Relations:
 
     def related(self, text: str, pos: str | None, offensive: bool) -> list[Related]:
         network = Network(self._entries)
-        number = self._entries.find(text, pos)
+        number = self._find(text, pos)
         key = network.add(number, text if number == UNKNOWN else "")
         self._add_decided(network)
         found = self._suggestions.around([] if number == UNKNOWN else [number])
@@ -110,10 +110,11 @@ class Relations:
 
     def relation(self, a: str, b: str, pos: str | None) -> Related:
         decisions, texts = self._decisions, (a, b)
-        numbers = [self._entries.find(text, pos) for text in texts]
+        numbers = [self._find(text, pos) for text in texts]
         if UNKNOWN not in numbers:
             pair = self._vocabulary.pairs([list(map(decisions.spelling, texts))], pos)
-            numbers = [int(own[0]) for own in pair]
+            letters = [self._vocabulary.pos(int(own[0])) for own in pair]
+            numbers = list(map(self._find, texts, letters))
         name = b if numbers[1] == UNKNOWN else self._vocabulary.written(numbers[1])
         key, other = map(decisions.key, texts)
         dropped = decisions.dropped.get(key) or decisions.dropped.get(other)
@@ -149,6 +150,11 @@ class Relations:
             ]
             self._add_suggested(network, found, scope, limits)
         return network
+
+    def _find(self, text: str, pos: str | None) -> int:
+        if self._entries.find(text, pos) == UNKNOWN:
+            return UNKNOWN
+        return self._vocabulary.find_word(self._decisions.spelling(text), pos)
 
     def _add_decided(self, network: Network) -> None:
         for key in list(network.nodes):
