@@ -8,6 +8,7 @@ from ifsm.english.function_words import PREPOSITIONS_IN_PHRASES
 
 # Spaces, underscores, hyphens and the en dash of "Hertzsprung-Russell".
 _SEPARATORS = re.compile(r"[\s_\-\u2010\u2011\u2013]+")
+_CLOSABLE = re.compile(r"(?<![a-z])_|_(?![a-z](?:_|$))")
 _PLURALS = (("[^aeiou]y$", 1, "ies"), ("(s|x|z|ch|sh)$", 0, "es"), ("", 0, "s"))
 
 
@@ -27,8 +28,12 @@ def spelling_of(text: str) -> str:
 
 
 def closed_up(text: str) -> str:
-    """What "pack file", "pack-file" and "packfile" have in common."""
-    return spelling_of(text).replace("_", "")
+    """What two spellings of a compound have in common. A letter after a word is only a label.
+
+    >>> [closed_up(text) for text in ("pack-file", "B-tree", "3-D", "CD-R", "use R code")]
+    ['packfile', 'btree', '3d', 'cd_r', 'use_rcode']
+    """
+    return _CLOSABLE.sub("", spelling_of(text))
 
 
 def head_place(words: Sequence[str]) -> int:
