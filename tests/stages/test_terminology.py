@@ -55,7 +55,7 @@ OTHERS = (
     *(f"We {verb} the tuples and one tuple." for verb in ("read", "lock", "sort", "copy", "scan")),
     *(f"We {verb} the packfile." for verb in ("read", "lock", "sort", "copy", "scan")),
     *(f"We {verb} a pack file." for verb in ("read", "lock", "sort")),
-    *(f"We {verb} the {noun}." for verb in ("type", "press") * 3 for noun in ("zq", "Z-q")),
+    *(f"We {verb} the {noun}." for verb in ("type", "press", "hit", "hold", "use", "tap") for noun in ("zorbq", "zorb-Q")),
     *(f"Add ORDER BY to the {noun}." for noun in ("query", "view", "text", "line", "form")),
     "They are put in order by size.",
     # Rare phrases: under a heading, defined, and neither.
@@ -120,7 +120,7 @@ def test_variants_are_one_term(model, listed):
 
 
 def test_a_letter_after_a_word_makes_another_term(model):
-    assert model.concordance("zq").count == 6
+    assert model.concordance("zorbq").count == 6
 
 
 def test_keywords_count_only_in_capitals(model):
