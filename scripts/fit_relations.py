@@ -3,9 +3,8 @@
 Usage: python -m scripts.fit_relations RUNS [--without SIGN]...
 
 RUNS has a default model of each corpus in `support/model_labelled_relations.tsv`, under its name.
-A language model labelled the pairs there. Half were drawn by their signs, and half where a first
-fit was in doubt. Synonyms with a word that WordNet's tagged text has 30 times were judged again, as
-rules for search, and are just related if too loose for that.
+A language model labelled the pairs there. They were drawn by their signs, or where an earlier fit
+was in doubt. Most likely synonyms were judged beside sentences with each term, as rules for search.
 
 --without leaves out the signs whose names start so, and writes nothing.
 """
@@ -134,8 +133,8 @@ def main(runs: Path, without: Annotated[list[str] | None, typer.Option()] = None
     print_sections(rows)
     if not without:
         origin = (
-            f"scripts/fit_relations.py, on {len(pairs.outcomes):,} model-labelled pairs of eight "
-            f"corpora.\n# The columns are {', '.join(OUTCOMES)}"
+            f"scripts/fit_relations.py, on {len(pairs.outcomes):,} model-labelled pairs of "
+            f"{len(set(pairs.corpora))} corpora.\n# The columns are {', '.join(OUTCOMES)}"
         )
         write_weights(classifier, origin, fitted(pairs))
 

@@ -55,7 +55,11 @@ OTHERS = (
     *(f"We {verb} the tuples and one tuple." for verb in ("read", "lock", "sort", "copy", "scan")),
     *(f"We {verb} the packfile." for verb in ("read", "lock", "sort", "copy", "scan")),
     *(f"We {verb} a pack file." for verb in ("read", "lock", "sort")),
-    *(f"We {verb} the {noun}." for verb in ("type", "press", "hit", "hold", "use", "tap") for noun in ("zorbq", "zorb-Q")),
+    *(
+        f"We {verb} the {noun}."
+        for verb in ("type", "press", "hit", "hold", "use", "tap")
+        for noun in ("zorbq", "zorb-Q")
+    ),
     *(f"Add ORDER BY to the {noun}." for noun in ("query", "view", "text", "line", "form")),
     "They are put in order by size.",
     # Rare phrases: under a heading, defined, and neither.

@@ -9,16 +9,20 @@ from ifsm.base.arrays import Floats, Ints, found_at, ratio, sums_by
 from ifsm.base.sparse import Matrix, as_ones, from_ragged, matrix_of, view_of
 from ifsm.english.statements import PATTERNS
 from ifsm.english.wording import differing, signs_of_wording, wording_of
+from ifsm.features.pairs import overlap_of
 from ifsm.lexicon.lexicon import Origin
 from ifsm.lexicon.specificity import domain_specificity
+from ifsm.measures.features import weighted_jaccard
 from ifsm.model.parts import Parts
 from ifsm.model.relations.stated import sentences_of, statements
+from ifsm.sources.registry import USAGE
 from ifsm.store.arrays import KINDS, Uses
 
 Signs = dict[str, Floats]
 
 SOURCES = ("translations", "glosses", "links", "mentions", "usage", "encoder")
 SENTENCES_IN_PASSAGE = 25
+OVERLAP_BY_CHANCE = 0.01
 # Words as common as "way" and "effect" have many synonyms in a dictionary, and few in a field.
 COMMON_TAG_COUNT = 20
 
@@ -92,6 +96,22 @@ class SignReader:
                 for name in SOURCES
             },
             "are antonyms": self._parts.statistics.opposites.between(a, b),
+            **self._of_usage(a, b),
+        }
+
+    def _of_usage(self, a: Ints, b: Ints) -> Signs:
+        """Words with one sense share a profile, whose overlap then shows nothing."""
+        vocabulary, usage = self._vocabulary, self._parts.scorer.sources.get(USAGE)
+        is_pooled, overlap = np.zeros(len(a), bool), np.zeros(len(a))
+        if usage:
+            is_pooled = usage.space.row_of[a] == usage.space.row_of[b]
+            jaccard = weighted_jaccard(*overlap_of(usage.space, a, b))
+            overlap = np.log(jaccard + OVERLAP_BY_CHANCE) * (not vocabulary.is_general)
+        uses = vocabulary.frequency[np.stack([a, b]) - vocabulary.concepts].min(axis=0)
+        return {
+            "share a profile": is_pooled * 1.0,
+            "overlap of contexts": overlap,
+            "overlap of contexts, by uses": overlap * np.log1p(uses),
         }
 
     def _of_senses(self, a: Ints, b: Ints) -> Signs:
