@@ -1,4 +1,4 @@
-"""Fit the weights that tell relations apart, and report each corpus on the others' weights.
+"""Fit the weights that tell relations apart, and report each corpus on weights fitted without it.
 
 Usage: python -m scripts.fit_relations RUNS [--without SIGN]...
 
@@ -35,6 +35,7 @@ from scripts.support.fitting import write_weights
 LABELS = Path(__file__).parent / "support/model_labelled_relations.tsv"
 # On standardised signs. The judge's states are many, and each says little.
 RIDGE, RIDGE_OF_STATES = 15, 400
+FOLDS = 4
 STATE = "state "
 
 
@@ -122,19 +123,22 @@ def main(runs: Path, without: Annotated[list[str] | None, typer.Option()] = None
     for name in [name for name in pairs.signs if name.startswith(tuple(without or ()))]:
         del pairs.signs[name]
     found = {name: np.zeros((len(pairs.outcomes), len(OUTCOMES))) for name in (PLAIN, JUDGED)}
-    rows = []
-    for corpus in dict.fromkeys(pairs.corpora.tolist()):
-        is_own = pairs.corpora == corpus
-        own = pairs.where(is_own)
-        for name, weights in fitted(pairs.where(~is_own)).items():
-            found[name][is_own] = chances(weights, own.signs)
-        rows.append({"pairs of": corpus, **figures(found[JUDGED][is_own], own.outcomes)})
+    corpora = sorted(set(pairs.corpora))
+    for fold in range(FOLDS):
+        is_held = np.isin(pairs.corpora, corpora[fold::FOLDS])
+        for name, weights in fitted(pairs.where(~is_held)).items():
+            found[name][is_held] = chances(weights, pairs.where(is_held).signs)
+    each = {corpus: pairs.corpora == corpus for corpus in corpora}
+    rows = [
+        {"pairs of": corpus, **figures(found[JUDGED][is_own], pairs.outcomes[is_own])}
+        for corpus, is_own in each.items()
+    ]
     rows += [{"pairs of": f"all, {k}", **figures(own, pairs.outcomes)} for k, own in found.items()]
     print_sections(rows)
     if not without:
         origin = (
             f"scripts/fit_relations.py, on {len(pairs.outcomes):,} model-labelled pairs of "
-            f"{len(set(pairs.corpora))} corpora.\n# The columns are {', '.join(OUTCOMES)}"
+            f"{len(corpora)} corpora.\n# The columns are {', '.join(OUTCOMES)}"
         )
         write_weights(classifier, origin, fitted(pairs))
 

@@ -34,7 +34,7 @@ from ifsm.store.manifest import Manifest
 # The confidence that each relation needs to be listed. A doubtful synonym is mostly a near one, and
 # does little harm. Most candidates are related somehow, so that is said only if nearly certain.
 LEAST_CONFIDENCE = {
-    "synonym": 0.45,
+    "synonym": 0.5,
     **dict.fromkeys(("broader", "narrower", "sibling", "opposite"), 0.6),
     "related": 0.85,
     NONE: np.inf,
