@@ -36,7 +36,6 @@ LABELS = Path(__file__).parent / "support/model_labelled_relations.tsv"
 # On standardised signs. The judge's states are many, and each says little.
 RIDGE, RIDGE_OF_STATES = 15, 400
 FOLDS = 4
-STATE = "state "
 
 
 class Labelled(NamedTuple):
@@ -74,7 +73,7 @@ def labelled(runs: Path) -> Labelled:
 
 def regression(signs: Signs, outcomes: np.ndarray) -> Weights:
     table = np.array(list(signs.values()), np.float32).T
-    ridges = [RIDGE_OF_STATES if name.startswith(STATE) else RIDGE for name in signs]
+    ridges = [RIDGE_OF_STATES if name.startswith(judge.STATE) else RIDGE for name in signs]
     mean, spread = table.mean(axis=0), table.std(axis=0).clip(min=0.05) * np.sqrt(ridges)
     table = np.column_stack([np.ones(len(table)), (table - mean) / spread]).astype(np.float32)
     wanted = np.eye(len(OUTCOMES))[outcomes]

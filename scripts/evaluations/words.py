@@ -6,11 +6,13 @@ Every system is scored on the same pairs: those that the default model covers. A
 cannot score counts as its least similar.
 """
 
+import time
 from collections.abc import Callable, Iterator
 from copy import deepcopy
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 import spacy
@@ -22,6 +24,7 @@ import ifsm
 from ifsm.cli.output import print_sections
 from ifsm.data import spacy_models
 from ifsm.files.pairs import Pair, read_pairs
+from ifsm.neural import encoder, memo, vectors
 from scripts.support.nltk_peer import best_sense_score, open_wordnet
 
 # Each set's file, and the part of speech of the pairs that give none.
@@ -35,6 +38,8 @@ SETS = {
 TUNING_SETS = [name for name in SETS if name != "SimLex-999"]
 SIMLEX_PARTS = {"its nouns": "n", "its verbs": "v", "its adjectives": "a"}
 CONFIGS = ("default", "corpus-only", "paper")
+SPACY, MINILM, JUDGED = "spaCy en_core_web_lg", "MiniLM", "ifsm default, judged"
+SPEED = "pairs a second"
 CORPUS_SOURCES = ("triples", "relations", "usage")
 
 System = Callable[[list[Pair]], np.ndarray]
@@ -83,7 +88,14 @@ def peers() -> Iterator[tuple[str, System]]:
         a, b = nlp.make_doc(pair.first), nlp.make_doc(pair.second)
         return a.similarity(b) if a.vector_norm and b.vector_norm else np.nan
 
-    yield "spaCy en_core_web_lg", lambda pairs: np.array(list(map(cosine, pairs)))
+    yield SPACY, lambda pairs: np.array(list(map(cosine, pairs)))
+
+    def with_encoder(pairs: list[Pair]) -> np.ndarray:
+        texts = [text.replace("_", " ") for pair in pairs for text in (pair.first, pair.second)]
+        found = vectors.restored(vectors.encoded(encoder.locate(encoder.MINILM.name), texts))
+        return (found[::2] * found[1::2]).sum(axis=1)
+
+    yield MINILM, with_encoder
 
 
 def reweighted(model: ifsm.Model, weights: dict[str, float], **similarity: float) -> System:
@@ -121,18 +133,33 @@ def table(systems: dict[str, System], sets: dict[str, list[Pair]]) -> list[dict]
     ]
 
 
+def speed(system: System, pairs: list[Pair]) -> int:
+    """Once the system is loaded, and without the cache of the pretrained models' answers."""
+    with patch.object(memo.Memo, "read", lambda *_: {}):
+        system(pairs[:10])
+        started = time.perf_counter()
+        system(pairs)
+    return int(float(f"{len(pairs) / (time.perf_counter() - started):.2g}"))
+
+
 def draw(rows: list[dict], path: Path) -> None:
-    """SimLex-999 for the three configs, the best of NLTK's measures, and spaCy."""
+    """SimLex-999 and speed for both measures, the paper's config, NLTK's best, and vectors."""
+    rates = {row["system"]: row.get(SPEED) for row in rows}
     score = {row["system"]: row["SimLex-999"] for row in rows}
     best_of_nltk = max((name for name in score if name.startswith("NLTK")), key=score.get)
-    names = [*(f"ifsm {config}" for config in CONFIGS), best_of_nltk, "spaCy en_core_web_lg"]
+    names = [JUDGED, "ifsm default", "ifsm paper", best_of_nltk, SPACY, MINILM]
     names.sort(key=score.get)
-    figure = Figure(figsize=(6.4, 2.3), layout="constrained")
+    figure = Figure(figsize=(7.2, 2.6), layout="constrained")
     axes = figure.subplots()
     colours = ["#0072b2" if name.startswith("ifsm") else "#999999" for name in names]
     bars = axes.barh(names, [score[name] for name in names], color=colours)
-    axes.bar_label(bars, fmt="%.2f", padding=3)
-    axes.set(xlim=(0, 1), xlabel="Spearman with people's ratings, SimLex-999")
+    labels = [f"{score[name]:.2f}  ({rates[name]:,} pairs/s)" for name in names]
+    axes.bar_label(bars, labels, padding=3)
+    axes.set(
+        xlim=(0, 1.3),
+        xticks=np.linspace(0, 1, 6),
+        xlabel="Spearman with people's ratings, SimLex-999",
+    )
     axes.spines[["top", "right"]].set_visible(False)
     figure.savefig(path, dpi=110)
 
@@ -140,10 +167,14 @@ def draw(rows: list[dict], path: Path) -> None:
 def main(words: Path, runs: Path = Path("runs"), plot: Path | None = None) -> None:
     models = {config: ifsm.run(config, out=runs / config) for config in CONFIGS}
     sets = rated_sets(words, models["default"])
-    systems = {f"ifsm {config}": with_model(model) for config, model in models.items()}
+    systems = {JUDGED: with_model(models["default"], "judged")}
+    systems |= {f"ifsm {config}": with_model(model) for config, model in models.items()}
     systems["ifsm paper, triples alone"] = reweighted(models["paper"], {"distinctive": 1e-6})
     systems["ifsm distributional"] = with_model(models["corpus-only"], "distributional")
-    tables = [table(systems | dict(peers()), sets), table(dict(ablations(models["default"])), sets)]
+    systems |= dict(peers())
+    speeds = {"pairs": None} | {n: speed(own, sets["SimLex-999"]) for n, own in systems.items()}
+    compared = [row | {SPEED: speeds[row["system"]]} for row in table(systems, sets)]
+    tables = [compared, table(dict(ablations(models["default"])), sets)]
     print_sections(*tables)
     if plot:
         draw(tables[0], plot)

@@ -32,14 +32,18 @@ def logistic_regression(
 
 
 def write_weights(
-    module: ModuleType, origin: str, sections: Mapping[str, Mapping[str, Any]]
+    module: ModuleType, origin: str, sections: Mapping[str, Mapping[str, Any]], decimals: int = 3
 ) -> None:
     """Beside the module that reads them."""
     lines = [f"# Written by {origin}."]
     for name, weights in sections.items():
-        lines += ["", f"[{name}]", *(f'"{key}" = {_shown(own)}' for key, own in weights.items())]
+        lines += [
+            "",
+            f"[{name}]",
+            *(f'"{key}" = {_shown(own, decimals)}' for key, own in weights.items()),
+        ]
     Path(str(module.__file__)).with_suffix(".toml").write_text("\n".join(lines) + "\n", "utf-8")
 
 
-def _shown(weight: float | list[float]) -> str:
-    return str(weight) if isinstance(weight, list) else f"{weight:.3f}"
+def _shown(weight: float | list[float], decimals: int) -> str:
+    return str(weight) if isinstance(weight, list) else f"{weight:.{decimals}f}"

@@ -29,6 +29,7 @@ def _score(model, a, b, of_a, of_b):
         marks = {column: weights["distinctive"] * x for column, x in held["distinctive"].items()}
         return held[source] | marks
 
+    are_verbs = all(vocabulary.pos(vocabulary.term(term, None)) == "v" for term in (a, b))
     total = mass = 0
     for source in of_a.keys() - {"distinctive", "usage"}:
         if source in ("mentions", "encoder"):
@@ -36,6 +37,8 @@ def _score(model, a, b, of_a, of_b):
         else:
             weight = weights[source] * bool(of_a[source] or of_b[source])
         weight *= statistics.corpus_trust[0] if source in FROM_CORPUS else 1
+        if source in ("glosses", "mentions") and are_verbs:
+            weight *= config["similarity"]["verbs"]
         jaccard = weighted_jaccard(with_marks(of_a, source), with_marks(of_b, source))
         total, mass = total + weight * jaccard ** config["similarity"]["power"], mass + weight
 

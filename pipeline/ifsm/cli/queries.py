@@ -23,7 +23,7 @@ from ifsm.cli.output import print_json, print_rows
 from ifsm.cli.readings import note_inferred, note_readings
 from ifsm.store.manifest import DEFAULT_FOLDER
 
-MEASURE_HELP = "ifsm, path, lch, wup, msca, resnik, lin, jcn or distributional."
+MEASURE_HELP = "ifsm, judged, path, lch, wup, msca, resnik, lin, jcn or distributional."
 UNCOVERED_LISTED = 10
 REASONS_SHOWN = 5
 TOP_HELP = f"How many reasons --explain shows. [default: {REASONS_SHOWN}]"
@@ -42,8 +42,8 @@ def similarity(
     as_json: JsonOption = False,
 ) -> None:
     """How similar two words or concepts are."""
-    if explain and (pairs or measure.lower() != "ifsm"):
-        raise InputError("--explain is for one pair and the ifsm measure. Drop the other option.")
+    if explain and pairs:
+        raise InputError("--explain is for one pair. Drop it, or --pairs.")
     if (top or offensive) and not explain:
         raise InputError("--top and --offensive are for reasons. Add --explain, or drop them.")
     if pairs is not None and a is None:
@@ -53,7 +53,9 @@ def similarity(
         raise InputError("Give two words, as in `ifsm similarity dog cat`, or only --pairs FILE.")
     loaded = ifsm.load(model)
     if explain:
-        explanation = loaded.explain(a, b, pos, top or REASONS_SHOWN, offensive=offensive)
+        explanation = loaded.explain(
+            a, b, pos, top or REASONS_SHOWN, measure=measure, offensive=offensive
+        )
         note_readings(loaded, [a, b], pos, measure)
         print_explanation(explanation, top or REASONS_SHOWN, as_json)
         return

@@ -77,3 +77,8 @@ def assertion(term: str, pos: str) -> str:
     if pos == "n":
         return f"This is {'an' if term[0].lower() in 'aeiou' else 'a'} {term}."
     return f"They {term} it." if pos == "v" else f"It is {term}."
+
+
+def bare_assertion(term: str, pos: str) -> str:
+    """With no article or object, which suits degrees of likeness better."""
+    return f"They {term}." if pos == "v" else f"This is {term}."

@@ -12,7 +12,7 @@ from werkzeug.exceptions import HTTPException, SecurityError
 from werkzeug.utils import secure_filename
 
 from ifsm.base.cells import as_text_cell
-from ifsm.base.errors import IfsmError, InputError, UnknownTermError
+from ifsm.base.errors import IfsmError, InputError, UnknownTermError, choose
 from ifsm.base.notices import warnings_to
 from ifsm.explorer import pages, search
 from ifsm.explorer.open_models import OpenModels, Shown
@@ -41,7 +41,11 @@ def make_app(models: OpenModels) -> Flask:
     app.config["TRUSTED_HOSTS"] = HOSTS
     app.jinja_options = {"undefined": StrictUndefined, "trim_blocks": True, "lstrip_blocks": True}
     app.jinja_env.globals.update(
-        models=models.names, parts_of_speech=PARTS_OF_SPEECH, link=_link, here=_here
+        models=models.names,
+        parts_of_speech=PARTS_OF_SPEECH,
+        link=_link,
+        here=_here,
+        measure=_measure,
     )
 
     def opened(name: str) -> Shown:
@@ -67,8 +71,13 @@ def make_app(models: OpenModels) -> Flask:
         app.add_url_rule(f"/m/<name>/{address}", address or "home", respond)
 
     route("", pages.home)
-    route("word", lambda shown: pages.word(shown, _given("w"), _given("pos") or None))
-    route("pair", lambda shown: pages.pair(shown, _given("a"), _given("b"), _given("pos") or None))
+    route("word", lambda shown: pages.word(shown, _given("w"), _given("pos") or None, _measure()))
+    route(
+        "pair",
+        lambda shown: pages.pair(
+            shown, _given("a"), _given("b"), _given("pos") or None, _measure()
+        ),
+    )
     route("concordance", lambda shown: pages.concordance(shown, request.args))
 
     def contrast(shown: Shown) -> Page:
@@ -133,6 +142,12 @@ def make_app(models: OpenModels) -> Flask:
 
 def _given(argument: str) -> str:
     return request.args.get(argument, "").strip()
+
+
+def _measure() -> str:
+    return choose(
+        "measure", _given("measure") or "ifsm", {name: name for name in ("ifsm", "judged")}
+    )
 
 
 def _link(address: str, **arguments: Any) -> str:

@@ -18,7 +18,19 @@ from ifsm.model.model import Model
 from ifsm.model.neighbors import Neighborhood
 from ifsm.model.study.records import Profile, SketchDifference
 
-ARGUMENTS = ("w", "a", "b", "pos", "sense", "feature", "containing", "page", "against", "whole")
+ARGUMENTS = (
+    "w",
+    "a",
+    "b",
+    "pos",
+    "sense",
+    "feature",
+    "containing",
+    "page",
+    "against",
+    "whole",
+    "measure",
+)
 TERMS_ON_MAP = 180
 TERMS_LISTED = 24
 NEIGHBORS = 15
@@ -70,12 +82,12 @@ def home(shown: Shown) -> Page:
     return Page("home", values, {"terms": every, "clusters": clusters})
 
 
-def word(shown: Shown, text: str, pos: str | None) -> Page:
+def word(shown: Shown, text: str, pos: str | None, measure: str = "ifsm") -> Page:
     model, vocabulary = shown.model, shown.model.parts.vocabulary
     if not text:
         raise InputError("Type a word into the search box.")
     if vocabulary.resolver.concepts(text):
-        return _concept(model, vocabulary.term(text, None))
+        return _concept(model, vocabulary.term(text, None), measure)
     study, lexicon = model.study, vocabulary.lexicon
     number = study.word(model.entries.decisions.spelling(text), pos)
     term, senses = vocabulary.concepts + number, study.senses(number)
@@ -92,7 +104,7 @@ def word(shown: Shown, text: str, pos: str | None) -> Page:
         "senses": senses,
         "definition": model.entries.define(term),
         "place": sure and place_of(vocabulary, sure),
-        "neighbors": (neighbors := _neighbors(model, term)),
+        "neighbors": (neighbors := _neighbors(model, term, measure)),
         "lines": lines,
         "has_sentences": study.has_sentences,
     }
@@ -116,7 +128,7 @@ def _uses(model: Model, lemma: str) -> dict[str, int]:
     return {pos: int(vocabulary.frequency[own]) for pos, own in words.items() if own is not None}
 
 
-def _concept(model: Model, concept: int) -> Page:
+def _concept(model: Model, concept: int, measure: str) -> Page:
     vocabulary, lexicon = model.parts.vocabulary, model.parts.vocabulary.lexicon
     senses = lexicon.senses_of_concepts[concept]
     words = lexicon.words_of(senses[lexicon.register[senses] == Register.NEUTRAL]).tolist()
@@ -128,13 +140,13 @@ def _concept(model: Model, concept: int) -> Page:
             vocabulary.written(vocabulary.concepts + w): int(vocabulary.frequency[w]) for w in words
         },
         "place": place_of(vocabulary, concept),
-        "neighbors": _neighbors(model, concept),
+        "neighbors": _neighbors(model, concept, measure),
     }
     return Page("concept", values, {"neighbours": values["neighbors"]})
 
 
-def _neighbors(model: Model, term: int) -> list[dict[str, Any]]:
-    vocabulary, around = model.parts.vocabulary, Neighborhood(model.parts)
+def _neighbors(model: Model, term: int, measure: str) -> list[dict[str, Any]]:
+    vocabulary, around = model.parts.vocabulary, Neighborhood(model.parts, measure)
     if term < vocabulary.concepts:
         found = around.of_texts([vocabulary.name(term)], [], None, NEIGHBORS)
     else:
@@ -145,11 +157,12 @@ def _neighbors(model: Model, term: int) -> list[dict[str, Any]]:
     ]
 
 
-def pair(shown: Shown, a: str, b: str, pos: str | None) -> Page:
+def pair(shown: Shown, a: str, b: str, pos: str | None, measure: str = "ifsm") -> Page:
     if not (a and b):
         raise InputError('Give two words, as in "row, tuple".')
     model = shown.model
-    explanation = model.explain(a, b, model.parts.vocabulary.forms.usable_pos([a, b], pos), REASONS)
+    usable = model.parts.vocabulary.forms.usable_pos([a, b], pos)
+    explanation = model.explain(a, b, usable, REASONS, measure=measure)
     steps, own = steps_of(model, explanation)
     difference: SketchDifference | None
     try:

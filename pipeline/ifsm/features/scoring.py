@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ifsm.base.arrays import Floats, Ints
+from ifsm.base.arrays import Flags, Floats, Ints
 from ifsm.features.pairs import Overlap, Pairs, overlap_of
 from ifsm.features.source import Source
 from ifsm.measures.features import weighted_jaccard
@@ -30,6 +30,8 @@ class Scorer:
     """The part of a score that each takes, and the pairs that it applies to."""
     mixes_senses: bool
     """Whether a word has features of its own. If not, words score as their best pair of senses."""
+    verbs: tuple[float, Flags]
+    """The part of its weight that a `topical` source keeps between verbs, and the verbs."""
 
     @property
     def all_sources(self) -> dict[str, Source]:
@@ -43,13 +45,20 @@ class Scorer:
     def portions(self, pairs: Pairs) -> dict[str, Floats]:
         """How much of each pair's score each source decides. They sum to 1."""
         sources = self.sources.items()
-        weights = {name: own.weight * own.relevance(pairs) for name, own in sources}
+        weights = {
+            name: self._weight(own, pairs.a, pairs.b) * own.relevance(pairs)
+            for name, own in sources
+        }
         # A source that neither has says nothing, unless the distinctive features are all there is.
         if (featureless := np.sum(list(weights.values()), axis=0) == 0).any():
             weights = {name: weights[name] + own.weight * featureless for name, own in sources}
         outright = {name: own.outright_portion(pairs) for name, own in sources}
         scale = (1 - sum(outright.values())) / sum(weights.values())
         return {name: outright[name] + scale * weight for name, weight in weights.items()}
+
+    def _weight(self, source: Source, a: Ints | int, b: Ints | int) -> Floats | float:
+        kept, is_verb = self.verbs
+        return source.weight * (np.where(is_verb[a] & is_verb[b], kept, 1) if source.topical else 1)
 
     def shares(self, pairs: Pairs) -> dict[str, Floats]:
         """What each source adds to each pair's score, and what each deduction takes from it."""
@@ -73,7 +82,8 @@ class Scorer:
     def at_most(self, pairs: Pairs) -> Floats:
         """What the scores of one term with many cannot exceed, in fewer steps than they take."""
         term, sources = int(pairs.a[0]), self.sources.values()
-        least_weight = sum(own.weight for own in sources if own.is_always_relevant(term))
+        relevant = (own for own in sources if own.is_always_relevant(term))
+        least_weight = float(sum(self._weight(own, term, term) for own in relevant))
         if not least_weight:
             return np.full(len(pairs.b), np.inf)
         bounds = np.zeros(len(pairs.b), np.float32)

@@ -42,6 +42,8 @@ class Source:
     step: ClassVar[str]
     choices: ClassVar[Mapping[str, Sequence[str]]] = {}
     """Config keys of its own, each with its possible values. The first is the default."""
+    topical: ClassVar[bool] = False
+    """Whether its features tell what a word is about, which misleads between two verbs."""
     class_rank: ClassVar[int] = 0
     """Above 0 if a reason names something whose features both terms inherit. The higher leads."""
 

@@ -328,11 +328,18 @@ class Model:
         pos: str | None = None,
         top: int | None = 3,
         *,
+        measure: str = "ifsm",
         offensive: bool = False,
     ) -> Explanation:
-        """The `ifsm` score in parts, with each source's `top` reasons, or with None all."""
+        """The score in parts, with each source's `top` reasons, or with None all."""
         _require_positive(top=top)
-        score, explainer = self.parts.measure("ifsm"), Explainer(self.parts, offensive)
+        score, explainer = self.parts.measure(measure), Explainer(self.parts, offensive)
+        if measure_named(measure) == "judged":
+            from ifsm.model.explain.judged import JudgedExplainer
+
+            explainer = JudgedExplainer(self.parts, offensive, relation=self.suggestions.between)
+        elif measure_named(measure) != "ifsm":
+            raise InputError(f"The measure {measure} has no reasons. Explain ifsm or judged.")
         pairs = matched(*read_pair(self.parts.vocabulary, a, b, pos, score), score)
         if pairs[0][2] == 1:
             return explainer.explain(*pairs[0][:2], top)

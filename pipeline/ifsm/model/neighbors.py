@@ -4,7 +4,7 @@ import re
 from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, partial, reduce
 from itertools import chain, groupby, islice
 from operator import attrgetter, itemgetter
@@ -24,6 +24,8 @@ MOST_FORMS_OF_WORD = 20
 # For each neighbour wanted, this many candidates with the highest bounds are scored first.
 SHORTLISTED_FOR_EACH = 30
 QUERIES_AHEAD = 16
+# The measure `judged` is too slow for all terms, so it ranks this many of the first under `ifsm`.
+RERANKED = 40
 
 Scored = list[tuple[int, float]]
 
@@ -129,6 +131,10 @@ class _Ranking:
 
     def best(self) -> Scored:
         members = self.search.members
+        if measure_named(self._around.measure) == "judged":
+            plain, wanted = replace(self._around, measure="ifsm"), max(self._topn or 0, RERANKED)
+            found = plain.nearest(self._positive, wanted, self._negative)
+            members = np.array([term for term, _ in found], int)
         if not self._bounding:
             return self._best_of(members)
         bounds = self.search.for_members(

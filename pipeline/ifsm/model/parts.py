@@ -1,14 +1,17 @@
 """A run folder's arrays, opened as what answers queries."""
 
 from collections.abc import Callable
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
 
 from ifsm.base.errors import choose
 from ifsm.features.scoring import ANTONYMY, NESTING, Scorer, distributional
 from ifsm.features.source import Stored
-from ifsm.lexicon.lexicon import Inventory
+from ifsm.lexicon.lexicon import POS_CODES, Inventory
+from ifsm.lexicon.titles import titles
 from ifsm.lookup.vocabulary import Vocabulary
 from ifsm.measures.concepts import CONCEPT_MEASURES
 from ifsm.measures.senses import PairMeasure, best_of_senses
@@ -19,7 +22,10 @@ from ifsm.store.arrays import Statistics
 from ifsm.store.manifest import Manifest
 from ifsm.store.migration import open_arrays
 
-MEASURES = ("ifsm", *CONCEPT_MEASURES, "distributional")
+if TYPE_CHECKING:
+    from ifsm.model.judged import JudgedMeasure
+
+MEASURES = ("ifsm", "judged", *CONCEPT_MEASURES, "distributional")
 SEARCHES_KEPT = 8
 
 
@@ -29,6 +35,22 @@ class Parts(NamedTuple):
     statistics: Statistics
     candidates: Candidates
     search: Callable[[CandidateFilter], Search]
+    pretrained: tuple[str, str]
+    """The config's names of the judge and the encoder. Either may be empty."""
+
+    def spelt_out(self, term: int) -> str:
+        """The term as a pretrained model should read it. An acronym's letters tell it nothing."""
+        vocabulary = self.vocabulary
+        if term < vocabulary.concepts:
+            return titles(vocabulary.lexicon, np.array([term]))[0]
+        return self.statistics.expansions[term - vocabulary.concepts] or vocabulary.written(term)
+
+    @property
+    def judged(self) -> "JudgedMeasure":
+        from ifsm.model.judged import JudgedMeasure
+
+        given = self.vocabulary, self.scorer, self.measure("ifsm"), cache(self.spelt_out)
+        return JudgedMeasure(*given, *self.pretrained)
 
     def measure(self, name: str) -> PairMeasure:
         name, vocabulary = measure_named(name), self.vocabulary
@@ -38,6 +60,8 @@ class Parts(NamedTuple):
                 if self.scorer.mixes_senses
                 else self._by_senses(self.scorer.direct)
             )
+        if name == "judged":
+            return self.judged.scores
         if name == "distributional":
             return partial(distributional, self.statistics.distributional)
         dag, information = vocabulary.lexicon.dag, self.statistics.information
@@ -70,9 +94,12 @@ def open_parts(folder: Path, manifest: Manifest) -> Parts:
         ANTONYMY: (similarity["antonymy"], statistics.opposites),
         NESTING: (0 if is_general else similarity.get("nesting", 0), statistics.nested),
     }
-    scorer = Scorer(sources, distinctive, deductions, mixes_senses)
     inventory = open_arrays(Inventory, folder, manifest, "senses")
+    is_verb = np.append(inventory.lexicon.pos, inventory.lexicon.word_pos) == POS_CODES["v"]
+    verbs = similarity.get("verbs", 1), is_verb
+    scorer = Scorer(sources, distinctive, deductions, mixes_senses, verbs)
     vocabulary = Vocabulary(inventory, statistics, is_general)
     candidates = Candidates(vocabulary)
     search = lru_cache(SEARCHES_KEPT)(partial(Search, vocabulary, scorer, candidates))
-    return Parts(vocabulary, scorer, statistics, candidates, search)
+    pretrained = config["judge"]["model"], config["encoder"]["model"]
+    return Parts(vocabulary, scorer, statistics, candidates, search, pretrained)

@@ -26,7 +26,7 @@ WEIGHTS, TOKENIZER, CONFIG = "model.safetensors", "tokenizer.json", "config.json
 GRAPH, EMBEDDINGS = "graph.onnx", "embeddings.npy"
 # Raise it when the graph changes, so that caches are written anew.
 GRAPH_VERSION = 2
-WIDTH = 384
+STATE, WIDTH = "state ", 384
 MOST_PIECES = 64
 PIECES_IN_BATCH = 256
 PAIRS_BETWEEN_SAVES = 2_000
@@ -60,6 +60,15 @@ class Judgements(NamedTuple):
     """In the order of `LABELS`."""
     states: Floats
     """The mean of the pieces' states, which holds more of the words' meanings."""
+
+    def signs(self) -> dict[str, Floats]:
+        """As named columns, for a regression."""
+        logits, odds = self.logits, np.exp(self.logits)
+        return {
+            **{f"{LABELS[i]}, log odds": logits[:, i] - logits[:, 2] for i in (0, 1)},
+            **{LABELS[i]: odds[:, i] / odds.sum(axis=1) for i in (0, 1)},
+            **{f"{STATE}{i}": own for i, own in enumerate(self.states.T)},
+        }
 
 
 def judged(folder: Path, pairs: Sequence[tuple[str, str]]) -> Judgements:

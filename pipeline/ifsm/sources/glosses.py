@@ -19,6 +19,8 @@ EXAMPLE_WEIGHT = 0.3
 
 
 class Glosses(DictionarySource):
+    topical = True
+
     @classmethod
     def own_features(cls, lexicon: Lexicon, settings: object) -> OwnFeatures:
         wording = Wording(lexicon)

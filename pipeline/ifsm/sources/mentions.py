@@ -34,6 +34,8 @@ UBIQUITOUS_TAG_COUNT = 90
 
 
 class Mentions(DictionarySource):
+    topical = True
+
     @classmethod
     def own_features(cls, lexicon: Lexicon, settings: Any) -> OwnFeatures:
         wording, texts = Wording(lexicon), zip(lexicon.definitions, lexicon.examples, strict=True)

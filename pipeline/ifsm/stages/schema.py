@@ -32,6 +32,7 @@ class Similarity(Section):
     power: float = Field(gt=0)
     antonymy: Fraction
     nesting: Fraction
+    verbs: Fraction
 
 
 class JudgeSettings(Section):

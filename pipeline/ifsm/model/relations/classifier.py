@@ -44,10 +44,4 @@ def chances(weights: Weights, signs: Signs) -> Floats:
 def signs_of_judge(model: str, terms: Sequence[tuple[str, str, str]]) -> Signs:
     """For each term, another, and their part of speech."""
     texts = [(assertion(term, pos), assertion(other, pos)) for term, other, pos in terms]
-    logits, states = judge.judged(judge.locate(model), texts)
-    shares = np.exp(logits) / np.exp(logits).sum(axis=1, keepdims=True)
-    return {
-        **{f"{judge.LABELS[i]}, log odds": logits[:, i] - logits[:, 2] for i in (0, 1)},
-        **{judge.LABELS[i]: shares[:, i] for i in (0, 1)},
-        **{f"state {i}": own for i, own in enumerate(states.T)},
-    }
+    return judge.judged(judge.locate(model), texts).signs()

@@ -31,12 +31,7 @@ class SignReader:
     def __init__(self, parts: Parts, uses: Uses | None) -> None:
         self._parts, self._uses = parts, uses
         self._vocabulary, self._lexicon = parts.vocabulary, parts.vocabulary.lexicon
-        self.spelt_out = cache(self._spelt_out)
-
-    def _spelt_out(self, term: int) -> str:
-        """An acronym's letters say nothing of its meaning."""
-        expansion = self._parts.statistics.expansions[term - self._vocabulary.concepts]
-        return expansion or self._vocabulary.written(term)
+        self.spelt_out = cache(parts.spelt_out)
 
     def texts(self, a: Ints, b: Ints) -> list[tuple[str, str, str]]:
         """Each pair as the judge reads it, with its part of speech."""
