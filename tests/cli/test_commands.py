@@ -195,7 +195,7 @@ def assert_short_error(result, message):
         ("similarity dog cat.n.09 --explain", "The word has: cat.n.01"),
         ("similarity dog cat --pos q", "Write n, v, a or r"),
         ("similarity dog cat --measure cosine", "Choose from: ifsm"),
-        ("similarity dog cat --measure lin --explain", "--explain is for"),
+        ("similarity dog cat --measure lin --explain", "has no reasons"),
         ("similarity --pairs missing.csv", "missing.csv"),
         ("similarity --pairs empty.csv", "empty.csv"),
         ("similarity --pairs .", "folder"),

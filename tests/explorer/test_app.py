@@ -149,3 +149,11 @@ def test_the_command_serves_on_loopback_writes_nothing_and_names_a_busy_port(
         finally:
             server.terminate()
     assert files() == before
+
+
+def test_a_pair_and_the_neighbours_can_be_judged(client, marked_up):
+    page = text_of(client.get(f"{MANUAL}/pair?a=dog&b=wolf&measure=judged"))
+    assert f"<b>{marked_up.similarity('dog', 'wolf', measure='judged'):.3f}</b>" in page
+    assert "correction by the entailment model" in page
+    assert "measure=judged" in text_of(client.get(f"{MANUAL}/word?w=dog&measure=judged"))
+    assert client.get(f"{MANUAL}/word?w=dog&measure=lin").status_code == 400

@@ -14,7 +14,7 @@ from ifsm.model.parts import MEASURES
 from support import naive_scores
 from support.tiny import random_triples, write_triples
 
-UP_TO_ONE = ("ifsm", "path", "wup", "lin", "jcn", "distributional")
+UP_TO_ONE = ("ifsm", "judged", "path", "wup", "lin", "jcn", "distributional")
 SHARES = st.sampled_from([0, 0.3, 1])
 
 

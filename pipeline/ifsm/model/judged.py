@@ -31,10 +31,10 @@ class JudgedMeasure:
     encoder_name: str
 
     def __post_init__(self) -> None:
-        if not (self.judge_name and self.encoder_name):
+        if not self.judge_name:
             raise InputError(
-                "The measure judged needs both pretrained models, and this model's config lacks "
-                f"one. Build it with {judge.KEY} and {encoder.KEY} set, or use another measure."
+                f"The measure judged needs the entailment model, but {judge.KEY} is empty in this "
+                "model's config. Run again with it set, or use another measure."
             )
 
     def scores(self, a: Ints, b: Ints) -> Floats:
@@ -42,7 +42,8 @@ class JudgedMeasure:
         for start in range(0, len(a), PAIRS_AT_ONCE):
             some = slice(start, start + PAIRS_AT_ONCE)
             found[some] = np.clip(sum(self.shares(a[some], b[some]).values()), 0, 1)
-        return found
+        # The order of a sum, and so its last digit, depends on the batch.
+        return found.round(10)
 
     def shares(self, a: Ints, b: Ints) -> dict[str, Floats]:
         """The root of each pair's `ifsm` score, and how far each model corrects that."""
@@ -61,7 +62,9 @@ class JudgedMeasure:
         texts, letters = (
             list(map(of, terms.tolist())) for of in (self.text_of, self.vocabulary.pos)
         )
-        own = vectors.restored(vectors.remembered(encoder.locate(self.encoder_name), texts))
+        own: Floats = np.zeros((len(texts), 1))
+        if self.encoder_name:
+            own = vectors.restored(vectors.remembered(encoder.locate(self.encoder_name), texts))
         (first, second), read = np.split(place, 2), list(map(bare_assertion, texts, letters))
         pairs = [(read[i], read[j]) for i, j in zip(place, np.append(second, first), strict=True)]
         of_judge = judge.judged(judge.locate(self.judge_name), pairs).signs()
