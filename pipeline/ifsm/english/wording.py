@@ -69,7 +69,7 @@ def signs_of_wording(a: Wording, b: Wording) -> dict[str, float]:
         "is spelt alike": Indel.normalized_similarity(letters, others) ** 2 * bool(own and other),
         "has the same stem": stem >= LETTERS_OF_STEM,
         "is shortened to it": _is_clipped(own, others),
-        "has its initials": _has_initials(own, others)
+        "has its initials": (len(others) == len(own.split()) and _has_initials(own, others))
         or _has_initials(" ".join(a.words), b.letters),
         "negates it": start != letters and start in NEGATIONS,
         "has a prefix": start != letters and start in PREFIXES,

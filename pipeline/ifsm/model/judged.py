@@ -15,6 +15,7 @@ from ifsm.lookup.vocabulary import Vocabulary
 from ifsm.measures.senses import PairMeasure
 from ifsm.neural import encoder, judge, vectors
 from ifsm.sources.registry import USAGE
+from ifsm.sources.usage import Usage
 
 FEATURES, COSINE, JUDGE = "features", "cosine", "judge"
 OF_VERBS = ", of verbs"
@@ -48,7 +49,7 @@ class JudgedMeasure:
     def shares(self, a: Ints, b: Ints) -> dict[str, Floats]:
         """The root of each pair's `ifsm` score, and how far each model corrects that."""
         a, b, weights = np.minimum(a, b), np.maximum(a, b), _weights()
-        signs, heeded = self.signs(a, b), 1 - self._left_to_features(a, b)
+        signs, heeded = self.signs(a, b), self._heeded(a, b)
         correction = log_odds(weights, signs).clip(0, 1) - signs[FEATURES]
         by_cosine = sum(weights[name] * signs[name] for name in (COSINE, COSINE + OF_VERBS))
         return {
@@ -80,13 +81,13 @@ class JudgedMeasure:
         few = (name for name in signs if not name.startswith(judge.STATE))
         return signs | {name + OF_VERBS: verbs * signs[name] for name in few} | {"verbs": verbs}
 
-    def _left_to_features(self, a: Ints, b: Ints) -> Floats:
+    def _heeded(self, a: Ints, b: Ints) -> Floats:
         """From 0 to 1. The models read the words, not how a corpus or a synset means them."""
-        usage, found = self.scorer.sources.get(USAGE), np.zeros(len(a))
-        if usage and not self.vocabulary.is_general:
-            found += usage.outright_portion(self.scorer.pairs(a, b))
+        usage, found = self.scorer.sources.get(USAGE), np.ones(len(a))
+        if isinstance(usage, Usage) and not self.vocabulary.is_general:
+            found *= usage.everydayness(a, b)
         pairs = zip(map(self.text_of, a.tolist()), map(self.text_of, b.tolist()), strict=True)
-        return np.where([x.lower() == y.lower() for x, y in pairs], 1, found)
+        return np.where([x.lower() == y.lower() for x, y in pairs], 0, found)
 
 
 @cache

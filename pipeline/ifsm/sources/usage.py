@@ -97,6 +97,13 @@ class Usage(CorpusSource):
         portion: Floats = self._most * apart * evidence * (least + (1 - least) * specificity)
         return portion
 
+    def everydayness(self, a: Ints, b: Ints) -> Floats:
+        """From 0 to 1: how far what general English says of a pair holds in this corpus."""
+        usage, rows = self._usage, self.space.row_of[np.stack([a, b])]
+        of_words = (1 - usage.specificity[rows].max(axis=0)) ** 3
+        found: Floats = of_words * (1 - usage.topical[rows].min(axis=0) / 2)
+        return found
+
     def mutual_reasons(self, context: ReasonContext, waiting: dict[int, Feature]) -> list[Feature]:
         own, rows = set(map(context.vocabulary.written, context.terms)), self.space.row_of
         lists = LISTED_WITH.values()

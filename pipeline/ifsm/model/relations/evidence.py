@@ -60,7 +60,7 @@ class EvidenceFinder:
             yield f"{texts[1]!r} is the head of {texts[0]!r}."
         elif relation == "related" and not (ours and theirs):
             yield f"{texts[bool(theirs)]!r} has {texts[not theirs]!r} in it."
-        elif len(ours.split()) < len(a.words) and ours and theirs:
+        elif ours and theirs and (a.head == b.head or a.words[0] == b.words[0]):
             yield f"They differ only in {ours!r} and {theirs!r}."
 
     def _of_lexicon(self, term: int, other: int, relation: str) -> Iterator[str]:

@@ -31,8 +31,8 @@ from ifsm.neural.memo import Memo
 from ifsm.store.arrays import Uses
 from ifsm.store.manifest import Manifest
 
-# The confidence that each relation needs to be listed. A doubtful synonym is mostly a near one, and
-# does little harm. Most candidates are related somehow, so that is said only if nearly certain.
+# The confidence that each relation needs to be listed. A wrong synonym is mostly a near one. Most
+# candidates are related somehow, so that is said only if it is nearly certain.
 LEAST_CONFIDENCE = {
     "synonym": 0.5,
     **dict.fromkeys(("broader", "narrower", "sibling", "opposite"), 0.6),
