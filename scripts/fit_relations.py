@@ -3,8 +3,9 @@
 Usage: python -m scripts.fit_relations RUNS [--without SIGN]...
 
 RUNS has a default model of each corpus in `support/model_labelled_relations.tsv`, under its name.
-A language model labelled the pairs there. They were drawn by their signs, or where an earlier fit
-was in doubt. Most likely synonyms were judged beside sentences with each term, as rules for search.
+A language model labelled the pairs there. They were drawn by their signs, where an earlier fit was
+in doubt, or as the commonest terms' neighbours. Most likely synonyms were judged beside sentences
+with each term, as rules for search.
 
 --without leaves out the signs whose names start so, and writes nothing.
 """

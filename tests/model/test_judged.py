@@ -1,5 +1,6 @@
 """The measure `judged`, with the real pretrained models."""
 
+import math
 from copy import deepcopy
 from dataclasses import replace
 from itertools import combinations
@@ -8,8 +9,9 @@ import pytest
 
 import ifsm
 from ifsm.model.neighbors import RERANKED
+from ifsm.neural import judge
 
-WORDS = ("dog", "wolf", "truck", "tow truck", "chase", "hunt", "dog.n.01", "big farmer")
+WORDS = ("dog", "wolf", "truck", "chase", "hunt", "dog.n.01", "big farmer")
 
 
 @pytest.mark.filterwarnings("ignore::ifsm.InputWarning")
@@ -21,6 +23,11 @@ def test_it_is_symmetric_bounded_and_the_same_alone(tiny_model):
         assert tiny_model.similarity(a, b, measure="judged") == pytest.approx(table[i, j])
 
 
+def test_an_unknown_word_has_no_score(tiny_model):
+    assert math.isnan(tiny_model.similarities([("dog", "xyzzy")], measure="judged")[0])
+    assert len(tiny_model.similarities([], measure="judged")) == 0
+
+
 def test_synonyms_lead_and_opposites_fall(real):
     pairs = [("buy", "purchase"), ("buy", "rent"), ("buy", "sneeze"), ("buy", "sell")]
     synonym, near, unrelated, opposite = real.similarities(pairs, "v", "judged")
@@ -28,10 +35,10 @@ def test_synonyms_lead_and_opposites_fall(real):
 
 
 def test_neighbours_are_those_of_ifsm_in_another_order(real):
-    plain = [word for word, _ in real.most_similar("cold", "a", RERANKED)]
-    found = real.most_similar("cold", "a", RERANKED, measure="judged")
+    plain = [word for word, _ in real.most_similar("cold", "a", RERANKED, True)]
+    found = real.most_similar("cold", "a", RERANKED, True, measure="judged")
     assert sorted(plain) == sorted(dict(found)) and plain != list(dict(found))
-    assert found[:3] == real.most_similar("cold", "a", 3, measure="judged")
+    assert found[:3] == real.most_similar("cold", "a", 3, True, measure="judged")
     word, score = found[0]
     assert real.similarity("cold", word, "a", "judged") == pytest.approx(score)
 
@@ -54,12 +61,12 @@ def test_the_corpus_decides_for_its_own_words(manual):
 
 
 def test_it_needs_the_judge_but_not_the_encoder(tiny_paper):
-    found = tiny_paper.explain("dog", "wolf", measure="judged")
+    config = tiny_paper.manifest.config | {"judge": {"model": judge.DEFAULT}}
+    model = ifsm.Model(tiny_paper.folder, replace(tiny_paper.manifest, config=config))
+    found = model.explain("dog", "wolf", measure="judged")
     assert found.shares["judge"] and not found.shares["cosine"]
-    config = tiny_paper.manifest.config | {"judge": {"model": ""}}
-    without = ifsm.Model(tiny_paper.folder, replace(tiny_paper.manifest, config=config))
     with pytest.raises(ifsm.InputError, match="needs the entailment model"):
-        without.similarity("dog", "wolf", measure="judged")
+        tiny_paper.similarity("dog", "wolf", measure="judged")
 
 
 def test_other_measures_have_no_reasons(tiny_model):

@@ -40,43 +40,55 @@ class SignReader:
 
     def signs(self, a: Ints, b: Ints, stated: pl.DataFrame) -> Signs:
         """All but those of the pretrained models."""
-        tagged = self._lexicon.word_tag_counts[np.stack([a, b]) - self._vocabulary.concepts]
-        commonness = np.log1p(tagged.max(axis=0)) - np.log(COMMON_TAG_COUNT)
+        words, is_own = np.stack([a, b]) - self._vocabulary.concepts, self._is_of_corpus(a, b)
+        commonness = np.log1p(self._lexicon.word_tag_counts[words].max(axis=0) / COMMON_TAG_COUNT)
         return {
-            "has a very common word": commonness.clip(0) * (not self._vocabulary.is_general),
-            **{name: own[a - self._vocabulary.concepts] for name, own in self._of_words.items()},
+            "is of general English": 1 - is_own,
+            "has a very common word": commonness * is_own,
+            **{name: own[words[0]] * is_own for name, own in self._of_words_in_corpus.items()},
+            **{name: own[words[0]] for name, own in self._of_words.items()},
             **self._of_meaning(a, b, stated),
             **self._of_wording(a, b),
         }
+
+    def _is_of_corpus(self, a: Ints, b: Ints) -> Floats:
+        """A corpus that hardly uses one of two words says nothing against their usual relation."""
+        vocabulary = self._vocabulary
+        uses = vocabulary.frequency[np.stack([a, b]) - vocabulary.concepts].min(axis=0)
+        return np.where((uses > 1) & (not vocabulary.is_general), 1.0, 0.0)
 
     def _of_meaning(self, a: Ints, b: Ints, stated: pl.DataFrame) -> Signs:
         return self._of_scores(a, b) | self._of_senses(a, b) | self._of_text(a, b, stated)
 
     @cached_property
-    def _of_words(self) -> Signs:
-        lexicon, vocabulary, listed = self._lexicon, self._vocabulary, self._parts.statistics
-        kinds = np.full(len(lexicon.words), -1)
-        kinds[listed.key_terms.words] = listed.key_terms.kinds
-
-        def share(of_senses: np.ndarray) -> Floats:
-            return sums_by(lexicon.senses.rows, vocabulary.shares * of_senses, len(kinds))
-
-        ends = np.append(listed.nested.keys >> 32, listed.nested.keys & 0xFFFFFFFF)
-        inner = ends[ends >= vocabulary.concepts] - vocabulary.concepts
-        is_general = np.full(len(kinds), vocabulary.is_general)
+    def _of_words_in_corpus(self) -> Signs:
+        vocabulary, nested = self._vocabulary, self._parts.statistics.nested.keys
+        ends = np.append(nested >> 32, nested & 0xFFFFFFFF) - vocabulary.concepts
+        phrases = np.bincount(ends[ends >= 0], minlength=len(self._lexicon.words))
         return {
-            "uses": np.log1p(vocabulary.frequency) * ~is_general,
+            "uses": np.log1p(vocabulary.frequency),
+            "specificity": domain_specificity(self._lexicon, vocabulary.frequency),
+            "phrases with it": np.log1p(phrases),
+        }
+
+    @cached_property
+    def _of_words(self) -> Signs:
+        lexicon, statistics = self._lexicon, self._parts.statistics
+        listed, is_named = statistics.key_terms, np.zeros(len(lexicon.words))
+        is_named[listed.words] = np.isin(listed.kinds, list(map(KINDS.index, ("person", "place"))))
+
+        def share(of_concepts: np.ndarray) -> Floats:
+            of_senses = self._vocabulary.shares * of_concepts[lexicon.senses.values]
+            return sums_by(lexicon.senses.rows, of_senses, len(lexicon.words))
+
+        return {
             "uses in general English": np.log1p(lexicon.word_tag_counts),
-            "is of general English": is_general * 1.0,
             "is no noun": (lexicon.word_pos > 0) * 1.0,
-            "specificity": domain_specificity(lexicon, vocabulary.frequency) * ~is_general,
-            "is a person or place": np.isin(kinds, [KINDS.index("person"), KINDS.index("place")])
-            * 1.0,
-            "is an individual": share(lexicon.instance[lexicon.senses.values]),
-            "is an acronym": (np.diff(listed.expansions.offsets) > 0) * 1.0,
-            "phrases with it": np.log1p(np.bincount(inner, minlength=len(kinds))) * ~is_general,
+            "is a person or place": is_named,
+            "is an individual": share(lexicon.instance),
+            "is an acronym": (np.diff(statistics.expansions.offsets) > 0) * 1.0,
             "senses": np.log(lexicon.senses.lengths),
-            "depth": share(lexicon.dag.information[lexicon.senses.values]) / 10,
+            "depth": share(lexicon.dag.information) / 10,
         }
 
     def _of_scores(self, a: Ints, b: Ints) -> Signs:
@@ -101,7 +113,7 @@ class SignReader:
         if usage:
             is_pooled = usage.space.row_of[a] == usage.space.row_of[b]
             jaccard = weighted_jaccard(*overlap_of(usage.space, a, b))
-            overlap = np.log(jaccard + OVERLAP_BY_CHANCE) * (not vocabulary.is_general)
+            overlap = np.log(jaccard + OVERLAP_BY_CHANCE) * self._is_of_corpus(a, b)
         uses = vocabulary.frequency[np.stack([a, b]) - vocabulary.concepts].min(axis=0)
         return {
             "share a profile": is_pooled * 1.0,
