@@ -137,7 +137,7 @@ def test_without_a_judge_the_other_signs_decide(tiny, manual, manual_file, tmp_p
     folder = shutil.copytree(manual.folder, tmp_path / "run")
     model = tiny.run("default", folder, corpus=manual_file, overrides={"judge.model": ""})
     monkeypatch.setattr(classifier.judge, "judged", None)
-    assert model.relation("foreign key", "key").relation == "broader"
+    assert model.relation("WAL", "write-ahead log").relation == "synonym"
 
 
 def test_other_models_have_relations_too(model):

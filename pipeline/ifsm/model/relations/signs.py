@@ -116,7 +116,7 @@ class SignReader:
             overlap = np.log(jaccard + OVERLAP_BY_CHANCE) * self._is_of_corpus(a, b)
         uses = vocabulary.frequency[np.stack([a, b]) - vocabulary.concepts].min(axis=0)
         return {
-            "share a profile": is_pooled * 1.0,
+            "share a profile": is_pooled * self._is_of_corpus(a, b),
             "overlap of contexts": overlap,
             "overlap of contexts, by uses": overlap * np.log1p(uses),
         }
