@@ -181,7 +181,8 @@ def test_bad_rows_are_refused_by_line(ask, rows, message):
 def test_rows_that_no_longer_apply_make_one_note(ask):
     done = ask("terms", rows="Sched,,none\ntuple,piano,none\ntuple,fox,none\n")
     assert done.code == 0 and done.err.count("Note:") == 1
-    assert "'Sched' (line 2), 'piano' (line 3)." in done.err
+    assert "'Sched' (line 2), 'piano' (line 3). What you rejected" in done.err
+    assert "no longer" not in ask("terms", rows="tuple,Sched,synonym").err
 
 
 def test_decisions_may_be_a_workbook(manual, tmp_path):

@@ -52,6 +52,12 @@ def test_the_explanation_adds_up_and_names_the_relation(real):
     assert "synonym" in of_judge.label
 
 
+@pytest.mark.filterwarnings("ignore::ifsm.InputWarning")
+def test_a_phrase_shows_both_corrections(real):
+    reasons = real.explain("small red car", "truck", measure="judged").shared
+    assert [reason.source for reason in reasons[:2]] == ["judge", "cosine"]
+
+
 def test_the_corpus_decides_for_its_own_words(manual):
     def score(other):
         return manual.similarity("tuple", other, measure="judged")

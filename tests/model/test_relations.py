@@ -127,6 +127,10 @@ def test_everyday_words(real, a, b, relation):
     assert real.relation(a, b).relation == relation
 
 
+def test_no_relation_has_no_evidence_of_one(real):
+    assert real.relation("bread", "piano").evidence == "Nothing makes a relation likely."
+
+
 def test_a_second_call_reads_the_cache(manual, monkeypatch):
     first = manual.related("foreign key")
     monkeypatch.setattr(PairFinder, "pairs", None)

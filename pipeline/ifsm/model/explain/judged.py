@@ -34,6 +34,11 @@ class JudgedExplainer(Explainer):
             shared=of_models + [replace(own, weight=scale * own.weight) for own in plain.shared],
         )
 
+    def _ranked(self, features: list[Feature], top: int | None) -> list[Feature]:
+        """The corrections lead, even if they take from the score."""
+        first = [own for own in features if own.source in (judged.JUDGE, judged.COSINE)]
+        return first + super()._ranked([own for own in features if own not in first], top)
+
     def _relation(self, a: int, b: int) -> str:
         if a == b or min(a, b) < self.parts.vocabulary.concepts:
             return ""

@@ -6,16 +6,17 @@ from functools import cache
 import numpy as np
 
 from ifsm.base.arrays import largest
-from ifsm.english.relations import ENDS_IN, SPELT_WITH, STARTS_WITH
+from ifsm.english.relations import ENDS_IN, NEAR, SPELT_WITH, STARTS_WITH
 from ifsm.english.wording import differing, wording_of
 from ifsm.lexicon.lexicon import Origin
 from ifsm.model.explain.explainer import definition_of
 from ifsm.model.parts import Parts
+from ifsm.model.thesaurus.links import NONE
 from ifsm.sources.registry import USAGE
 
-FEATURES_NAMED, FEATURES_READ = 3, 10
+FEATURES_NAMED, FEATURES_READ = 3, 20
 DICTIONARIES = ("links", "glosses")
-OF_NO_MEANING = (ENDS_IN, SPELT_WITH, STARTS_WITH)
+OF_NO_MEANING = (ENDS_IN, NEAR, SPELT_WITH, STARTS_WITH)
 
 
 class EvidenceFinder:
@@ -25,6 +26,8 @@ class EvidenceFinder:
 
     def of(self, term: int, other: int, relation: str, sentence: int) -> str:
         """`sentence` is the number of one that states the relation, or -1."""
+        if relation == NONE:
+            return "Nothing makes a relation likely."
         if relation == "narrower":
             term, other, relation = other, term, "broader"
         elif relation != "broader":
@@ -65,9 +68,8 @@ class EvidenceFinder:
 
     def _of_lexicon(self, term: int, other: int, relation: str) -> Iterator[str]:
         vocabulary, dag = self._vocabulary, self._vocabulary.lexicon.dag
-        if relation == "opposite" and self._parts.statistics.opposites.between(
-            *np.c_[[term, other]]
-        ):
+        opposition = self._parts.statistics.opposites.between(np.array([term]), np.array([other]))
+        if relation == "opposite" and opposition[0]:
             yield "WordNet opposes senses of the two."
         ours, theirs = self._concepts(term), self._concepts(other)
         if relation == "synonym":
@@ -102,5 +104,7 @@ class EvidenceFinder:
         weights = np.minimum(our_weights[i], their_weights[j]) * 1.0
         best = largest(weights, FEATURES_READ)
         found = source.features(shared[best], weights[best], self._vocabulary.lexicon)
-        if labels := [own.label for own in found if own.relation not in OF_NO_MEANING]:
+        selves = self._written(term), self._written(other)
+        telling = (f for f in found if f.relation not in OF_NO_MEANING and f.target not in selves)
+        if labels := [own.label for own in telling]:
             yield f"Both have: {'; '.join(labels[:FEATURES_NAMED])}."

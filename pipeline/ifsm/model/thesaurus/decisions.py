@@ -123,13 +123,16 @@ class Decisions:
 
     def _note_lacking_terms(self) -> None:
         lacking = [
-            f"{text!r} ({row.place})"
+            (f"{text!r} ({row.place})", row.relation == NONE)
             for row in self.rows
             for text in (row.term, row.other)
             if text and self._is_lacking(self.spelling(text))
         ]
+        places, are_rejections = [own[0] for own in lacking], {own[1] for own in lacking}
+        effects = {
+            False: "What you added there is still exported.",
+            True: "What you rejected or dropped there no longer applies.",
+        }
         if lacking:
-            warn(
-                f"{self.path}: the corpus lacks {', '.join(lacking)}. What these rows add is still "
-                "exported. What they reject or drop no longer applies."
-            )
+            said = " ".join(effects[own] for own in sorted(are_rejections))
+            warn(f"{self.path}: the corpus lacks {', '.join(places)}. {said}")
