@@ -25,7 +25,7 @@ from .experiments.runner import experiment as experiment
 from .experiments.trials.evaluation import evaluate as evaluate
 from .features.explanation import Explanation as Explanation
 from .model.definitions import Definition as Definition
+from .model.links import Related as Related
 from .model.model import Model as Model
 from .model.model import load as load
-from .model.thesaurus.links import Related as Related
 from .stages.runner import run as run

@@ -14,9 +14,9 @@ from ifsm.dictionaries.wordnet import load_wordnet
 from ifsm.explorer import pages
 from ifsm.explorer.open_models import OpenModels
 from ifsm.model.key_terms import Term
+from ifsm.model.links import Link
 from ifsm.model.thesaurus import suggestions
 from ifsm.model.thesaurus.entries import spellings
-from ifsm.model.thesaurus.links import Link
 from ifsm.model.thesaurus.solr import is_loadable
 
 SUGGESTED = [

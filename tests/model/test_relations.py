@@ -7,11 +7,11 @@ import pytest
 
 import ifsm
 from ifsm.english.wording import signs_of_wording, wording_of
+from ifsm.model.links import INVERSE
 from ifsm.model.relations import classifier
 from ifsm.model.relations.candidates import PairFinder
 from ifsm.model.relations.classifier import INVERTED, OUTCOMES, chances
 from ifsm.model.relations.stated import statements
-from ifsm.model.thesaurus.links import INVERSE
 
 STATED = {
     "The zorbo, also called a blix, is old.": {("zorbo", "blix", "alias")},

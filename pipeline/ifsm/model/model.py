@@ -22,13 +22,13 @@ from ifsm.model.context.judgements import Plausibility, TaggedWord, TripleSenses
 from ifsm.model.definitions import Definer, Definition
 from ifsm.model.explain.explainer import Explainer
 from ifsm.model.key_terms import USUAL_KINDS, Term
+from ifsm.model.links import Related, Suggestions
 from ifsm.model.neighbors import Neighborhood, require_score
 from ifsm.model.parts import Parts, is_complete, measure_named, open_parts
 from ifsm.model.study.records import Concordance, Contrast, Profile, Sketch, SketchDifference
 from ifsm.model.thesaurus import solr
 from ifsm.model.thesaurus.decisions import Decisions
 from ifsm.model.thesaurus.entries import Entries
-from ifsm.model.thesaurus.links import Related, Suggestions
 from ifsm.model.thesaurus.relations import SCOPES, Limits, Network, Relations
 from ifsm.store.arrays import KINDS, Spread, Uses
 from ifsm.store.manifest import (

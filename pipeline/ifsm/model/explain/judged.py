@@ -8,7 +8,7 @@ import numpy as np
 from ifsm.features.explanation import Explanation, Feature
 from ifsm.model import judged
 from ifsm.model.explain.explainer import Explainer
-from ifsm.model.thesaurus.links import NONE, Link
+from ifsm.model.links import NONE, Link
 
 
 @dataclass(frozen=True)

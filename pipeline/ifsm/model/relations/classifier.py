@@ -13,8 +13,8 @@ import numpy as np
 from ifsm.base.arrays import Floats
 from ifsm.base.fitted import CONSTANT, fitted
 from ifsm.english.statements import assertion
+from ifsm.model.links import INVERSE, NONE, RELATIONS
 from ifsm.model.relations.signs import Signs
-from ifsm.model.thesaurus.links import INVERSE, NONE, RELATIONS
 from ifsm.neural import judge
 
 OUTCOMES = (*RELATIONS, NONE)

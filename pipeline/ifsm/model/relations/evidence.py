@@ -10,8 +10,8 @@ from ifsm.english.relations import ENDS_IN, NEAR, SPELT_WITH, STARTS_WITH
 from ifsm.english.wording import differing, wording_of
 from ifsm.lexicon.lexicon import Origin
 from ifsm.model.explain.explainer import definition_of
+from ifsm.model.links import NONE
 from ifsm.model.parts import Parts
-from ifsm.model.thesaurus.links import NONE
 from ifsm.sources.registry import USAGE
 
 FEATURES_NAMED, FEATURES_READ = 3, 20

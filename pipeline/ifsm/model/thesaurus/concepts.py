@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-from ifsm.model.thesaurus.links import NONE
+from ifsm.model.links import NONE
 from ifsm.model.thesaurus.relations import Network
 
 

@@ -10,8 +10,8 @@ from ifsm.base.notices import warn
 from ifsm.english.term_spelling import closed_up
 from ifsm.lookup.forms import TEXTS_REMEMBERED, UNKNOWN
 from ifsm.lookup.vocabulary import Vocabulary
+from ifsm.model.links import INVERSE, NONE
 from ifsm.model.thesaurus.decisions_file import Decision, read_decisions
-from ifsm.model.thesaurus.links import INVERSE, NONE
 
 
 class Decisions:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ifsm.base.cells import from_text_cell
 from ifsm.base.errors import InputError, at, choose
 from ifsm.files.tables import read_table
-from ifsm.model.thesaurus.links import NONE, RELATIONS
+from ifsm.model.links import NONE, RELATIONS
 
 COLUMNS = ("term", "other", "relation", "label", "definition")
 

@@ -11,9 +11,9 @@ from ifsm.lexicon.lexicon import POS_CODES
 from ifsm.lookup.forms import UNKNOWN
 from ifsm.model.definitions import Definer, Definition
 from ifsm.model.key_terms import USUAL_KINDS, Term, key_terms
+from ifsm.model.links import NONE
 from ifsm.model.parts import Parts
 from ifsm.model.thesaurus.decisions import Decisions
-from ifsm.model.thesaurus.links import NONE
 from ifsm.store.arrays import KINDS
 
 

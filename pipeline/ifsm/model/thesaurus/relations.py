@@ -10,9 +10,9 @@ import numpy as np
 
 from ifsm.lookup.forms import UNKNOWN
 from ifsm.model.key_terms import Term
+from ifsm.model.links import INVERSE, NONE, RELATIONS, Link, Related, Suggestions
 from ifsm.model.thesaurus.decisions_file import Decision
 from ifsm.model.thesaurus.entries import Entries
-from ifsm.model.thesaurus.links import INVERSE, NONE, RELATIONS, Link, Related, Suggestions
 
 
 class Scope(NamedTuple):

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from ifsm.model.key_terms import Term
-from ifsm.model.thesaurus.links import NONE, RELATIONS
+from ifsm.model.links import NONE, RELATIONS
 from ifsm.model.thesaurus.relations import Network
 
 NEIGHBOR_COLUMNS = ("term", "pos", "rank", "neighbor", "score", "relation", "confidence")

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from ifsm.base import digests
 from ifsm.base.arrays import Floats, Ints
 from ifsm.base.errors import InputError
+from ifsm.model.links import NONE, Link
 from ifsm.model.parts import Parts
 from ifsm.model.relations.candidates import PairFinder
 from ifsm.model.relations.classifier import (
@@ -26,7 +27,6 @@ from ifsm.model.relations.classifier import (
 from ifsm.model.relations.evidence import EvidenceFinder
 from ifsm.model.relations.signs import SignReader
 from ifsm.model.relations.stated import statements, stating_sentences
-from ifsm.model.thesaurus.links import NONE, Link
 from ifsm.neural.memo import Memo
 from ifsm.store.arrays import Uses
 from ifsm.store.manifest import Manifest
