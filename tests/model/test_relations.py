@@ -144,6 +144,15 @@ def test_without_a_judge_the_other_signs_decide(tiny, manual, manual_file, tmp_p
     assert model.relation("WAL", "write-ahead log").relation == "synonym"
 
 
+def test_the_users_own_synonyms_are_certain(tiny, manual_file, tmp_path):
+    (tmp_path / "own.csv").write_text("term,synonyms\nplanner,rollback\n")
+    own = {"lexicon.terms": tmp_path / "own.csv"}
+    first = tiny.run("default", tmp_path / "run", corpus=manual_file, overrides=own).related(
+        "planner"
+    )[0]
+    assert (first.term, first.relation, first.confidence) == ("rollback", "synonym", 1)
+
+
 def test_other_models_have_relations_too(model):
     assert "hound" in [own.term for own in model.related("dog")]
 

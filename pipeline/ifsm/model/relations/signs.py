@@ -5,7 +5,7 @@ from functools import cache, cached_property
 import numpy as np
 import polars as pl
 
-from ifsm.base.arrays import Floats, Ints, found_at, ratio, sums_by
+from ifsm.base.arrays import Flags, Floats, Ints, found_at, ratio, sums_by
 from ifsm.base.sparse import Matrix, as_ones, from_ragged, matrix_of, view_of
 from ifsm.english.statements import PATTERNS
 from ifsm.english.wording import differing, signs_of_wording, wording_of
@@ -37,6 +37,12 @@ class SignReader:
         """Each pair as the judge reads it, with its part of speech."""
         pairs = zip(a.tolist(), b.tolist(), strict=True)
         return [(self.spelt_out(x), self.spelt_out(y), self._vocabulary.pos(x)) for x, y in pairs]
+
+    def are_given_as_synonyms(self, a: Ints, b: Ints) -> Flags:
+        """By the user's own terms."""
+        is_users = (self._lexicon.origin == Origin.USER) * np.float32(1)
+        found: Flags = self._shares[a].multiply(self._shares[b]) @ is_users > 0
+        return found
 
     def signs(self, a: Ints, b: Ints, stated: pl.DataFrame) -> Signs:
         """All but those of the pretrained models."""

@@ -121,6 +121,7 @@ class Suggester:
             signs = {name: own[both] for name, own in signs.items()}
             signs |= signs_of_judge(self._judge, self._reader.texts(first[both], second[both]))
             found[is_worth] = chances(self._weights[JUDGED], signs)
+        found[self._reader.are_given_as_synonyms(a, b)] = np.equal(OUTCOMES, "synonym")
         return found
 
     def _require_words(self, terms: Sequence[int]) -> None:
