@@ -64,7 +64,7 @@ class Definer:
             return
         uses = np.concatenate([table.of_word[word] for word in self._same_words(term)])
         uses = np.sort(uses[~table.bound[uses]])[:MOST_USES_READ]
-        numbers = np.searchsorted(table.of_sentence.offsets, uses, "right") - 1
+        numbers = table.sentences(uses)
         sentences, spans = self._statistics.sentences, (table.starts[uses], table.lengths[uses])
         for number, text, start, length in zip(
             numbers.tolist(), sentences.take(numbers), *(own.tolist() for own in spans), strict=True

@@ -121,6 +121,10 @@ class Opposites:
     """Sorted pairs of terms, as `smaller << 32 | larger`."""
     degrees: Floats
 
+    @property
+    def pairs(self) -> tuple[Ints, Ints]:
+        return self.keys >> 32, self.keys & 0xFFFFFFFF
+
     def between(self, a: Ints, b: Ints) -> Floats:
         """From 0 for no opposition to 1 for antonyms in their usual senses."""
         keys = np.minimum(a, b).astype(np.int64) << 32 | np.maximum(a, b)
@@ -205,3 +209,7 @@ class Uses:
     """For each sentence 1, or for a row of a table of triples its count."""
     continues: Flags
     """Whether each sentence goes on from the one before: both are text, and of one source."""
+
+    def sentences(self, uses: Ints) -> Ints:
+        """The sentence of each use."""
+        return np.searchsorted(self.of_sentence.offsets, uses, "right") - 1

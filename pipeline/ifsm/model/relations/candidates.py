@@ -71,10 +71,8 @@ class PairFinder:
             *self._by_senses(terms),
             self._by_wording,
             (told["first"].to_numpy(), told["second"].to_numpy()),
-            *(
-                (own.keys >> 32, own.keys & 0xFFFFFFFF)
-                for own in (self._parts.statistics.nested, self._parts.statistics.opposites)
-            ),
+            self._parts.statistics.nested.pairs,
+            self._parts.statistics.opposites.pairs,
         ]
         a, b = (np.concatenate(own).astype(np.int64) for own in zip(*found, strict=True))
         is_asked = np.isin(np.arange(len(self.pool)), terms)

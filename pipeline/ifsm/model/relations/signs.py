@@ -9,7 +9,7 @@ from ifsm.base.arrays import Flags, Floats, Ints, found_at, ratio, sums_by
 from ifsm.base.sparse import Matrix, as_ones, from_ragged, matrix_of, view_of
 from ifsm.english.statements import PATTERNS
 from ifsm.english.wording import differing, signs_of_wording, wording_of
-from ifsm.features.pairs import overlap_of
+from ifsm.features.pairs import Pairs
 from ifsm.lexicon.lexicon import Origin
 from ifsm.lexicon.specificity import domain_specificity
 from ifsm.measures.features import weighted_jaccard
@@ -59,17 +59,20 @@ class SignReader:
 
     def _is_of_corpus(self, a: Ints, b: Ints) -> Floats:
         """A corpus that hardly uses one of two words says nothing against their usual relation."""
-        vocabulary = self._vocabulary
-        uses = vocabulary.frequency[np.stack([a, b]) - vocabulary.concepts].min(axis=0)
-        return np.where((uses > 1) & (not vocabulary.is_general), 1.0, 0.0)
+        return np.where((self._fewer_uses(a, b) > 1) & (not self._vocabulary.is_general), 1.0, 0.0)
+
+    def _fewer_uses(self, a: Ints, b: Ints) -> Floats:
+        words = np.stack([a, b]) - self._vocabulary.concepts
+        uses: Floats = self._vocabulary.frequency[words].min(axis=0)
+        return uses
 
     def _of_meaning(self, a: Ints, b: Ints, stated: pl.DataFrame) -> Signs:
         return self._of_scores(a, b) | self._of_senses(a, b) | self._of_text(a, b, stated)
 
     @cached_property
     def _of_words_in_corpus(self) -> Signs:
-        vocabulary, nested = self._vocabulary, self._parts.statistics.nested.keys
-        ends = np.append(nested >> 32, nested & 0xFFFFFFFF) - vocabulary.concepts
+        vocabulary = self._vocabulary
+        ends = np.concatenate(self._parts.statistics.nested.pairs) - vocabulary.concepts
         phrases = np.bincount(ends[ends >= 0], minlength=len(self._lexicon.words))
         return {
             "uses": np.log1p(vocabulary.frequency),
@@ -98,8 +101,10 @@ class SignReader:
         }
 
     def _of_scores(self, a: Ints, b: Ints) -> Signs:
-        score, scorer = self._parts.measure("ifsm")(a, b), self._parts.scorer
+        scorer = self._parts.scorer
+        # The pairs keep each source's overlap, which the score and the likenesses all need.
         pairs = scorer.pairs(a, b) if scorer.mixes_senses else None
+        score = scorer.scores(pairs) if pairs else self._parts.measure("ifsm")(a, b)
         return {
             "score": np.sqrt(score),
             **{
@@ -109,22 +114,21 @@ class SignReader:
                 for name in SOURCES
             },
             "are antonyms": self._parts.statistics.opposites.between(a, b),
-            **self._of_usage(a, b),
+            **self._of_usage(a, b, pairs),
         }
 
-    def _of_usage(self, a: Ints, b: Ints) -> Signs:
+    def _of_usage(self, a: Ints, b: Ints, pairs: Pairs | None) -> Signs:
         """Words with one sense share a profile, whose overlap then shows nothing."""
-        vocabulary, usage = self._vocabulary, self._parts.scorer.sources.get(USAGE)
+        usage, is_own = self._parts.scorer.sources.get(USAGE), self._is_of_corpus(a, b)
         is_pooled, overlap = np.zeros(len(a), bool), np.zeros(len(a))
-        if usage:
+        if usage and pairs:
             is_pooled = usage.space.row_of[a] == usage.space.row_of[b]
-            jaccard = weighted_jaccard(*overlap_of(usage.space, a, b))
-            overlap = np.log(jaccard + OVERLAP_BY_CHANCE) * self._is_of_corpus(a, b)
-        uses = vocabulary.frequency[np.stack([a, b]) - vocabulary.concepts].min(axis=0)
+            jaccard = weighted_jaccard(*pairs.overlap(usage.space))
+            overlap = np.log(jaccard + OVERLAP_BY_CHANCE) * is_own
         return {
-            "share a profile": is_pooled * self._is_of_corpus(a, b),
+            "share a profile": is_pooled * is_own,
             "overlap of contexts": overlap,
-            "overlap of contexts, by uses": overlap * np.log1p(uses),
+            "overlap of contexts, by uses": overlap * np.log1p(self._fewer_uses(a, b)),
         }
 
     def _of_senses(self, a: Ints, b: Ints) -> Signs:
@@ -133,6 +137,7 @@ class SignReader:
         first, second = np.split(place, 2)
         shares, (parents, above) = self._shares[terms], self._hierarchy
         any_sense, roots = as_ones(shares), shares.sqrt()
+        of_parents, of_ancestors = shares @ parents, shares @ above
 
         def shared(ours: Matrix, theirs: Matrix) -> Floats:
             return np.asarray(ours[first].multiply(theirs[second]).sum(axis=1)).clip(max=1)
@@ -142,10 +147,10 @@ class SignReader:
             "share a likely sense": shared(roots, roots),
             "share a sense": shared(any_sense, any_sense),
             "its usual sense is one of the other's": shared(shares, any_sense),
-            "is just below": np.sqrt(shared(shares @ parents, shares)),
-            "is below": np.sqrt(shared(shares @ above, shares)),
-            "is below some sense": shared(shares @ above, any_sense),
-            "share a parent": np.sqrt(shared(shares @ parents, shares @ parents)),
+            "is just below": np.sqrt(shared(of_parents, shares)),
+            "is below": np.sqrt(shared(of_ancestors, shares)),
+            "is below some sense": shared(of_ancestors, any_sense),
+            "share a parent": np.sqrt(shared(of_parents, of_parents)),
         }
 
     @cached_property
@@ -194,14 +199,15 @@ class SignReader:
             own = counts.filter(statement=name).sort("key")
             place = found_at(own["key"].to_numpy(), keys)
             signs[f"stated: {name}"] = np.log1p(np.append(own["len"].to_numpy(), 0)[place])
+        sizes = {"shares its sentences": 1, "shares its passages": SENTENCES_IN_PASSAGE}
+        if not self._uses:
+            return signs | {name: np.zeros(len(a)) for name in sizes}
         terms, place = np.unique(np.append(a, b), return_inverse=True)
         first, second = np.split(place, 2)
-        for name, size in (("sentences", 1), ("passages", SENTENCES_IN_PASSAGE)):
-            signs[f"shares its {name}"] = np.zeros(len(a))
-            if self._uses:
-                row, sentence = sentences_of(self._uses, terms - self._vocabulary.concepts)
-                shape = len(terms), len(self._uses.of_sentence)
-                held = as_ones(matrix_of(row, sentence // size, 1.0, shape))
-                both = held[first].multiply(held[second]).sum(axis=1)
-                signs[f"shares its {name}"] = np.sqrt(both / (held.sum(axis=1)[first] + 1))
+        row, sentence = sentences_of(self._uses, terms - self._vocabulary.concepts)
+        shape = len(terms), len(self._uses.of_sentence)
+        for name, size in sizes.items():
+            held = as_ones(matrix_of(row, sentence // size, 1.0, shape))
+            both = held[first].multiply(held[second]).sum(axis=1)
+            signs[name] = np.sqrt(both / (held.sum(axis=1)[first] + 1))
         return signs

@@ -32,7 +32,7 @@ COLUMNS = pl.Schema(
 def sentences_of(uses: Uses, words: Ints) -> tuple[Ints, Ints]:
     """For each use of some words: the word's index, and the sentence."""
     word, use = uses.of_word.entries(words)
-    return word, np.searchsorted(uses.of_sentence.offsets, uses.of_word.values[use], "right") - 1
+    return word, uses.sentences(uses.of_word.values[use])
 
 
 def statements(parts: Parts, uses: Uses | None, terms: Ints) -> pl.DataFrame:

@@ -71,7 +71,7 @@ class Finder:
     def containing(self, hits: Hits, text: str) -> Hits:
         """Those whose sentence or source has the text, in any letter case."""
         statistics, wanted = self._parts.statistics, " ".join(text.casefold().split())
-        sentences = self._sentences(hits.uses)
+        sentences = self._uses.sentences(hits.uses)
         both = (own.take(sentences) for own in (statistics.sentences, statistics.sentence_sources))
         has_it = [wanted in f"{a}\n{b}".casefold() for a, b in zip(*both, strict=True)]
         return hits.only(np.array(has_it, bool))
@@ -106,7 +106,7 @@ class Finder:
         return lemmas
 
     def _linked(self, uses: Ints, relation: str, side: int, lemmas: Ints) -> Hits:
-        table, sentences = self._uses, self._sentences(uses)
+        table, sentences = self._uses, self._uses.sentences(uses)
         code = self._relations.index(relation) if relation in self._relations else -1
         row, link = table.links.entries(sentences)
         row, link = row[table.links.values[link] == code], link[table.links.values[link] == code]
@@ -130,7 +130,7 @@ class Finder:
     def _near(self, uses: Ints, lemmas: Ints) -> Hits:
         """Those with the lemma among the content words on either side, each once."""
         table, lexicon = self._uses, self._vocabulary.lexicon
-        row, other = table.of_sentence.entries(self._sentences(uses))
+        row, other = table.of_sentence.entries(self._uses.sentences(uses))
         idle = (lexicon.word(text, pos) for text in FUNCTION_WORDS for pos in POS_LETTERS)
         is_counted = ~np.isin(self._words[other], [word for word in idle if word is not None])
         within = table.starts[other] - table.starts[uses[row]]
@@ -156,7 +156,7 @@ class Finder:
         if not any(is_meant):
             return None
         sentences = evidence.sentences[entries[is_meant]]
-        found = uses[np.isin(self._sentences(uses), sentences)]
+        found = uses[np.isin(self._uses.sentences(uses), sentences)]
         return Hits(found, np.full(len(found), NO_PARTNER))
 
     def senses(self, uses: Ints) -> Ints:
@@ -166,7 +166,7 @@ class Finder:
 
     def _senses(self, uses: Ints) -> Ints:
         table = self._uses
-        own, around = self._sentences(uses), np.arange(-SENTENCES_AROUND, SENTENCES_AROUND + 1)
+        own, around = self._uses.sentences(uses), np.arange(-SENTENCES_AROUND, SENTENCES_AROUND + 1)
         sentences = np.unique((own[:, None] + around).clip(0, len(table.continues) - 1))
         is_apart = ~table.continues[sentences] | (np.diff(sentences, prepend=-1) > 1)
         row, every = table.of_sentence.entries(sentences)
@@ -213,12 +213,14 @@ class Finder:
         return int(self.frequencies(hits.uses).sum())
 
     def frequencies(self, uses: Ints) -> Ints:
-        return self._uses.frequency[self._sentences(uses)]
+        return self._uses.frequency[self._uses.sentences(uses)]
 
     def lines(self, hits: Hits) -> Iterator[Line]:
         table, statistics, vocabulary = self._uses, self._parts.statistics, self._vocabulary
         named = lru_cache(None)(lambda term: (vocabulary.written(term), vocabulary.pos(term)))
-        for use, partner, sentence in zip(*hits, self._sentences(hits.uses).tolist(), strict=True):
+        for use, partner, sentence in zip(
+            *hits, self._uses.sentences(hits.uses).tolist(), strict=True
+        ):
             text, start = statistics.sentences[sentence], int(table.starts[use])
             end = start + int(table.lengths[use])
             every = np.arange(*table.of_sentence.offsets[sentence : sentence + 2])
@@ -242,9 +244,6 @@ class Finder:
                 None if partner == NO_PARTNER else int(table.starts[partner]),
             )
 
-    def _sentences(self, uses: Ints) -> Ints:
-        return np.searchsorted(self._uses.of_sentence.offsets, uses, "right") - 1
-
     def _has_lemma(self, uses: Ints, lemmas: Ints) -> Flags:
         return np.isin(self._usual_word[self._words[uses]], lemmas)
 
@@ -254,5 +253,5 @@ class Finder:
         shortest: Flags = (tokens[following] != tokens[uses]) | (following == uses)
         shortest |= self._uses.bound[following]
         same = np.flatnonzero(~shortest)
-        shortest[same] = self._sentences(uses[same]) != self._sentences(following[same])
+        shortest[same] = self._uses.sentences(uses[same]) != self._uses.sentences(following[same])
         return shortest & ~self._uses.bound[uses]

@@ -139,12 +139,12 @@ class Relations:
                 network.add_text(row.term)
         self._add_decided(network)
         if scope.relations:
-            has_others = scope.has_other_words and not top
-            others = entries.other_words(pos, limits.min_count, limits.offensive) * has_others
             is_listed = set(terms).__contains__
+            if scope.has_other_words and not top:
+                terms += entries.other_words(pos, limits.min_count, limits.offensive)
             found = [
                 link
-                for link in self._suggestions.around(terms + others)
+                for link in self._suggestions.around(terms)
                 if link.relation in (scope.relations if is_listed(link.term) else SYNONYMY)
                 and (link.relation in scope.outward or is_listed(link.other))
             ]
