@@ -6,9 +6,12 @@ Usage: python -m scripts.benchmarks.explorer RUN_FOLDER
 import random
 import re
 import subprocess
+import time
+from html import unescape
 from pathlib import Path
 from statistics import median
-from urllib.parse import urlencode
+from tempfile import TemporaryDirectory
+from urllib.parse import urlencode, urljoin
 from urllib.request import urlopen
 
 import typer
@@ -21,6 +24,7 @@ COMMONEST = 20
 DRAWN = 80
 DRAWN_FROM = 5_000
 SEARCHES = 5
+DECIDED = 500
 
 
 def main(run_folder: Path) -> None:
@@ -50,15 +54,28 @@ def main(run_folder: Path) -> None:
         }
 
     command = [IFSM, "serve", "--model", run_folder, "--port", "0", "--no-open"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+    with (
+        TemporaryDirectory() as folder,
+        subprocess.Popen(
+            [*command, "--decisions", f"{folder}/decisions.csv"], stdout=subprocess.PIPE, text=True
+        ) as server,
+    ):
         try:
             home = urlopen(server.stdout.readline().strip()).url
+            while "Accept" not in (page := urlopen(home + "review").read().decode()):
+                time.sleep(1)
             for term in warming:
                 urlopen(home + addresses(term)["A word's page"]).read()
             times: dict[str, list[float]] = {}
             for work, address in (item for term in asked for item in addresses(term).items()):
                 times.setdefault(work, []).append(
                     seconds(lambda a=address: urlopen(home + a).read())
+                )
+            for _ in range(DECIDED):
+                started = time.perf_counter()
+                page = _accepted(home, page)
+                times.setdefault("A decision, and the next suggestion", []).append(
+                    time.perf_counter() - started
                 )
         finally:
             server.terminate()
@@ -72,6 +89,15 @@ def main(run_folder: Path) -> None:
         for work, own in times.items()
     ]
     print_rows(list(rows[0]), rows, decimals=1)
+
+
+def _accepted(home: str, page: str) -> str:
+    """Sends the page's first form, as the key `a` does."""
+    action, form = re.search(r'method="post" action="(.*?)">(.*?)</button>', page, re.S).groups()
+    fields = {
+        name: unescape(value) for name, value in re.findall(r'name="(\w+)" value="(.*?)"', form)
+    }
+    return urlopen(urljoin(home, unescape(action)), urlencode(fields).encode()).read().decode()
 
 
 if __name__ == "__main__":

@@ -12,12 +12,17 @@ UNFINISHED_FILES = f".*.{'[0-9a-f]' * 8}{UNFINISHED_SUFFIX}"
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[BinaryIO]:
-    """A stream whose content takes the place of `path` once it is whole and on disk."""
+def replacing(path: Path, like: Path | None = None) -> Iterator[BinaryIO]:
+    """A stream whose content takes the place of `path` once it is whole and on disk.
+
+    It gets the permissions of the file that it is `like`.
+    """
     path.parent.mkdir(parents=True, exist_ok=True)
     unfinished = path.with_name(f".{path.name}.{os.urandom(4).hex()}{UNFINISHED_SUFFIX}")
     try:
         with unfinished.open("wb") as stream:
+            if like:
+                unfinished.chmod(like.stat().st_mode)
             yield stream
             stream.flush()
             os.fsync(stream.fileno())

@@ -1,11 +1,11 @@
 """Explanations, features and readings as tables."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from itertools import groupby, islice
 from operator import attrgetter
 from textwrap import shorten
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from ifsm.cli import output
 from ifsm.cli.output import Row, print_json, print_lines, print_rows, print_sections
@@ -14,71 +14,68 @@ if TYPE_CHECKING:
     from ifsm.collections.explanation import Explanation as CollectionExplanation
     from ifsm.features.explanation import Explanation, Feature, Sense, SensePair
 
-# The default view has this many reasons for each example, and for each feature of one term alone.
-REASONS_FOR_EACH_EXTRA = 5
+DISTINCTIVE_SHOWN = 1
 LONGEST_DEFINITION = 100
 DECIMALS = 4
 LEAST_SHOWN_SHARE = 0.0005
 SCORE_COLUMNS = ("measure", "score", "forward", "backward")
 
 
-def print_explanation(explanation: "Explanation", top: int, as_json: bool) -> None:
-    """The first `top` reasons, and lines that bring their weights up to the score."""
-    from ifsm.features.scoring import DEDUCTIONS
-
+def print_explanation(explanation: "Explanation", members: bool, as_json: bool) -> None:
+    """With `members`, each reason is followed by the features that it sums."""
     if as_json:
         print_json(asdict(explanation))
         return
     a, b = explanation.a, explanation.b
     ranked = sorted(explanation.shares.items(), key=lambda share: -share[1])
     shares = {source: share for source, share in ranked if abs(share) >= LEAST_SHOWN_SHARE}
-    shown, extras = explanation.shared[:top], -(-top // REASONS_FOR_EACH_EXTRA)
-    deducted = {label: explanation.shares.get(name, 0) for name, label in DEDUCTIONS.items()}
-    rest = explanation.score - sum(deducted.values()) - sum(feature.weight for feature in shown)
-    sums = {"all other shared features" if shown else "many faint features": rest, **deducted}
-    reasons = [_feature_row("shared feature", feature) for feature in shown] + [
-        {"shared feature": label, "source": None, "weight": weight, "seen with": None}
-        for label, weight in sums.items()
-        if abs(weight) >= LEAST_SHOWN_SHARE
-    ]
+    reasons = [row for reason in explanation.shared for row in _reason_rows(reason, members)]
+    examples = _examples(explanation.shared, 1)
     senses = [
         {"sense of a": _sense(pair.a), "sense of b": _sense(pair.b), "score": pair.score}
         for pair in explanation.senses
     ]
     own = [
-        {"only": holder, **_feature_row("distinctive feature", feature)}
+        {"typical of": holder, **_feature_row("distinctive feature", feature)}
         for holder, held in groupby(explanation.distinctive, attrgetter("holder"))
-        for feature in islice(held, extras)
+        for feature in islice(held, DISTINCTIVE_SHOWN)
     ]
     parts = [
         dict(zip(("part of a", "part of b", "weight"), p, strict=True)) for p in explanation.parts
     ]
     if not output.on_terminal():
-        head = [{"a": a, "b": b, "score": explanation.score}]
+        head = [{"a": a, "b": b, "score": explanation.score, "summary": explanation.summary}]
         sources = [{"source": source, "share": share} for source, share in shares.items()]
-        print_sections(
-            head, parts, sources, senses, reasons, own, _examples(shown, extras), decimals=DECIMALS
-        )
+        print_sections(head, parts, sources, senses, reasons, own, examples, decimals=DECIMALS)
         return
     # Tables for all of this would not fit a screen.
+    output.print_text(explanation.summary)
+    print()
     print_lines(
-        {"score": f"{explanation.score:.3f} for {a} and {b}"},
+        {"score": f"{explanation.score:.3f}"},
         *({"part": f"{x} with {y}, weight {weight:.2f}"} for x, y, weight in explanation.parts),
         *(line for pair in explanation.senses for line in _sense_lines(a, b, pair)),
     )
     print()
     if reasons:
-        has_words = any(row["seen with"] for row in reasons)
-        print_rows(["shared feature", "weight", "seen with"][: 2 + has_words], reasons)
+        for row in (row for row in reasons if row["seen with"]):
+            row["shared feature"] += f" ({', '.join(row['seen with'])})"
+        print_rows(["shared feature", "weight"], reasons)
         print()
     print_lines(
-        {
-            "sources": ", ".join(f"{source} {share:.3f}" for source, share in shares.items())
-            or "none"
-        },
-        *({f"only {row['only']}": row["distinctive feature"]} for row in own),
-        *({"example": f"{row['example']} ({row['from']})"} for row in _examples(shown, extras)),
+        *({f"typical of {row['typical of']}": row["distinctive feature"]} for row in own),
+        *({"example": f"{row['example']} ({row['from']})"} for row in examples),
     )
+
+
+def _reason_rows(reason: "Feature", members: bool, mark: str = "") -> Iterator[dict[str, Any]]:
+    """A group's label has its words already, and a context's words are just the two terms."""
+    words = () if reason.members or reason.source == "usage" else reason.words
+    yield {
+        **_feature_row("shared feature", replace(reason, label=mark + reason.label, words=words))
+    }
+    for member in reason.members if members else ():
+        yield from _reason_rows(member, members, f"\u00b7 {mark}")
 
 
 def print_features(senses: list["Sense"], features: list["Feature"], as_json: bool) -> None:
@@ -119,7 +116,11 @@ def _examples(features: list["Feature"], count: int) -> list[Row]:
 def _sense_lines(a: str, b: str, pair: "SensePair") -> list[Row]:
     if pair.a.name == pair.b.name:
         return [{"both": _sense(pair.a)}]
-    return [{a: _sense(pair.a)}, {b: _sense(pair.b)}]
+    return [
+        {name: _sense(own)}
+        for name, own in ((a, pair.a), (b, pair.b))
+        if own.definition or own.parents
+    ]
 
 
 def _sense(sense: "Sense") -> str:

@@ -1,19 +1,16 @@
 """Results on stdout: a table on a terminal, TSV in a pipe, JSON on request."""
 
-import csv
 import json
 import re
 import sys
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from ifsm.base.cells import as_text_cell, without_nan
+from ifsm.base.cells import DECIMALS, delimited_lines, joined, without_nan
 
 Row = Mapping[str, Any]
 
 COLUMN_GAP = 3
-# In a pipe. JSON has every digit.
-DECIMALS = 6
 
 
 def on_terminal() -> bool:
@@ -35,9 +32,7 @@ def print_rows(
 def print_delimited(
     columns: Sequence[str], rows: Iterable[Row], separator: str, decimals: int = DECIMALS
 ) -> None:
-    writer = csv.writer(sys.stdout, delimiter=separator, lineterminator="\n")
-    writer.writerow(map(as_text_cell, columns))
-    writer.writerows([_tsv_cell(row[column], decimals) for column in columns] for row in rows)
+    sys.stdout.writelines(delimited_lines(columns, rows, separator, decimals))
 
 
 def print_sections(*sections: Sequence[Row], decimals: int = DECIMALS) -> None:
@@ -60,6 +55,14 @@ def print_lines(*rows: Row) -> None:
     for heading, value in (item for row in rows for item in row.items()):
         block.add_row(Text(_readable_cell(heading)), Text(_readable_cell(value)))
     Console().print(block)
+
+
+def print_text(text: str) -> None:
+    """For a terminal: a paragraph, wrapped between its words."""
+    from rich.console import Console
+    from rich.text import Text
+
+    Console().print(Text(_readable_cell(text)))
 
 
 def print_aligned(lines: Sequence[tuple[str, str, str, str]]) -> None:
@@ -133,18 +136,4 @@ def _readable_cell(value: Any) -> str:
     if isinstance(value, int) and not isinstance(value, bool):
         return f"{value:,}"
     # Control characters in a user's text must not drive the terminal.
-    return "".join(char if char.isprintable() else " " for char in _joined(value))
-
-
-def _tsv_cell(value: Any, decimals: int) -> str:
-    if isinstance(value, float):
-        # What is too small for that many places must not look like 0.
-        is_tiny = abs(value) < 10 ** (1 - decimals)
-        return f"{value:.2g}" if is_tiny else f"{round(value, decimals):.15g}"
-    return str(value) if isinstance(value, int) else as_text_cell(_joined(value))
-
-
-def _joined(value: Any) -> str:
-    if isinstance(value, list | tuple):
-        return ", ".join(map(str, value))
-    return "" if value is None else str(value)
+    return "".join(char if char.isprintable() else " " for char in joined(value))

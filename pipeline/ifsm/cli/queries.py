@@ -17,6 +17,7 @@ from ifsm.cli.options import (
     OffensiveOption,
     PosOption,
     WordArgument,
+    flag,
     option,
 )
 from ifsm.cli.output import print_json, print_rows
@@ -25,7 +26,7 @@ from ifsm.store.manifest import DEFAULT_FOLDER
 
 MEASURE_HELP = "ifsm, judged, path, lch, wup, msca, resnik, lin, jcn or distributional."
 UNCOVERED_LISTED = 10
-REASONS_SHOWN = 5
+REASONS_SHOWN = 9
 TOP_HELP = f"How many reasons --explain shows. [default: {REASONS_SHOWN}]"
 
 
@@ -36,6 +37,7 @@ def similarity(
     measure: Annotated[str, option("NAME", MEASURE_HELP)] = "ifsm",
     explain: ExplainOption = False,
     top: Annotated[int | None, typer.Option(metavar="N", min=1, help=TOP_HELP)] = None,
+    members: Annotated[bool, flag("--members", "List the features in each reason too.")] = False,
     offensive: OffensiveOption = False,
     pairs: Annotated[Path | None, option("FILE", "Score each pair in a table.")] = None,
     model: ModelOption = DEFAULT_FOLDER,
@@ -44,8 +46,10 @@ def similarity(
     """How similar two words or concepts are."""
     if explain and pairs:
         raise InputError("--explain is for one pair. Drop it, or --pairs.")
-    if (top or offensive) and not explain:
-        raise InputError("--top and --offensive are for reasons. Add --explain, or drop them.")
+    if (top or members or offensive) and not explain:
+        raise InputError(
+            "--top, --members and --offensive are for reasons. Add --explain, or drop them."
+        )
     if pairs is not None and a is None:
         _score_file(ifsm.load(model), pairs, pos, measure, as_json)
         return
@@ -57,7 +61,7 @@ def similarity(
             a, b, pos, top or REASONS_SHOWN, measure=measure, offensive=offensive
         )
         note_readings(loaded, [a, b], pos, measure)
-        print_explanation(explanation, top or REASONS_SHOWN, as_json)
+        print_explanation(explanation, members, as_json)
         return
     row = {"a": a, "b": b, "measure": measure, "score": loaded.similarity(a, b, pos, measure)}
     read_as, inferred = (

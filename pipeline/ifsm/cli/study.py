@@ -12,12 +12,10 @@ from ifsm.base.errors import InputError
 from ifsm.base.notices import notify
 from ifsm.cli import output
 from ifsm.cli.options import (
-    DecisionsOption,
     JsonOption,
     ModelOption,
     OffensiveOption,
     PosOption,
-    WordArgument,
     flag,
     option,
 )
@@ -98,12 +96,16 @@ def sketch(
 
 
 def concordance(
-    word: WordArgument,
+    word: Annotated[
+        str,
+        typer.Argument(metavar="WORD", help="A word, a synset, or any phrase. * is a wildcard."),
+    ],
     sense: Annotated[str | None, option("SYNSET", "Only the uses that are read so.")] = None,
     feature: Annotated[
         str | None, option("LABEL", "Only those with it, as in 'object of: eat'.")
     ] = None,
-    containing: Annotated[str | None, option("TEXT", "Only sentences or sources with it.")] = None,
+    containing: Annotated[str | None, option("TEXT", "Only sentences with it.")] = None,
+    source: Annotated[str | None, option("NAME", "Only sentences from this file.")] = None,
     page: Annotated[int, typer.Option(metavar="N", min=1, help="Which page.")] = 1,
     per_page: Annotated[int, typer.Option(metavar="N", min=0, help="Its lines; 0 for all.")] = 20,
     pos: PosOption = None,
@@ -117,6 +119,7 @@ def concordance(
         sense=sense,
         feature=feature,
         containing=containing,
+        source=source,
         page=page,
         per_page=per_page or None,
     )
@@ -186,7 +189,10 @@ def serve(
         int, typer.Option(metavar="N", min=0, max=65535, help="With 0, any free one.")
     ] = DEFAULT_PORT,
     no_open: Annotated[bool, flag("--no-open", "Do not open a browser.")] = False,
-    decisions: DecisionsOption = None,
+    decisions: Annotated[
+        str | None,
+        option("FILE", "Review the thesaurus, and keep your decisions in this CSV file."),
+    ] = None,
 ) -> None:
     """Explore models in the browser. Only this machine can reach them."""
     from ifsm.explorer.server import serve
@@ -195,7 +201,9 @@ def serve(
 
 
 def _note_uses(word: str, pos: str, count: int, more: str = "") -> None:
-    notify(f"{word} ({PARTS_OF_SPEECH[pos]}): {count:,} use{'s' * (count != 1)}.{more}")
+    notify(
+        f"{word} ({PARTS_OF_SPEECH.get(pos, 'as typed')}): {count:,} use{'s' * (count != 1)}.{more}"
+    )
 
 
 def _print_difference(found: "SketchDifference", as_json: bool) -> None:
@@ -231,6 +239,9 @@ def _print_profiles(names: list[str], profiles: tuple["Profile", "Profile"], as_
             [f"{word} ({score:.2f})" for word, score in own.neighbors] for own in profiles
         ],
         "contexts": [[f"{c.feature} ({c.count:,})" for c in own.contexts] for own in profiles],
+        "sentences": [
+            [f"{e.left}{e.word}{e.right} ({e.source})" for e in own.examples] for own in profiles
+        ],
     }
     print_sections(
         [

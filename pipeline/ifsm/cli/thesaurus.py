@@ -1,13 +1,14 @@
 """`ifsm terms`, `define`, `related`, `thesaurus` and `neighbors`."""
 
+import sys
 from dataclasses import asdict
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 import ifsm
 from ifsm.base.errors import InputError, UnknownTermError, choose
-from ifsm.base.notices import notify, printable
+from ifsm.base.notices import notify
 from ifsm.cli import output
 from ifsm.cli.options import (
     DecisionsOption,
@@ -191,7 +192,7 @@ def thesaurus(
     as_json: JsonOption = False,
 ) -> None:
     """The corpus's key terms and their relations, for a search engine, a tool or a person."""
-    from ifsm.model.thesaurus import sheets, skos, solr
+    from ifsm.model.thesaurus_files import TABLES, Export
 
     name = choose("format", file_format, {name: name for name in FORMATS})
     if as_json and name in ("solr", "skos"):
@@ -204,30 +205,12 @@ def thesaurus(
         if is_set and name not in formats:
             raise InputError(f"{given} has no effect on {name}. Drop it.")
     loaded = ifsm.load(model, decisions=decisions)
-    base = skos.checked_base(loaded.manifest.config["thesaurus"]["base"] if base is None else base)
-    options: dict[str, Any] = {"measure": measure, "min_count": min_count, "min_score": min_score}
-    entries = loaded.thesaurus(
-        terms, top or 10, _pos(pos), for_search=name == "solr", offensive=offensive, **options
-    )
-    if name == "solr":
-        for line in solr.solr_lines(entries):
-            print(printable(line))
-        return
-    least = None if name == "tsv" else min_score
-    network = loaded.network(name, terms, _pos(pos), min_count, least, offensive)
-    if name == "skos":
-        print(*skos.skos_lines(network, base), sep="\n")
-        return
-    columns, cells = {
-        "tsv": (sheets.NEIGHBOR_COLUMNS, sheets.neighbor_rows(network, entries)),
-        "glossary": (sheets.GLOSSARY_COLUMNS, sheets.glossary_rows(network)),
-        "review": (sheets.REVIEW_COLUMNS, sheets.review_rows(network)),
-    }[name]
-    rows = (dict(zip(columns, row, strict=True)) for row in cells)
-    if name == "review" and not as_json and not output.on_terminal():
-        output.print_delimited(columns, rows, ",", decimals=3)
+    limits = measure, min_count, min_score, base, offensive
+    export = Export(loaded, name, terms, top or 10, _pos(pos), *limits)
+    if name in TABLES and (as_json or output.on_terminal()):
+        output.print_rows(*export.table(), as_json)
     else:
-        output.print_rows(columns, rows, as_json)
+        sys.stdout.writelines(export.lines())
 
 
 def _is_dropped(model: "ifsm.Model", text: str) -> bool:

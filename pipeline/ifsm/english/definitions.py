@@ -6,6 +6,8 @@
 import re
 from typing import NamedTuple
 
+from ifsm.english.function_words import PREPOSITIONS
+
 _ASIDE = r"[\"'\u201d]?(?: ?\([^()]*\)|, [^,]{1,60},| or [\w -]{1,30}?)?"
 _ADVERBS = r"(?: (?:simply|essentially|basically|generally|typically|usually|thus|then|also))?"
 # What follows the term, or for "named" what stands before it.
@@ -16,6 +18,7 @@ PATTERNS = {
     "is a": rf"{_ASIDE} (?:is|are){_ADVERBS} (?:an?|any) ",
     "is the": rf"{_ASIDE} (?:is|are){_ADVERBS} (?:the|those|what) ",
     "are things": rf"{_ASIDE} (?:is|are){_ADVERBS} (?!not |\w+(?:ed|ly|ble|ing) )"
+    rf"(?!(?:{'|'.join(sorted(PREPOSITIONS))}) )"
     r"(?=(?:[\w-]+ ){1,3}(?:that|which|whose|who|of|for|where|used)\b)",
     "stands for": rf"{_ASIDE}{_ADVERBS} "
     r"(?:measures?|represents?|describes?|occurs? when|consists? of) ",

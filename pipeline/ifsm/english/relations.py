@@ -30,6 +30,8 @@ LISTED_WITH = {
     "r": "listed with adverb",
 }
 STARTS_WITH, ENDS_IN, SPELT_WITH = "starts with", "ends in", "spelt with"
+SPELLING = (STARTS_WITH, ENDS_IN, SPELT_WITH)
+DESCRIBED_AS = ROLES["adjective"][0]
 
 # Keys hold across models and releases. Those of all other roles read "role: target".
 _KEYS = {
@@ -39,6 +41,29 @@ _KEYS = {
     LISTED_WITH["a"]: "listed with: being {}",
     LISTED_WITH["r"]: "listed with: done {}",
 }
+
+
+# What is said of several terms in one role, and how each of its words is written after that.
+_SHARED = {
+    "subject of": ("are subjects of", "{}"),
+    "object of": ("are objects of", "{}"),
+    "describes": ("describe", "{}"),
+    "modifies": ("modify", "{}"),
+    "comes after": ("come just after", "{}"),
+    "comes before": ("come just before", "{}"),
+    "belongs to": ("belong to", "{}"),
+    "has": ("have", "{}"),
+    "leads to": ("lead to", "{}"),
+    "follows": ("follow", "{}"),
+    NEAR: ("appear near", "{}"),
+    **dict.fromkeys(LISTED_WITH.values(), ("are listed with", "{}")),
+    **{f"followed by {word}": ("are followed by", f"{word} {{}}") for word in PREPOSITIONS},
+    **{f"comes after {word}": ("come after", f"{{}} {word}") for word in PREPOSITIONS},
+}
+
+
+def shared_role(role: str) -> tuple[str, str]:
+    return _SHARED.get(role, (f"are {role}", "{}"))
 
 
 def key_of(role: str, target: str) -> str:

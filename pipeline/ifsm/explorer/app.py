@@ -14,12 +14,15 @@ from werkzeug.utils import secure_filename
 from ifsm.base.cells import as_text_cell
 from ifsm.base.errors import IfsmError, InputError, UnknownTermError, choose
 from ifsm.base.notices import warnings_to
-from ifsm.explorer import pages, search
+from ifsm.explorer import pages, review, search
+from ifsm.explorer.addresses import here, link
 from ifsm.explorer.open_models import OpenModels, Shown
-from ifsm.explorer.pages import Page
+from ifsm.explorer.page import Page
+from ifsm.explorer.writing import add_writing
 from ifsm.lexicon.lexicon import PARTS_OF_SPEECH
 from ifsm.model.model import Model
 from ifsm.model.study.answers import NoSentencesError
+from ifsm.model.thesaurus_files import FILE_NAMES, Export
 
 HOSTS = ["127.0.0.1", "localhost"]
 HEADERS = {
@@ -28,31 +31,40 @@ HEADERS = {
     "frame-ancestors 'none'",
     "Cross-Origin-Resource-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
-    "Referrer-Policy": "no-referrer",
+    "Referrer-Policy": "same-origin",
     "Cache-Control": "no-store",
 }
-ASSETS = {"style.css": "text/css", "search.js": "text/javascript", "icon.svg": "image/svg+xml"}
+LARGEST_FORM = 1 << 16
+ASSETS = {
+    "style.css": "text/css",
+    "search.js": "text/javascript",
+    "keys.js": "text/javascript",
+    "icon.svg": "image/svg+xml",
+}
 LONGEST_ARGUMENT = 500
 CHARACTERS_AT_ONCE = 1 << 16
 
 
 def make_app(models: OpenModels) -> Flask:
     app = Flask(__name__, static_folder=None)
-    app.config["TRUSTED_HOSTS"] = HOSTS
+    app.config.update(TRUSTED_HOSTS=HOSTS, MAX_CONTENT_LENGTH=LARGEST_FORM)
     app.jinja_options = {"undefined": StrictUndefined, "trim_blocks": True, "lstrip_blocks": True}
     app.jinja_env.globals.update(
         models=models.names,
         parts_of_speech=PARTS_OF_SPEECH,
-        link=_link,
-        here=_here,
+        file_names=FILE_NAMES,
+        can_write=models.can_write,
+        link=link,
+        here=here,
         measure=_measure,
+        suggested=lambda: g.shown.suggested,
     )
 
     def opened(name: str) -> Shown:
         if name not in models.names:
             abort(404, f"No model is called {name!r} here.")
-        g.name, shown = name, models.shown(name)
-        g.notes = list(filter(None, [models.notice(name)]))
+        with warnings_to(g.notes.append):
+            g.name, g.shown = name, (shown := models.shown(name))
         if any(len(value) > LONGEST_ARGUMENT for value in request.args.values()):
             raise InputError(f"Give at most {LONGEST_ARGUMENT} characters.")
         return shown
@@ -60,6 +72,7 @@ def make_app(models: OpenModels) -> Flask:
     def route(address: str, view: Callable[[Shown], Page]) -> None:
         def respond(name: str) -> Response | str:
             shown = opened(name)
+            g.notes += models.notices(name)
             with warnings_to(g.notes.append):
                 page = view(shown)
             if (table := request.args.get("csv")) is None:
@@ -70,7 +83,11 @@ def make_app(models: OpenModels) -> Flask:
 
         app.add_url_rule(f"/m/<name>/{address}", address or "home", respond)
 
-    route("", pages.home)
+    if models.can_write:
+        route("review", lambda shown: review.queue(shown, request.args))
+        add_writing(app, models, opened)
+
+    route("", lambda shown: pages.home(shown, bool(_given("whole"))))
     route("word", lambda shown: pages.word(shown, _given("w"), _given("pos") or None, _measure()))
     route(
         "pair",
@@ -88,7 +105,9 @@ def make_app(models: OpenModels) -> Flask:
                 "A contrast needs a second model. Start the explorer with both, as in: "
                 "ifsm serve --model runs/one --model runs/other"
             )
-        return pages.contrast(shown, models.shown(against), _given("w"), _given("pos") or None)
+        with warnings_to(lambda _: None):  # They are about the other model's terms.
+            other = models.shown(against)
+        return pages.contrast(shown, other, _given("w"), _given("pos") or None)
 
     route("contrast", contrast)
 
@@ -99,7 +118,17 @@ def make_app(models: OpenModels) -> Flask:
     @app.get("/m/<name>/search")
     def find(name: str) -> Any:
         address, arguments = search.destination(opened(name).model, _given("q"))
-        return redirect(_link(address, **arguments))
+        return redirect(link(address, **arguments))
+
+    @app.get("/m/<name>/export/<any(tsv, solr, skos, glossary, review):kind>")
+    def export(name: str, kind: str) -> Response:
+        shown = opened(name)
+        if (ledger := models.ledgers.get(name)) and ledger.fault:
+            raise InputError(ledger.fault)
+        # Whole before it is sent, so that a fault gives an error and no short file.
+        content = "".join(Export(shown.model, kind).lines())
+        headers = {"Content-Disposition": f'attachment; filename="{FILE_NAMES[kind]}"'}
+        return Response(content, mimetype="text/plain", headers=headers)
 
     @app.get("/m/<name>/complete")
     def complete(name: str) -> Response:
@@ -111,7 +140,7 @@ def make_app(models: OpenModels) -> Flask:
 
     @app.before_request
     def begin() -> None:
-        g.name, g.notes = models.names[0], []
+        g.name, g.notes, g.view = models.names[0], [], request.endpoint
 
     @app.after_request
     def guard(response: Response) -> Response:
@@ -120,7 +149,8 @@ def make_app(models: OpenModels) -> Flask:
 
     @app.errorhandler(IfsmError)
     def refused(error: IfsmError) -> tuple[str, int]:
-        title, status, message, near = "That cannot be shown", 400, str(error), {}
+        failed = "That was not saved" if request.method == "POST" else "That cannot be shown"
+        title, status, message, near = failed, 400, str(error), {}
         if isinstance(error, UnknownTermError):
             title, status, near = "Nothing found", 404, _instead(models.shown(g.name).model)
             message = message.partition(" Did you mean")[0] if near else message
@@ -150,27 +180,12 @@ def _measure() -> str:
     )
 
 
-def _link(address: str, **arguments: Any) -> str:
-    """In the model at hand, unless `name` is another's."""
-    return url_for(address, **{"name": g.name} | {k: v for k, v in arguments.items() if v})
-
-
-def _here(**changes: Any) -> str:
-    """This page's address, with other arguments."""
-    kept = {k: v for k, v in request.args.items() if k in pages.ARGUMENTS}
-    return _link(str(request.endpoint), **kept | changes)
-
-
 def _instead(model: Model) -> dict[str, str]:
     """Links to this view with a known word in place of the unknown one."""
     links: dict[str, str] = {}
     for argument in ("w", "a", "b"):
-        if near := search.suggestions(model, text := _given(argument)) if _given(argument) else []:
-            links |= {word: _here(**{argument: word, "pos": None}) for word in near}
-            if near[-1] in text.split():
-                links[f'sentences with "{text}"'] = _link(
-                    "concordance", w=near[-1], containing=text
-                )
+        if near := search.suggestions(model, _given(argument)) if _given(argument) else []:
+            links |= {word: here(**{argument: word, "pos": None}) for word in near}
     return links
 
 

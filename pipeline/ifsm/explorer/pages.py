@@ -1,36 +1,27 @@
 """What each page shows, and the tables that it offers for download."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import asdict
-from itertools import islice
-from typing import Any, NamedTuple
+from itertools import chain, islice
+from typing import Any
 
 from ifsm.base.errors import IfsmError, InputError
 from ifsm.english.resolver import normalized
 from ifsm.explorer.lines import marked
 from ifsm.explorer.open_models import Shown
+from ifsm.explorer.page import Page, Rows
 from ifsm.explorer.places import place_of
-from ifsm.explorer.reasons import REASONS, steps_of
+from ifsm.explorer.reasons import steps_of
 from ifsm.explorer.term_map import term_map
+from ifsm.explorer.tree import broadest_terms
 from ifsm.lexicon.lexicon import POS_LETTERS, Register
 from ifsm.model.explain.explainer import definition_of
+from ifsm.model.links import RELATIONS, Related
 from ifsm.model.model import Model
 from ifsm.model.neighbors import Neighborhood
 from ifsm.model.study.records import Profile, SketchDifference
 
-ARGUMENTS = (
-    "w",
-    "a",
-    "b",
-    "pos",
-    "sense",
-    "feature",
-    "containing",
-    "page",
-    "against",
-    "whole",
-    "measure",
-)
+BROADEST_SHOWN = 30
 TERMS_ON_MAP = 180
 TERMS_LISTED = 24
 NEIGHBORS = 15
@@ -41,17 +32,8 @@ CONTRASTED = 25
 SIDE_BY_SIDE = 12
 FEW_USES = 5
 
-Rows = Iterable[Mapping[str, Any]]
 
-
-class Page(NamedTuple):
-    template: str
-    values: dict[str, Any]
-    tables: dict[str, Rows]
-    """Those that are long are made only as they are read."""
-
-
-def home(shown: Shown) -> Page:
+def home(shown: Shown, is_whole: bool) -> Page:
     model = shown.model
 
     def terms(pos: str) -> Iterator[Any]:
@@ -72,7 +54,14 @@ def home(shown: Shown) -> Page:
             "words": int((model.parts.vocabulary.frequency > 0).sum()),
         }
 
-    values = shown.kept("home", overview)
+    decided = tuple(model.entries.decisions.rows)
+    values = shown.kept(
+        ("home", tuple(row for row in decided if row.label or not row.other)), overview
+    )
+    tops = (
+        shown.kept(decided, lambda: broadest_terms(model)) if shown.suggested.is_ready() else None
+    )
+    values = values | {"tops": tops, "shown": None if is_whole else BROADEST_SHOWN}
     clusters = (
         {"cluster": number, "term": label.term.term, "frequency": label.term.frequency}
         for number, island in enumerate(values["map"].islands, 1)
@@ -106,6 +95,7 @@ def word(shown: Shown, text: str, pos: str | None, measure: str = "ifsm") -> Pag
         "place": sure and place_of(vocabulary, sure),
         "neighbors": (neighbors := _neighbors(model, term, measure)),
         "lines": lines,
+        "related": _by_relation(shown, sketch.word, sketch.pos),
         "has_sentences": study.has_sentences,
     }
 
@@ -119,6 +109,15 @@ def word(shown: Shown, text: str, pos: str | None, measure: str = "ifsm") -> Pag
         "sketch": contexts(),
     }
     return Page("word", values, tables)
+
+
+def _by_relation(shown: Shown, text: str, pos: str) -> dict[str, list[Related]] | None:
+    """None while the model's relations cannot be had."""
+    if not shown.suggested.can_answer():
+        return None
+    found = shown.model.related(text, pos)
+    groups = {name: [own for own in found if own.relation == name] for name in RELATIONS}
+    return {name: own for name, own in groups.items() if own}
 
 
 def _uses(model: Model, lemma: str) -> dict[str, int]:
@@ -162,7 +161,7 @@ def pair(shown: Shown, a: str, b: str, pos: str | None, measure: str = "ifsm") -
         raise InputError('Give two words, as in "row, tuple".')
     model = shown.model
     usable = model.parts.vocabulary.forms.usable_pos([a, b], pos)
-    explanation = model.explain(a, b, usable, REASONS, measure=measure)
+    explanation = model.explain(a, b, usable, measure=measure)
     steps, own = steps_of(model, explanation)
     difference: SketchDifference | None
     try:
@@ -170,7 +169,16 @@ def pair(shown: Shown, a: str, b: str, pos: str | None, measure: str = "ifsm") -
     except IfsmError:  # One is a synset, or no word of the corpus.
         difference = None
     tables: dict[str, Rows] = {
-        "reasons": ({"reason": s.label, "source": s.source, "weight": s.weight} for s in steps),
+        "reasons": (
+            {
+                "reason": reason.label,
+                "feature": own.label,
+                "source": own.source,
+                "weight": own.weight,
+            }
+            for reason in explanation.shared
+            for own in reason.members or [reason]
+        ),
         "contexts": (
             {"of": name, "feature": c.feature}
             | dict(
@@ -184,32 +192,42 @@ def pair(shown: Shown, a: str, b: str, pos: str | None, measure: str = "ifsm") -
             for c in getattr(difference, name)
         ),
     }
-    counts = {
-        text: _uses(model, text).get(own)
-        for text, own in zip((explanation.a, explanation.b), explanation.pos, strict=True)
-    }
-    is_own = not model.parts.vocabulary.is_general
-    rare = {text: n for text, n in counts.items() if is_own and n is not None and n < FEW_USES}
+    vocabulary, names = model.parts.vocabulary, (explanation.a, explanation.b)
+    terms = [vocabulary.find_word(*own) for own in zip(names, explanation.pos, strict=True)]
+    is_of_words = min(terms) >= vocabulary.concepts and terms[0] != terms[1]
+    is_of_words &= a in model and b in model
+    texts = list(map(vocabulary.written, terms)) if is_of_words else [a, b]
+    counts = dict(zip(texts, map(vocabulary.count, terms), strict=True)) if is_of_words else {}
+    rare = {t: n for t, n in counts.items() if not vocabulary.is_general and (n or 0) < FEW_USES}
     values = {
         "rare": rare,
         "explanation": explanation,
         "steps": steps,
         "own": own,
+        "texts": texts,
+        "relation": _relation(shown, texts, explanation.pos[0]) if is_of_words else None,
+        "is_of_words": is_of_words,
         "difference": difference,
     }
     return Page("pair", values | {"a": a, "b": b}, tables)
 
 
+def _relation(shown: Shown, texts: list[str], pos: str) -> Related | None:
+    groups = _by_relation(shown, texts[0], pos) or {}
+    return next((own for own in chain(*groups.values()) if own.term == texts[1]), None)
+
+
 def concordance(shown: Shown, arguments: Mapping[str, str]) -> Page:
-    text, pos, sense, feature, page = (
-        arguments.get(name, "").strip() or None for name in ("w", "pos", "sense", "feature", "page")
+    text, pos, sense, feature, page, source = (
+        arguments.get(name, "").strip() or None
+        for name in ("w", "pos", "sense", "feature", "page", "source")
     )
     if text is None or not (page is None or (page.isdecimal() and int(page) > 0)):
         raise InputError("Give a word, and for the page a number from 1.")
     study, containing = shown.model.study, arguments.get("containing", "").strip()
-    term, hits = study.hits(text, pos, sense, feature, containing)
-    found = study.page(term, hits, int(page or 1), LINES_IN_PAGE)
-    word = term - shown.model.parts.vocabulary.concepts
+    term, hits = study.hits(text, pos, sense, feature, containing, source)
+    found = study.page(text, term, hits, int(page or 1), LINES_IN_PAGE)
+    word = -1 if term is None else term - shown.model.parts.vocabulary.concepts
     values = {
         "found": found,
         "lines": list(map(marked, found.lines)),
@@ -219,6 +237,7 @@ def concordance(shown: Shown, arguments: Mapping[str, str]) -> Page:
         else [s for s in study.senses(word) if s.name and (s.share or s.name == sense)],
         "feature": feature,
         "containing": containing,
+        "source": source,
         "is_whole": bool(arguments.get("whole")),
     }
     columns = "left", "word", "right", "source", "count"
@@ -232,13 +251,14 @@ def contrast(shown: Shown, other: Shown, text: str, pos: str | None) -> Page:
         profiles = shown.model.contrast(other.model, text, pos, SIDE_BY_SIDE)
         sides = dict(zip(names, profiles, strict=True))
         rows = (row for name, profile in sides.items() for row in _profile_rows(name, profile))
+        examples = {name: list(map(marked, own.examples)) for name, own in sides.items()}
         word = next(profile.word for profile in profiles if profile.count)
         letters = [
             p for p in POS_LETTERS if any(_uses(s.model, word).get(p) for s in (shown, other))
         ]
         return Page(
             "contrast_word",
-            {"sides": sides, "names": names, "letters": letters},
+            {"sides": sides, "examples": examples, "names": names, "letters": letters},
             {"contrast": rows},
         )
     found = shown.kept(
@@ -266,6 +286,7 @@ def _profile_rows(name: str, profile: Profile) -> Iterator[dict[str, Any]]:
         ("sense", [(sense.name, sense.share) for sense in profile.senses]),
         ("neighbour", profile.neighbors),
         ("context", [(context.feature, context.count) for context in profile.contexts]),
+        ("sentence", [(own.left + own.word + own.right, own.source) for own in profile.examples]),
     ):
         yield from (
             {"model": name, "kind": kind, "item": item, "value": value} for item, value in items

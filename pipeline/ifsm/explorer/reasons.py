@@ -1,80 +1,71 @@
-"""A pair's score as steps that add up to it, each with the sentences that show it."""
+"""A pair's reasons as steps that add up to its score, and open down to the sentences."""
 
-from heapq import nlargest
-from itertools import groupby, islice
-from operator import attrgetter, itemgetter
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cache
+from itertools import accumulate, chain, groupby, islice
+from operator import attrgetter
 from typing import NamedTuple
 
 from ifsm.base.errors import IfsmError
-from ifsm.english.relations import CONJUNCT, ENDS_IN, STARTS_WITH, context_key
+from ifsm.english.relations import CONJUNCT, context_key
 from ifsm.features.explanation import Explanation, Feature
-from ifsm.features.scoring import DEDUCTIONS
 from ifsm.lexicon.combinations import HEAD
 from ifsm.model.model import Model
 from ifsm.sources.usage import LISTED_TOGETHER
 
-REASONS = 12
 OWN_FEATURES = 6
-LEAST_SHOWN = 0.0005
+
+
+class Uses(NamedTuple):
+    word: str
+    pos: str
+    feature: str
+    number: int
 
 
 class Step(NamedTuple):
-    label: str
-    source: str
-    weight: float
+    feature: Feature
+    uses: list[Uses]
+    """The corpus's words that have the feature. Each opens a concordance of that many lines."""
+    members: list["Step"]
     start: float = 0
     """The sum of the steps before it."""
-    feature: Feature | None = None
-    uses: tuple[tuple[str, str, str, int], ...] = ()
-    """The corpus's words that have the feature: each with its part of speech, key and count."""
-    pieces: tuple[str, str, str] | None = None
-    """The label, split around the word that it names."""
 
 
 def steps_of(model: Model, explanation: Explanation) -> tuple[list[Step], dict[str, list[Step]]]:
-    """The shared steps, and each word's own features."""
+    """The shared steps, and what is typical of each word."""
+    study, vocabulary = model.study, model.parts.vocabulary
+
+    @cache
+    def words_of(text: str, pos: str) -> list[int]:
+        """A feature may be inherited through a link from another part of speech."""
+        found = []
+        for own in dict.fromkeys(pos + "nvar") if study.has_sentences else ():
+            with suppress(IfsmError):
+                found.append(study.used_word(text, own))
+        return found
+
+    def uses_of(text: str, pos: str, key: str) -> Iterator[Uses]:
+        for word in words_of(text, pos):
+            with suppress(IfsmError):
+                if count := study.count(study.finder.hits([word], key)):
+                    yield Uses(text, vocabulary.pos(vocabulary.concepts + word), key, count)
 
     def step(feature: Feature, pos: str) -> Step:
-        words, uses = feature.words if feature.example else (), list[tuple[str, str, str, int]]()
+        words = feature.words if feature.example and not feature.members else ()
         is_mutual = feature.relation == LISTED_TOGETHER
         keys = [context_key(CONJUNCT, HEAD, w) if is_mutual else feature.key for w in words[::-1]]
-        for word, key in zip(words, keys, strict=True):
-            # A feature may be inherited through a link from another part of speech.
-            counts = ((own, _count(model, word, own, key)) for own in dict.fromkeys(pos + "nvar"))
-            uses += [
-                (word, own, key, count) for own, count in islice(filter(itemgetter(1), counts), 1)
-            ]
-        pieces = _around_word(model, feature)
-        return Step(feature.label, feature.source, feature.weight, 0, feature, tuple(uses), pieces)
+        found = (islice(uses_of(w, pos, key), 1) for w, key in zip(words, keys, strict=True))
+        uses = list(dict.fromkeys(chain.from_iterable(found)))
+        return Step(feature, uses, [step(member, pos) for member in feature.members])
 
-    steps = [step(feature, explanation.pos[0]) for feature in explanation.shared[:REASONS]]
-    deducted = [Step(label, n, explanation.shares.get(n, 0)) for n, label in DEDUCTIONS.items()]
-    rest = explanation.score - sum(own.weight for own in (*steps, *deducted))
-    sums = [
-        Step("all other shared features" if steps else "many faint features", "", rest),
-        *deducted,
-    ]
-    steps += [own for own in sums if abs(own.weight) >= LEAST_SHOWN]
-    placed = [own._replace(start=sum(s.weight for s in steps[:n])) for n, own in enumerate(steps)]
+    starts = accumulate((reason.weight for reason in explanation.shared), initial=0.0)
+    steps = (step(reason, explanation.pos[0]) for reason in explanation.shared)
     pos_of = dict(zip((explanation.a, explanation.b), explanation.pos, strict=True))
-    return placed, {
+    return [own._replace(start=start) for own, start in zip(steps, starts, strict=False)], {
         str(holder): [
-            step(f, pos_of.get(str(holder), explanation.pos[0]))
-            for f in nlargest(OWN_FEATURES, held, attrgetter("weight"))
+            step(f, pos_of.get(str(holder), explanation.pos[0])) for f in islice(held, OWN_FEATURES)
         ]
         for holder, held in groupby(explanation.distinctive, attrgetter("holder"))
     }
-
-
-def _count(model: Model, word: str, pos: str, feature: str) -> int:
-    try:
-        return model.study.count(model.study.hits(word, pos, feature=feature)[1])
-    except IfsmError:  # The corpus lacks the word, or the model its sentences.
-        return 0
-
-
-def _around_word(model: Model, feature: Feature) -> tuple[str, str, str] | None:
-    if feature.relation in (STARTS_WITH, ENDS_IN) or feature.target not in model:
-        return None
-    before, word, after = feature.label.rpartition(feature.target)
-    return (before, word, after) if word else None

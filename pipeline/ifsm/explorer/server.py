@@ -15,6 +15,7 @@ from ifsm.base.errors import InputError
 from ifsm.base.notices import notify
 from ifsm.explorer.app import make_app
 from ifsm.explorer.open_models import OpenModels
+from ifsm.neural import memo
 
 LOOPBACK = "127.0.0.1"
 
@@ -23,6 +24,8 @@ def serve(
     folders: Sequence[Path], port: int, opens_browser: bool, decisions: str | None = None
 ) -> None:
     integrity.write_nothing()
+    if not decisions:
+        memo.write_nothing()
     models = OpenModels(folders, decisions)
     server = listening(models, port)
     address = f"http://{LOOPBACK}:{server.port}/"
@@ -32,7 +35,11 @@ def serve(
     if opens_browser:
         # A browser for the terminal would not return until it is closed.
         Thread(target=webbrowser.open, args=[address], daemon=True).start()
-    server.serve_forever()
+    try:
+        server.serve_forever()
+    finally:
+        for ledger in models.ledgers.values():
+            ledger.current()  # It puts back what a spreadsheet has saved over.
 
 
 def listening(models: OpenModels, port: int) -> BaseWSGIServer:

@@ -1,13 +1,11 @@
 """Sources whose features name concepts."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from ifsm.base.arrays import Ints
-from ifsm.english.relations import key_of
 from ifsm.features.explanation import Feature
 from ifsm.features.reasons import ReasonContext, Senses, summed
 from ifsm.features.source import DictionarySource
@@ -15,7 +13,6 @@ from ifsm.lexicon.classes import is_telling
 from ifsm.lexicon.lexicon import LINK_KINDS, Lexicon
 from ifsm.lexicon.titles import titles_of_names
 
-ASIDE = re.compile(r"\s*\([^()]*\)")
 LINKS_IN_WORDS = {
     "similar": "WordNet lists them as similar",
     "also": "WordNet lists them as related",
@@ -26,11 +23,11 @@ LINKS_IN_WORDS = {
     "cause": "one causes the other",
 }
 
-CLASSES, LINKED_CONCEPTS = 2, 1
+OF_BOTH = {"a kind of": "both are kinds of", "a way to": "both are ways to", "is": "both are"}
 
-Mutual = tuple[str, str, tuple[str, ...]]
-"""How two concepts are related: the relation, any target, and the words that show it."""
-NONE: Mutual = "", "", ()
+Mutual = tuple[str, tuple[str, ...]]
+"""How two concepts are related, and the words that show it."""
+NONE: Mutual = "", ()
 
 
 class ConceptSource(DictionarySource):
@@ -45,36 +42,24 @@ class ConceptSource(DictionarySource):
         for senses in context.senses:
             names = {lexicon.names[sense] for sense in senses}
             numbers = [number for number, feature in waiting.items() if feature.key in names]
-            relation, target, words = self.relation_between(context, *senses) if numbers else NONE
-            key = key_of(relation, target) if target else relation
-            if relation and key not in found:
-                reason = self.feature(relation, target, summed(waiting, numbers), key)
-                found[key] = replace(reason, words=words)
-                # Of two concepts, the higher or the head adjective is the class of both.
-                dag, satellite = lexicon.dag, lexicon.satellite
-                context.classes[key] = min(senses, key=lambda c: (satellite[c], dag.depth[c]))
+            relation, words = self.relation_between(context, *senses) if numbers else NONE
+            if relation and relation not in found:
+                reason = self.feature(relation, "", summed(waiting, numbers), relation)
+                found[relation] = replace(reason, words=words)
         return list(found.values())
 
     def relation_between(self, context: ReasonContext, a: int, b: int) -> Mutual:
-        lexicon = context.lexicon
-        if a == b:
-            gist = ASIDE.sub("", lexicon.definitions[a]).partition(";")[0].strip()
-            is_shown = gist and context.may_show(gist)
-            return ("both can mean", gist, ()) if is_shown else ("both name one concept", "", ())
-        if b in lexicon.dag.ancestors[a]:
-            return "the first is a special case of the second", "", ()
-        if a in lexicon.dag.ancestors[b]:
-            return "the second is a special case of the first", "", ()
-        links = lexicon.links
+        links = context.lexicon.links
         joining = np.isin(links.source, (a, b)) & (links.source + links.target == a + b)
         relations = (LINKS_IN_WORDS.get(LINK_KINDS[kind]) for kind in links.kind[joining].tolist())
-        return next(filter(None, relations), ""), "", ()
+        return next(filter(None, relations), ""), ()
 
 
 class ClassSource(ConceptSource):
     """A term has the features of the concepts above it."""
 
-    class_rank = CLASSES
+    def heading(self, feature: Feature) -> str:
+        return OF_BOTH[feature.relation]
 
     def reason(
         self, context: ReasonContext, feature: Feature, number: int, senses: Senses

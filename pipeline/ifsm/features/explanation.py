@@ -1,6 +1,9 @@
 """What an explanation is made of."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+REST = "all other shared features"
 
 
 @dataclass(frozen=True)
@@ -34,7 +37,7 @@ class Feature:
     holder: str | None = None
     """Which term has the feature, unless both do."""
     words: tuple[str, ...] = ()
-    """The words that support it: the corpus's, or other languages'."""
+    """The words that support it: the corpus's, or other languages'. A group's leading words."""
     example: str | None = None
     example_source: str | None = None
     key: str = ""
@@ -44,6 +47,18 @@ class Feature:
     relation: str = ""
     target: str = ""
     """What the feature is about, in plain words. The label is made of these two."""
+    members: tuple["Feature", ...] = ()
+    """If it is a group, the features that it sums, the largest first."""
+
+
+def group(label: str, source: str, members: Iterable[Feature]) -> Feature:
+    ranked = tuple(sorted(members, key=lambda member: -member.weight))
+    return Feature(label, source, sum(member.weight for member in ranked), members=ranked)
+
+
+def scaled(feature: Feature, factor: float) -> Feature:
+    members = tuple(scaled(member, factor) for member in feature.members)
+    return replace(feature, weight=factor * feature.weight, members=members)
 
 
 @dataclass(frozen=True)
@@ -55,11 +70,15 @@ class Explanation:
     """What each source adds to the score. They sum to it. `antonymy` and `nesting` are below 0."""
     senses: list[SensePair]
     shared: list[Feature]
+    """The reasons, the largest first, then the rest and any deductions. They sum to the score."""
     distinctive: list[Feature]
+    """What is typical of one and not of the other."""
     parts: tuple[tuple[str, str, float], ...] = ()
     """For a phrase scored by its parts, or a form in a rare meaning: each pair and its weight."""
     pos: tuple[str, ...] = ()
     """The parts of speech in which `a` and `b` were read."""
+    summary: str = ""
+    """In one sentence, how the two are related, and the strongest evidence."""
 
     def _repr_html_(self) -> str:
         from ifsm.base.display import render

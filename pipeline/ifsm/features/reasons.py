@@ -5,7 +5,7 @@ can be checked in WordNet, in another language or in the corpus.
 """
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, cached_property
 
@@ -17,6 +17,7 @@ from ifsm.features.explanation import Feature
 from ifsm.hierarchy.dag import ROOT
 from ifsm.lexicon.classes import BROAD_BUT_PLAIN
 from ifsm.lexicon.lexicon import Lexicon
+from ifsm.lexicon.titles import titles
 from ifsm.lookup.vocabulary import Vocabulary
 from ifsm.measures.concepts import common_ancestors
 from ifsm.store.arrays import Space
@@ -35,6 +36,8 @@ LEAST_NEARNESS = 0.08
 
 Senses = tuple[int, ...]
 """A concept for each term."""
+Partners = Callable[[int, str], list[str]]
+"""For a term and a feature's key, the other word as each such use in the corpus writes it."""
 
 
 class ReasonContext:
@@ -47,12 +50,18 @@ class ReasonContext:
         terms: Sequence[int],
         senses: Sequence[Senses],
         offensive: bool,
+        partners: Partners | None = None,
     ) -> None:
         self.vocabulary, self.lexicon, self.spaces = vocabulary, vocabulary.lexicon, spaces
         self.terms, self.senses, self._offensive = terms, senses, offensive
         self.defining_words = cache(self._defining_words)
-        self.classes: dict[str, int] = {}
-        """For the key of each mutual reason, the sense that is the class of both."""
+        self.partners = partners
+        """Unless the model lacks its sentences."""
+        self.rows, self.lacking = terms, list[int]()
+        """Whose features are compared, and any term that a listed feature must not have."""
+
+    def title(self, concept: int) -> str:
+        return titles(self.lexicon, np.array([concept]))[0]
 
     def may_show(self, text: str) -> bool:
         return self._offensive or self.vocabulary.filter.allows_text(text)
@@ -71,14 +80,14 @@ class ReasonContext:
             return False
         content = " ".join(word for word in words if word not in LIGHT_WORDS)
         return self._synonyms.isdisjoint((" ".join(words), content)) and not any(
-            own in (" ".join(words), *words) or _have_one_stem(own, content)
+            own in (" ".join(words), *words)
+            or (self.lacking and content in own.split())
+            or _have_one_stem(own, content)
             for own in self._own_words
         )
 
     def concept(self, feature: Feature) -> int | None:
         """The concept that a feature names, unless it is another sense of the terms' own words."""
-        if feature.key in self.classes:
-            return self.classes[feature.key]
         concept = self.lexicon.concept_by_name.get(feature.key)
         is_own = any(concept in self.vocabulary.senses[term] for term in self.terms)
         return None if is_own else concept
@@ -88,7 +97,7 @@ class ReasonContext:
 
     def tag_count(self, text: str) -> int:
         lexicon = self.lexicon
-        words = (lexicon.word(text.lower().replace(" ", "_"), pos) for pos in "nva")
+        words = (lexicon.word(text.lower().replace(" ", "_"), pos) for pos in "nvar")
         common = [word for word in words if word is not None and not lexicon.word_is_name[word]]
         return int(lexicon.word_tag_counts[common].sum())
 
@@ -135,8 +144,8 @@ class ReasonContext:
 
     @cached_property
     def _own_words(self) -> set[str]:
-        first, lexicon = self.vocabulary.concepts, self.lexicon
-        lemmas = (lexicon.lemmas[t] if t < first else lexicon.lemma(t - first) for t in self.terms)
+        first, lexicon, terms = self.vocabulary.concepts, self.lexicon, [*self.terms, *self.lacking]
+        lemmas = (lexicon.lemmas[t] if t < first else lexicon.lemma(t - first) for t in terms)
         return {" ".join(WORD.findall(lemma)) for lemma in lemmas}
 
     @cached_property

@@ -16,7 +16,10 @@ from ifsm.measures.features import weighted_jaccard
 from ifsm.store.arrays import Opposites, Space
 
 ANTONYMY, NESTING = "antonymy", "nesting"
-DEDUCTIONS = {ANTONYMY: "they are opposites", NESTING: "one is part of the other's name"}
+DEDUCTIONS = {
+    ANTONYMY: "deducted, as WordNet opposes their meanings",
+    NESTING: "deducted, as one is part of the other's name",
+}
 # Bounds are worked out in single precision.
 ROUNDING = 1e-4
 

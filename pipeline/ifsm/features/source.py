@@ -6,11 +6,12 @@ Every query imports the sources, so they import Polars only inside the functions
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from itertools import compress
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 import numpy as np
 
-from ifsm.base.arrays import Floats, Ints
+from ifsm.base.arrays import Flags, Floats, Ints, largest
 from ifsm.english.relations import key_of
 from ifsm.features.explanation import Feature
 from ifsm.features.inheritance import OwnFeatures
@@ -44,8 +45,8 @@ class Source:
     """Config keys of its own, each with its possible values. The first is the default."""
     topical: ClassVar[bool] = False
     """Whether its features tell what a word is about, which misleads between two verbs."""
-    class_rank: ClassVar[int] = 0
-    """Above 0 if a reason names something whose features both terms inherit. The higher leads."""
+    shared_as: ClassVar[str] = ""
+    """What a reason says of two terms before it lists the features that they share."""
 
     def __init_subclass__(cls) -> None:
         cls.name = cls.__module__.rpartition(".")[2]
@@ -125,6 +126,41 @@ class Source:
     def feature(self, relation: str, title: str, weight: float, key: str) -> Feature:
         label = self.label(relation, title)
         return Feature(label, self.name, weight, key=key, relation=relation, target=title)
+
+    def ranked(
+        self, numbers: Ints, weights: Floats, lexicon: Lexicon, top: int | None = None
+    ) -> dict[int, Feature]:
+        """Those with any weight, by their numbers, the largest first."""
+        # Of equal features that name concepts, the later is the more specific.
+        order = len(weights) - 1 - largest(weights[::-1], None)
+        order = order[weights[order] > 0][:top]
+        listed = self.features(numbers[order], weights[order], lexicon)
+        return dict(zip(numbers[order].tolist(), listed, strict=True))
+
+    def of_senses(self, context: ReasonContext, numbers: list[int]) -> list[int]:
+        """Those that belong to the senses which carry the score."""
+        held = [self._held_by(senses, numbers) for senses in context.senses]
+        return list(compress(numbers, np.any(held, axis=0)))
+
+    def _held_by(self, senses: Senses, numbers: list[int]) -> Flags:
+        if self.space.of_words[0]:
+            return np.ones(len(numbers), bool)
+        held: Flags = np.all([np.isin(numbers, self.space.row(s)[0]) for s in senses], axis=0)
+        return held
+
+    def heading(self, feature: Feature) -> str:
+        """That of the reason which a shared feature is summed in, if any."""
+        return self.shared_as or f'both have "{feature.relation}"'
+
+    def named(self, context: ReasonContext, feature: Feature, number: int) -> str | None:
+        """The words for a shared feature in the label of its reason, if it may stand for others."""
+        return feature.target if self.checked(context, feature, number) else None
+
+    def checked(self, context: ReasonContext, feature: Feature, number: int) -> Feature | None:
+        """As `reason`, for the first of the context's senses that have the feature."""
+        theirs = (own for own in context.senses if self._held_by(own, [number])[0])
+        found = (self.reason(context, feature, number, senses) for senses in theirs)
+        return next(filter(None, found), None) if context.is_telling(feature) else None
 
     def mutual_reasons(self, context: ReasonContext, waiting: dict[int, Feature]) -> list[Feature]:
         """Takes the features that name the two terms themselves, and says how they are related."""

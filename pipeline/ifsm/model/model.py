@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import islice, product
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, overload
@@ -13,18 +13,22 @@ import numpy as np
 from ifsm.base.arrays import Floats
 from ifsm.base.errors import InputError, RunError, choose
 from ifsm.base.notices import track, warn
+from ifsm.dictionaries.dictionary import Dictionary
 from ifsm.english.resolver import pos_letter
 from ifsm.features.explanation import Explanation, Feature, Sense
+from ifsm.features.reasons import Partners
 from ifsm.files.frames import is_frame, tuples_of
 from ifsm.lookup.forms import UNKNOWN, PartsOfSpeech
 from ifsm.lookup.phrases import matched, read_pair, score_pieces, score_texts
 from ifsm.model.context.judgements import Plausibility, TaggedWord, TripleSenses
 from ifsm.model.definitions import Definer, Definition
 from ifsm.model.explain.explainer import Explainer
+from ifsm.model.explain.judged import JudgedExplainer
 from ifsm.model.key_terms import USUAL_KINDS, Term
-from ifsm.model.links import Related, Suggestions
+from ifsm.model.links import NONE, Related, Suggestions
 from ifsm.model.neighbors import Neighborhood, require_score
 from ifsm.model.parts import Parts, is_complete, measure_named, open_parts
+from ifsm.model.study.concordance import Finder
 from ifsm.model.study.records import Concordance, Contrast, Profile, Sketch, SketchDifference
 from ifsm.model.thesaurus import solr
 from ifsm.model.thesaurus.decisions import Decisions
@@ -326,31 +330,37 @@ class Model:
         a: str,
         b: str,
         pos: str | None = None,
-        top: int | None = 3,
+        top: int | None = 9,
         *,
         measure: str = "ifsm",
         offensive: bool = False,
     ) -> Explanation:
-        """The score in parts, with each source's `top` reasons, or with None all."""
+        """The score in parts: the `top` reasons or with None all, and a line for the rest."""
         _require_positive(top=top)
-        score, explainer = self.parts.measure(measure), Explainer(self.parts, offensive)
-        if measure_named(measure) == "judged":
-            from ifsm.model.explain.judged import JudgedExplainer
-
-            explainer = JudgedExplainer(self.parts, offensive, relation=self.suggestions.between)
-        elif measure_named(measure) != "ifsm":
+        score, is_judged = self.parts.measure(measure), measure_named(measure) == "judged"
+        if not is_judged and measure_named(measure) != "ifsm":
             raise InputError(f"The measure {measure} has no reasons. Explain ifsm or judged.")
         pairs = matched(*read_pair(self.parts.vocabulary, a, b, pos, score), score)
-        if pairs[0][2] == 1:
-            return explainer.explain(*pairs[0][:2], top)
-        return explainer.explain_pieces(a, b, pairs, top)
+        relation = partial(self._known_relation, is_judged)
+        kind = JudgedExplainer if is_judged else Explainer
+        return kind(self.parts, offensive, self._partners, relation).explain(a, b, pairs, top)
+
+    def _known_relation(self, is_judged: bool, a: int, b: int) -> str | None:
+        """A person's decision. The model's own needs the judge, which other measures never load."""
+        if a == b or min(a, b) < self.parts.vocabulary.concepts:
+            return None
+        if row := self.entries.decisions.between(self.entries.key(a), self.entries.key(b)):
+            return row.relation
+        link = self.suggestions.between(a, b) if is_judged else None
+        return link.relation if link and link.relation != NONE else None
 
     def features(
         self, word: str, pos: str | None = None, top: int | None = 5, *, offensive: bool = False
     ) -> list[Feature]:
         """The `top` features from each source, or with None all."""
         _require_positive(top=top)
-        return Explainer(self.parts, offensive).features(self.parts.vocabulary.term(word, pos), top)
+        explainer = Explainer(self.parts, offensive, self._partners)
+        return explainer.features(self.parts.vocabulary.term(word, pos), top)
 
     def senses(self, word: str, pos: str | None = None, *, offensive: bool = False) -> list[Sense]:
         """The word's senses, the commonest first, or for a word that WordNet lacks its place."""
@@ -464,14 +474,14 @@ class Model:
         sense: str | None = None,
         feature: str | None = None,
         containing: str | None = None,
+        source: str | None = None,
         page: int = 1,
         per_page: int | None = 20,
     ) -> Concordance:
-        """A page of the sentences with a word or a synset, or a word's sense or feature."""
+        """A page of the sentences with a term, its sense or feature, or any phrase or pattern."""
         _require_positive(page=page, per_page=per_page)
-        return self.study.page(
-            *self.study.hits(word, pos, sense, feature, containing), page, per_page
-        )
+        found = self.study.hits(word, pos, sense, feature, containing, source)
+        return self.study.page(word, *found, page, per_page)
 
     @overload
     def contrast(
@@ -557,7 +567,16 @@ class Model:
         from ifsm.model.study.answers import Study
 
         spread = open_arrays(Spread, self._location, self.manifest, "combinations")
-        return Study(self.parts, self.in_context, spread, self._uses)
+        return Study(self.parts, self.in_context, spread, self._finder)
+
+    @cached_property
+    def _finder(self) -> Finder | None:
+        dictionary = open_arrays(Dictionary, self._location, self.manifest, "dictionary")
+        return Finder(self.parts, self._uses, dictionary.usual_word) if self._uses else None
+
+    @property
+    def _partners(self) -> Partners | None:
+        return self._finder.partners if self._finder else None
 
     @cached_property
     def definer(self) -> Definer:
@@ -569,6 +588,13 @@ class Model:
         file = default if self._decisions is None else self._decisions
         decisions = Decisions(self.parts.vocabulary, Path(file) if file else None)
         return Entries(self.parts, self.definer, decisions)
+
+    def with_decisions(self, decisions: Decisions) -> "Model":
+        """The same model, with all that it has opened, under other decisions."""
+        other = object.__new__(Model)
+        vars(other).update(vars(self), suggestions=self.suggestions, _opened_by=self)
+        other.entries = self.entries.with_decisions(decisions)
+        return other
 
     @cached_property
     def suggestions(self) -> Suggestions:

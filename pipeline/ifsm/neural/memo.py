@@ -7,11 +7,21 @@ import sqlite3
 from collections.abc import Mapping, Sequence
 from contextlib import closing, suppress
 from hashlib import blake2b
+from pathlib import Path
 
 from ifsm.data.cache import cache_folder
 
 KEYS_IN_QUERY = 900
 SECONDS_FOR_LOCK = 30
+
+
+_in_memory: dict[Path, dict[bytes, bytes]] | None = None
+
+
+def write_nothing() -> None:
+    """From now on this process keeps new answers to itself."""
+    global _in_memory
+    _in_memory = {}
 
 
 def key_of(text: str) -> bytes:
@@ -23,7 +33,10 @@ class Memo:
         self._table, self._path = table, cache_folder() / f"{table}-{digest}.sqlite"
 
     def read(self, keys: Sequence[bytes]) -> dict[bytes, bytes]:
-        known: dict[bytes, bytes] = {}
+        own = (_in_memory or {}).get(self._path, {})
+        known = {key: own[key] for key in keys if key in own}
+        if not self._path.exists():
+            return known
         with suppress(sqlite3.Error), self._opened() as store:
             for start in range(0, len(keys), KEYS_IN_QUERY):
                 some = keys[start : start + KEYS_IN_QUERY]
@@ -32,6 +45,9 @@ class Memo:
         return known
 
     def write(self, answers: Mapping[bytes, bytes]) -> None:
+        if _in_memory is not None:
+            _in_memory.setdefault(self._path, {}).update(answers)
+            return
         with suppress(sqlite3.Error), self._opened() as store:
             store.execute(f"CREATE TABLE IF NOT EXISTS {self._table} (key BLOB PRIMARY KEY, value)")
             store.executemany(f"INSERT OR IGNORE INTO {self._table} VALUES (?, ?)", answers.items())

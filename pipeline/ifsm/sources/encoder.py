@@ -30,6 +30,7 @@ CELLS_AT_ONCE = 10_000_000
 
 class Encoder(CorpusSource):
     needs = ("encode",)
+    shared_as = "the encoder puts both near"
 
     @classmethod
     def settings_in(cls, config: Mapping[str, Any]) -> Mapping[str, Any] | None:

@@ -20,6 +20,7 @@ EXAMPLE_WEIGHT = 0.3
 
 class Glosses(DictionarySource):
     topical = True
+    shared_as = "the definitions around both use"
 
     @classmethod
     def own_features(cls, lexicon: Lexicon, settings: object) -> OwnFeatures:
@@ -40,6 +41,13 @@ class Glosses(DictionarySource):
         columns = known + Features.of(RELATION, Strings.of(dict.fromkeys(unknown)))
         cells = np.arange(len(names)), positions(names, columns.targets)
         return OwnFeatures(matrix_of(*cells, 1.0, (len(names), len(columns))), columns)
+
+    def named(self, context: ReasonContext, feature: Feature, number: int) -> str | None:
+        """One of the two may have the word from the definition of its class."""
+        lemma, senses = feature.target.replace(" ", "_"), np.ravel(context.senses).tolist()
+        defines = any(lemma in context.defining_words(sense) for sense in senses)
+        is_clear = context.is_telling(feature) and context.tag_count(lemma) < VAGUE_TAG_COUNT
+        return feature.target if defines and is_clear else None
 
     def reason(
         self, context: ReasonContext, feature: Feature, number: int, senses: Senses

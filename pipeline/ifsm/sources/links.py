@@ -3,7 +3,7 @@
 import numpy as np
 
 from ifsm.base.sparse import diagonal, scale_columns, unit_rows
-from ifsm.features.concepts import LINKED_CONCEPTS, ConceptSource
+from ifsm.features.concepts import ConceptSource
 from ifsm.features.explanation import Feature
 from ifsm.features.inheritance import OwnFeatures
 from ifsm.features.reasons import (
@@ -23,7 +23,7 @@ SIBLINGS = 1 / 3
 
 
 class LinkedConcepts(ConceptSource):
-    class_rank = LINKED_CONCEPTS
+    shared_as = "WordNet links both to"
 
     @classmethod
     def own_features(cls, lexicon: Lexicon, settings: object) -> OwnFeatures:

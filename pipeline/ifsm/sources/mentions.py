@@ -35,6 +35,7 @@ UBIQUITOUS_TAG_COUNT = 90
 
 class Mentions(DictionarySource):
     topical = True
+    shared_as = "dictionary entries mention both with"
 
     @classmethod
     def own_features(cls, lexicon: Lexicon, settings: Any) -> OwnFeatures:

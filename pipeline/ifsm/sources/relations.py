@@ -24,8 +24,10 @@ from ifsm.base.sparse import (
     with_data,
     without_empty_columns,
 )
-from ifsm.english.relations import GRAMMAR
+from ifsm.english.relations import GRAMMAR, shared_role
+from ifsm.features.explanation import Feature
 from ifsm.features.inheritance import OwnFeatures
+from ifsm.features.reasons import ReasonContext
 from ifsm.features.source import CorpusSource
 from ifsm.lexicon.graphs import ancestors
 from ifsm.lexicon.lexicon import NO_WORD, Lexicon
@@ -74,6 +76,13 @@ class Relations(CorpusSource):
         weights, held = without_empty_columns(weights)
         evidence = partial(_evidence, counts, sentences, rows, run.words[rows], held)
         return OwnFeatures(weights, contexts.features(held), evidence)
+
+    def heading(self, feature: Feature) -> str:
+        return f"words like these {shared_role(feature.relation)[0]}"
+
+    def named(self, context: ReasonContext, feature: Feature, number: int) -> str | None:
+        word = super().named(context, feature, number)
+        return word and shared_role(feature.relation)[1].format(word)
 
     def exported(self, lexicon: Lexicon, text: bool) -> list[Any]:
         """A context that is no word of the model may be a name, an address or a password."""

@@ -31,6 +31,7 @@ from ifsm.features.reasons import FAMILIAR_TAG_COUNT, ReasonContext, Senses, nea
 from ifsm.features.source import Stored
 from ifsm.features.spaces import Base
 from ifsm.hierarchy.dag import ROOT
+from ifsm.lexicon.classes import is_telling
 from ifsm.lexicon.graphs import NEAR_LINKS, ancestors, linked
 from ifsm.lexicon.lexicon import POS_CODES, POS_LETTERS, Lexicon, Origin
 from ifsm.measures.association import rarity
@@ -58,6 +59,7 @@ COUSINS = 1 / 4
 
 class Translations(ConceptSource):
     beside = ForeignNames
+    shared_as = "their translations link both to"
 
     @classmethod
     def data(cls) -> str:
@@ -101,30 +103,27 @@ class Translations(ConceptSource):
         # Wordnets map verbs more loosely than nouns.
         if len(names) < CONFIRMING_FAMILIES + (context.lexicon.pos[a] == POS_CODES["v"]):
             return NONE
-        return "other languages have one word for both", "", tuple(names[:LANGUAGES_SHOWN])
+        return "other languages have one word for both", tuple(names[:LANGUAGES_SHOWN])
+
+    def named(self, context: ReasonContext, feature: Feature, number: int) -> str | None:
+        """The link may lead through a third concept, so no single word need show it."""
+        in_wordnet = (s for s in context.senses if max(s) < len(self._foreign_names.of_concept))
+        is_clear = any(_clear_concept(context, feature, senses) for senses in in_wordnet)
+        return feature.target if is_clear and context.is_telling(feature) else None
 
     def reason(
         self, context: ReasonContext, feature: Feature, number: int, senses: Senses
     ) -> Feature | None:
-        lexicon, concept = context.lexicon, context.concept(feature)
-        if (
-            concept is None
-            or (lexicon.supersense[list(senses)] != lexicon.supersense[concept]).any()
-        ):
-            return None
-        pos = POS_LETTERS[lexicon.pos[concept]]
-        if pos in "nv" and nearness(lexicon, np.array(senses), concept).min() < COUSINS:
-            return None
-        # "Blue" is no reason for "sad": a reader would think of the colour.
-        word = lexicon.word(feature.target.lower().replace(" ", "_"), pos)
-        is_usual = word is not None and lexicon.senses[word][0] == concept
-        if not is_usual or context.tag_count(feature.target) < FAMILIAR_TAG_COUNT:
+        if (concept := _clear_concept(context, feature, senses)) is None:
             return None
         each = [self._common_names(context, sense, concept) for sense in senses]
         for_all = [name for name in each[0] if name in each[-1]]
         if len(for_all) >= CONFIRMING_FAMILIES:
             return replace(feature, words=tuple(for_all[:LANGUAGES_SHOWN]))
-        if pos == "v" or min(map(len, each)) < CONFIRMING_FAMILIES:
+        if (
+            context.lexicon.pos[concept] == POS_CODES["v"]
+            or min(map(len, each)) < CONFIRMING_FAMILIES
+        ):
             return None
         terms = zip(each, map(context.vocabulary.written, context.terms), strict=True)
         return replace(feature, words=tuple(f"{names[0]} for {term}" for names, term in terms))
@@ -148,6 +147,25 @@ class Translations(ConceptSource):
                     FAMILY_OF[code], f"{NAME_OF[code]} {word.replace('_', ' ').replace('+', '')}"
                 )
         return list(found.values())
+
+
+def _clear_concept(context: ReasonContext, feature: Feature, senses: Senses) -> int | None:
+    """The one that a feature names, if it is of the senses' kind and its title makes it known."""
+    lexicon, concept = context.lexicon, context.concept(feature)
+    if concept is None or (lexicon.supersense[list(senses)] != lexicon.supersense[concept]).any():
+        return None
+    pos = POS_LETTERS[lexicon.pos[concept]]
+    if pos in "nv" and nearness(lexicon, np.array(senses), concept).min() < COUSINS:
+        return None
+    # "Blue" is no reason for "sad": a reader would think of the colour.
+    word = lexicon.word(feature.target.lower().replace(" ", "_"), pos)
+    is_usual = word is not None and lexicon.senses[word][0] == concept
+    is_known = is_usual and context.tag_count(feature.target) >= FAMILIAR_TAG_COUNT
+    return (
+        concept
+        if is_known or (context.is_above(concept, senses) and is_telling(lexicon, concept))
+        else None
+    )
 
 
 def _weights(lexicon: Lexicon) -> Matrix:

@@ -12,6 +12,7 @@ import numpy as np
 from ifsm.base.arrays import Floats, Ints, Ragged, Strings, offsets_of, sums_by
 from ifsm.base.sparse import Matrix, matrix_of, stacked, with_data
 from ifsm.english.function_words import PREPOSITIONS
+from ifsm.english.relations import shared_role
 from ifsm.features.explanation import Feature
 from ifsm.features.inheritance import OwnFeatures
 from ifsm.features.reasons import ReasonContext, Senses
@@ -75,6 +76,14 @@ class Triples(CorpusSource):
 
     def label(self, relation: str, title: str) -> str:
         return super().label(READINGS.get(relation, (relation,))[0], title)
+
+    def heading(self, feature: Feature) -> str:
+        role = READINGS.get(feature.relation, (feature.relation,))[0]
+        return f"in triples, words like these {shared_role(role)[0]}"
+
+    def named(self, context: ReasonContext, feature: Feature, number: int) -> str | None:
+        """The title of a triple may hold commas itself."""
+        return (title := super().named(context, feature, number)) and f"({title})"
 
     def reason(
         self, context: ReasonContext, feature: Feature, number: int, senses: Senses

@@ -4,6 +4,8 @@ Inherited features describe senses, and a corpus often uses a word in a sense of
 source has no weight in the mean. It takes a portion of the score, as far as the evidence goes.
 """
 
+import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
@@ -20,7 +22,7 @@ from ifsm.base.sparse import (
     unit_rows,
 )
 from ifsm.base.weighted_rows import COARSE_LEVELS, LARGEST, WeightedRows, encoded, joined
-from ifsm.english.relations import ENDS_IN, LISTED_WITH, STARTS_WITH
+from ifsm.english.relations import DESCRIBED_AS, LISTED_WITH, SPELLING, shared_role
 from ifsm.features.explanation import Feature
 from ifsm.features.pairs import Overlap, Pairs
 from ifsm.features.reasons import ReasonContext, Senses, summed
@@ -48,8 +50,11 @@ MIDPOINT = 0.17
 STEEPNESS = 1.5
 # Usage tells even two words with the same senses this far apart.
 LEAST_APART = 0.15
-SHORTEST_AFFIX = 6
-LISTED_TOGETHER = "listed together in the corpus"
+# A frequent word has almost any context once, if only by a misparse.
+USES_TO_NEED_TWO = 100
+SHORTEST_COMMON_WORD = 4
+SPELT_ALIKE = "both are spelt with"
+LISTED_TOGETHER = "the text lists them together"
 
 
 class Usage(CorpusSource):
@@ -104,25 +109,52 @@ class Usage(CorpusSource):
         found: Floats = of_words * (1 - usage.topical[rows].min(axis=0) / 2)
         return found
 
+    def label(self, relation: str, title: str) -> str:
+        """Only a key tells the parts of speech in a list apart."""
+        return super().label(
+            LISTED_WITH["n"] if relation in LISTED_WITH.values() else relation, title
+        )
+
+    def heading(self, feature: Feature) -> str:
+        return "" if feature.relation in SPELLING else f"both {shared_role(feature.relation)[0]}"
+
+    def named(self, context: ReasonContext, feature: Feature, number: int) -> str | None:
+        if not context.is_telling(feature) or not _is_attested(context, feature):
+            return None
+        form = shared_role(feature.relation)[1]
+        is_inflected = feature.relation == DESCRIBED_AS or form != "{}"
+        return form.format(_as_written(context, feature) if is_inflected else feature.target)
+
     def mutual_reasons(self, context: ReasonContext, waiting: dict[int, Feature]) -> list[Feature]:
-        own, rows = set(map(context.vocabulary.written, context.terms)), self.space.row_of
-        lists = LISTED_WITH.values()
-        numbers = [n for n, f in waiting.items() if f.relation in lists and f.target in own]
-        if not numbers or len(own) < 2 or rows[context.terms[0]] == rows[context.terms[1]]:
+        own, rows = list(map(context.vocabulary.written, context.terms)), self.space.row_of
+        if own[0] == own[1] or rows[context.terms[0]] == rows[context.terms[1]]:
             return []
-        both = self.feature(LISTED_TOGETHER, "", summed(waiting, numbers), LISTED_TOGETHER)
-        return [self.with_evidence(context, both, numbers[0])]
+        found, lists = [], LISTED_WITH.values()
+        if numbers := [n for n, f in waiting.items() if f.relation in lists and f.target in own]:
+            both = self.feature(LISTED_TOGETHER, "", summed(waiting, numbers), LISTED_TOGETHER)
+            found.append(self.with_evidence(context, both, numbers[0]))
+        numbers = [n for n, feature in waiting.items() if feature.relation in SPELLING]
+        if numbers and (word := _common_word(*own)):
+            key = self.key(SPELT_ALIKE, word)
+            found.append(self.feature(SPELT_ALIKE, word, summed(waiting, numbers), key))
+        return found
 
     def reason(
         self, context: ReasonContext, feature: Feature, number: int, senses: Senses
     ) -> Feature | None:
-        if feature.relation in (STARTS_WITH, ENDS_IN) and len(feature.target) < SHORTEST_AFFIX:
+        if feature.relation in SPELLING or not _is_attested(context, feature):
             return None
-        return self.with_evidence(context, feature, number)
+        partners = context.partners
+        is_shared = partners and any(partners(term, feature.key) for term in context.lacking)
+        return None if is_shared else self.with_evidence(context, feature, number)
 
     def with_evidence(self, context: ReasonContext, feature: Feature, number: int) -> Feature:
         """A sentence for each term that has it."""
         space, vocabulary, found = self.space, context.vocabulary, []
+        if feature.relation == DESCRIBED_AS and (context.terms[1:] or context.lacking):
+            feature = replace(
+                feature, label=self.label(DESCRIBED_AS, _as_written(context, feature))
+            )
         for term in context.terms:
             place = np.searchsorted(space.row(term)[0], number)
             found.append(int(self._usage.examples[space.row_of[term]][place]))
@@ -134,6 +166,36 @@ class Usage(CorpusSource):
         return replace(
             feature, words=words, example=text, example_source=source, other_example=second
         )
+
+
+def _is_attested(context: ReasonContext, feature: Feature) -> bool:
+    """Whether each term has the context often enough to name it."""
+    count, partners = context.vocabulary.count, context.partners
+    return partners is None or all(
+        len(partners(term, feature.key)) > ((count(term) or 0) > USES_TO_NEED_TWO)
+        for term in context.terms
+    )
+
+
+def _as_written(context: ReasonContext, feature: Feature) -> str:
+    """The base form of a participle would read wrongly: "described as follow"."""
+    partners, target = context.partners, feature.target
+    seen = (
+        [word for term in context.terms for word in partners(term, feature.key)] if partners else []
+    )
+    return (
+        Counter(map(str.lower, seen)).most_common(1)[0][0] if seen and target.islower() else target
+    )
+
+
+def _common_word(a: str, b: str) -> str:
+    """What two spellings share, if that is a word and no mere fragment."""
+    ours, theirs = (re.split("[ _.-]", text.lower()) for text in (a, b))
+    if words := [word for word in ours if word in theirs and len(word) > 1]:
+        return ", ".join(dict.fromkeys(words))
+    short, long = sorted((a, b), key=len)
+    is_inside = len(short) >= SHORTEST_COMMON_WORD and short.lower() in long.lower()
+    return short if is_inside else ""
 
 
 def _own_usage(run: "Run", found: Profiles) -> OwnUsage:

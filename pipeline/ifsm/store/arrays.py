@@ -213,3 +213,12 @@ class Uses:
     def sentences(self, uses: Ints) -> Ints:
         """The sentence of each use."""
         return np.searchsorted(self.of_sentence.offsets, uses, "right") - 1
+
+    def are_shortest(self, uses: Ints) -> Flags:
+        """Whether each is a whole word, and no other use with the same head follows."""
+        following = (uses + 1).clip(max=len(self.tokens) - 1)
+        shortest: Flags = (self.tokens[following] != self.tokens[uses]) | (following == uses)
+        shortest |= self.bound[following]
+        same = np.flatnonzero(~shortest)
+        shortest[same] = self.sentences(uses[same]) != self.sentences(following[same])
+        return shortest & ~self.bound[uses]

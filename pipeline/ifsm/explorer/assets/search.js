@@ -48,7 +48,7 @@ for (const [number, input] of document.querySelectorAll("[data-complete]").entri
 }
 
 document.addEventListener("keydown", (event) => {
-  if (event.key === "/" && !event.target.matches("input")) {
+  if (event.key === "/" && !event.target.matches("input, textarea")) {
     event.preventDefault();
     document.getElementById("search").focus();
   }

@@ -2,21 +2,24 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ifsm.base.arrays import largest, ratio
 from ifsm.features.concepts import ClassSource
-from ifsm.features.explanation import Explanation, Feature, Sense, SensePair
+from ifsm.features.explanation import Explanation, Feature, Sense, SensePair, scaled
+from ifsm.features.reasons import Partners, ReasonContext, Senses
 from ifsm.features.scoring import DEDUCTIONS
 from ifsm.features.source import CorpusSource, Source
 from ifsm.lexicon.lexicon import Origin
 from ifsm.lookup.forms import Meaning
 from ifsm.lookup.vocabulary import Vocabulary
 from ifsm.measures.senses import sense_pairs
-from ifsm.model.explain.reasons import ReasonFinder
+from ifsm.model.explain.groups import reasons_of, shortened
+from ifsm.model.explain.reasons import all_features, strongest_features
+from ifsm.model.explain.summary import summary_of
 from ifsm.model.parts import Parts
 from ifsm.sources.registry import USAGE
 
@@ -24,14 +27,14 @@ SENSE_PAIRS_SHOWN = 2
 # Two words are read in the senses that suit each other, even if those are not their commonest.
 COMMONNESS_POWER = 0.25
 RARE_SENSES = 0.01
-# What is left of a quotation when NLTK has taken it from the definition.
-AUTHOR = re.compile(r"[;\s]*;\s*-+\s*[A-Z].*$|[;\s]+$")
+# NLTK takes the quotations from a gloss, and leaves their semicolons and authors.
+AFTER_QUOTATIONS = re.compile(r'\s*[;:]\s*(?:[;"-].*)?$')
 # A pair of senses, or one word's sense, counts if it has this part of the best one's importance.
 CARRYING = 0.6
-# Any two words meet in some contexts. Unless a corpus gives this part of their likeness, a short
-# list leaves out its features that give less than that.
+# A corpus's features set two words apart only if it gives this part of their weight.
 MAIN_SOURCE = 0.4
-BY_CHANCE = 0.005
+REASONS_FOR_EACH_DISTINCTIVE = 3
+ALL_REASONS = 100
 NEGLIGIBLE = 0.0005
 FAINT_SOURCE = 0.02
 
@@ -40,62 +43,92 @@ FAINT_SOURCE = 0.02
 class Explainer:
     parts: Parts
     offensive: bool = False
+    partners: Partners | None = None
+    relation: Callable[[int, int], str | None] = lambda a, b: None
+    """What the second is known to be to the first."""
 
-    def explain(self, a: int, b: int, top: int | None) -> Explanation:
-        vocabulary, scorer = self.parts.vocabulary, self.parts.scorer
-        names, pos = (
-            (vocabulary.name(a), vocabulary.name(b)),
-            (vocabulary.pos(a), vocabulary.pos(b)),
+    def explain(
+        self, a: str, b: str, pairs: list[tuple[int, int, float]], top: int | None
+    ) -> Explanation:
+        """The weighted sum of the scores of some pairs of terms, of which the first leads."""
+        found = [(self._of_pair(x, y, top), weight) for x, y, weight in pairs]
+        first = found[0][0]
+        if found[0][1] == 1:
+            return replace(first, shared=self._shortened(first.shared, top))
+        shares: Counter[str] = Counter()
+        reasons = []
+        for own, weight in found:
+            shares.update({source: weight * share for source, share in own.shares.items()})
+            which = f"for {own.a} and {own.b}, " if found[1:] else ""
+            reasons += [replace(scaled(r, weight), label=which + r.label) for r in own.shared]
+        return replace(
+            first,
+            a=a,
+            b=b,
+            score=sum(weight * own.score for own, weight in found),
+            shares=dict(shares),
+            shared=self._shortened(reasons, top),
+            parts=tuple((own.a, own.b, weight) for own, weight in found),
+            summary=f"{a} and {b} are compared through {first.a} and {first.b}: {first.summary}",
         )
-        both = np.array([a]), np.array([b])
+
+    def _of_pair(self, a: int, b: int, top: int | None) -> Explanation:
+        """With every reason."""
+        vocabulary, scorer = self.parts.vocabulary, self.parts.scorer
+        names, both = (vocabulary.name(a), vocabulary.name(b)), (np.array([a]), np.array([b]))
         score = self.parts.measure("ifsm")(*both)[0]
         has_usage = USAGE in scorer.sources
         by_usage = has_usage and bool(2 * scorer.shares(scorer.pairs(*both))[USAGE][0] > score)
         pairs = self._sense_pairs(a, b, by_usage)
         carrying = [concepts for _, concepts in pairs][: None if scorer.mixes_senses else 1]
-        rows = (a, b) if scorer.mixes_senses else carrying[0]
+        context = self._context((a, b), carrying)
+        context.rows = rows = (a, b) if scorer.mixes_senses else carrying[0]
         found = scorer.shares(scorer.pairs(*np.array(rows)[:, None]))
         shares = {
             name: float(share[0])
             for name, share in found.items()
             if name not in (*DEDUCTIONS, USAGE) or share
         }
-        shared = self._shared(
-            ReasonFinder(self.parts, (a, b), carrying, self.offensive), *rows, shares, top
-        )
-        distinctive = []
+        reasons = reasons_of(context, self._shared(*rows, shares))
+        reasons += [
+            Feature(label, name, shares[name], key=name)
+            for name, label in DEDUCTIONS.items()
+            if name in shares
+        ]
+        distinctive, each = [], top and -(-top // REASONS_FOR_EACH_DISTINCTIVE)
         for side, term in enumerate((a, b)):
-            finder = ReasonFinder(
-                self.parts, [term], [(c[side],) for c in carrying], self.offensive
-            )
-            distinctive += self._held(finder, rows[side], names[side], top, rows[1 - side])
-        senses = [pair for pair, _ in pairs]
+            own = self._context([term], [(concepts[side],) for concepts in carrying])
+            own.lacking = [rows[1 - side]] if top else []
+            distinctive += self._held(own, rows[side], names[side], each, rows[1 - side])
+        if top:
+            # Two concepts may have one title, which then sets nothing apart.
+            holders = Counter(own.target for own in distinctive)
+            distinctive = [own for own in distinctive if holders[own.target] == 1]
         return Explanation(
-            *names, float(score), shares, senses, self._ranked(shared, top), distinctive, pos=pos
+            *names,
+            float(score),
+            shares,
+            [pair for pair, _ in pairs],
+            reasons,
+            distinctive,
+            pos=(vocabulary.pos(a), vocabulary.pos(b)),
+            summary=summary_of(
+                self.parts,
+                context,
+                self._shortened(reasons, ALL_REASONS),
+                by_usage,
+                self.relation(a, b),
+            ),
         )
 
-    def explain_pieces(
-        self, a: str, b: str, pairs: list[tuple[int, int, float]], top: int | None
-    ) -> Explanation:
-        """The weighted sum of the explanations of some pairs of terms, of which the first leads."""
-        found = [(self.explain(x, y, top), weight) for x, y, weight in pairs]
-        shares: Counter[str] = Counter()
-        shared: dict[tuple[str, str], Feature] = {}
-        for explanation, weight in found:
-            shares.update({source: weight * share for source, share in explanation.shares.items()})
-            for feature in explanation.shared:
-                key = feature.source, feature.key or feature.label
-                earlier = shared.get(key, replace(feature, weight=0))
-                shared[key] = replace(earlier, weight=earlier.weight + weight * feature.weight)
-        return replace(
-            found[0][0],
-            a=a,
-            b=b,
-            score=sum(weight * explanation.score for explanation, weight in found),
-            shares=dict(shares),
-            shared=self._ranked(list(shared.values()), top),
-            parts=tuple((explanation.a, explanation.b, weight) for explanation, weight in found),
-        )
+    def _shortened(self, reasons: list[Feature], top: int | None) -> list[Feature]:
+        sources = self.parts.scorer.sources.items()
+        return shortened(reasons, top, [n for n, own in sources if isinstance(own, CorpusSource)])
+
+    def _context(self, terms: Sequence[int], senses: Sequence[Senses]) -> ReasonContext:
+        spaces = {name: source.space for name, source in self.parts.scorer.all_sources.items()}
+        vocabulary = self.parts.vocabulary
+        return ReasonContext(vocabulary, spaces, terms, senses, self.offensive, self.partners)
 
     def features(self, term: int, top: int | None) -> list[Feature]:
         vocabulary = self.parts.vocabulary
@@ -106,13 +139,8 @@ class Explainer:
         holders = {term: usual} if mixed else {c: [(c,)] for c in concepts.tolist()}
         return [
             feature
-            for holder, senses in holders.items()
-            for feature in self._held(
-                ReasonFinder(self.parts, [holder], senses, self.offensive),
-                holder,
-                vocabulary.name(holder),
-                top,
-            )
+            for own, senses in holders.items()
+            for feature in self._held(self._context([own], senses), own, vocabulary.name(own), top)
         ]
 
     def senses(self, meanings: Sequence[Meaning]) -> list[Sense]:
@@ -165,8 +193,11 @@ class Explainer:
         likely = np.flatnonzero(common >= RARE_SENSES * common.max())
         scores, importance = np.zeros(len(first)), np.full(len(first), -1.0)
         scores[likely] = scorer.direct(first[likely], second[likely])
+        # Opposite senses carry the likeness of two words, however much is then deducted.
+        shares = scorer.shares(scorer.pairs(first[likely], second[likely]))
+        likeness = sum(share for name, share in shares.items() if name not in DEDUCTIONS)
         importance[likely] = (
-            common[likely] if by_usage else (scores * common**COMMONNESS_POWER)[likely]
+            common[likely] if by_usage else likeness * common[likely] ** COMMONNESS_POWER
         )
         return [
             (
@@ -181,9 +212,7 @@ class Explainer:
             if importance[i] >= CARRYING * importance.max()
         ]
 
-    def _shared(
-        self, finder: ReasonFinder, a: int, b: int, shares: dict[str, float], top: int | None
-    ) -> list[Feature]:
+    def _shared(self, a: int, b: int, shares: dict[str, float]) -> dict[Source, dict[int, Feature]]:
         """A source's share is split among the features that the two have in common."""
         scorer = self.parts.scorer
         pair, distinctive = scorer.pairs(np.array([a]), np.array([b])), scorer.distinctive
@@ -194,20 +223,17 @@ class Explainer:
             rates[name] = unit * ratio(np.array([share]), source.overlap(pair)[0])[0]
             rest += share - rates[name] * pair.overlap(source.space)[0][0]
         rates[distinctive.name] = ratio(np.array([rest]), pair.overlap(distinctive.space)[0])[0]
-        found, likeness = [], sum(share for share in shares.values() if share > 0)
-        for source in self._listed(top):
+        found = {}
+        for source in scorer.all_sources.values():
             (of_a, weights_a), (of_b, weights_b) = source.space.row(a), source.space.row(b)
             features, in_a, in_b = np.intersect1d(of_a, of_b, return_indices=True)
             weights = rates[source.name] * np.minimum(weights_a[in_a], weights_b[in_b])
-            is_minor = shares.get(source.name, 0) < MAIN_SOURCE * likeness
-            if top and isinstance(source, CorpusSource) and is_minor:
-                weights[weights < BY_CHANCE] = 0
-            found += finder.reasons(source, features, weights, top)
-        return finder.with_inherited(found) if top else found
+            found[source] = source.ranked(features, weights, self.parts.vocabulary.lexicon)
+        return found
 
     def _held(
         self,
-        finder: ReasonFinder,
+        context: ReasonContext,
         term: int,
         name: str,
         top: int | None,
@@ -228,7 +254,8 @@ class Explainer:
             weights = mass * ratio(stored, space.totals[space.row_of[term]])
             if lacking is not None:
                 weights = weights * ~np.isin(features, space.row(lacking)[0])
-            found += finder.reasons(source, features, weights, top)
+            given = context, source, features, weights
+            found += strongest_features(*given, top) if top else all_features(*given)
         return [replace(f, holder=name) for f in self._ranked(found, top)]
 
     def _ranked(self, features: list[Feature], top: int | None) -> list[Feature]:
@@ -251,5 +278,5 @@ def definition_of(vocabulary: Vocabulary, concept: int, offensive: bool = False)
     lexicon = vocabulary.lexicon
     definition, origin = lexicon.definitions[concept], Origin(lexicon.origin[concept])
     if not (offensive or origin == Origin.USER):
-        definition = vocabulary.filter.masked(AUTHOR.sub("", definition))
+        definition = vocabulary.filter.masked(AFTER_QUOTATIONS.sub("", definition))
     return definition

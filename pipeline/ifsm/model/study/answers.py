@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, partial
 
-from ifsm.base.arrays import largest
+from ifsm.base.arrays import Ints, largest
 from ifsm.base.errors import InputError, RunError, UnknownTermError
 from ifsm.english.resolver import normalized, pos_letter
 from ifsm.lexicon.lexicon import POS_LETTERS
@@ -12,13 +12,19 @@ from ifsm.model.context.answers import InContext
 from ifsm.model.explain.explainer import definition_of
 from ifsm.model.neighbors import Neighborhood
 from ifsm.model.parts import Parts
-from ifsm.model.study.concordance import Finder, Hits
+from ifsm.model.study import hits
+from ifsm.model.study.concordance import Finder
 from ifsm.model.study.contrast import Comparison, Corpus
-from ifsm.model.study.records import Concordance, Contrast, Line, Profile, UsedSense
+from ifsm.model.study.hits import Hits
+from ifsm.model.study.records import Concordance, Context, Contrast, Line, Profile, UsedSense
 from ifsm.model.study.sketch import Sketcher, prominence
-from ifsm.store.arrays import Spread, Uses
+from ifsm.model.study.use_senses import UseSenses
+from ifsm.store.arrays import Spread
 
 LEAST_SHOWN_SHARE = 0.02
+EXAMPLES = 3
+LINES_FOR_EACH_EXAMPLE = 6
+READABLE_CHARACTERS, CHARACTERS_ALIKE = 120, 60
 
 
 class NoSentencesError(RunError):
@@ -26,25 +32,31 @@ class NoSentencesError(RunError):
 
 
 class Study:
-    def __init__(self, parts: Parts, context: InContext, spread: Spread, uses: Uses | None) -> None:
-        self._parts, self._vocabulary, self.uses = parts, parts.vocabulary, uses
+    def __init__(
+        self, parts: Parts, context: InContext, spread: Spread, finder: Finder | None
+    ) -> None:
+        self._parts, self._vocabulary, self._finder = parts, parts.vocabulary, finder
         self._tagger, space = context.disambiguator.tagger, context.space
-        self.spread = spread
+        self.spread, self.uses = spread, finder.uses if finder else None
         self.sketcher = Sketcher(parts, space.combinations, space.dictionary.usual_word)
         self.corpus = Corpus(parts.vocabulary, space.combinations, spread.burstiness)
 
     @property
     def has_sentences(self) -> bool:
-        return self.uses is not None
+        return self._finder is not None
 
-    @cached_property
-    def _finder(self) -> Finder:
-        if self.uses is None:
+    @property
+    def finder(self) -> Finder:
+        if self._finder is None:
             raise NoSentencesError(
                 "This model does not hold its corpus's sentences: it is an export without text, "
                 "or from an early release. `ifsm run` on the corpus gives a model that has them."
             )
-        return Finder(self._parts, self.uses, self._tagger)
+        return self._finder
+
+    @cached_property
+    def use_senses(self) -> UseSenses:
+        return UseSenses(self._parts, self.finder.uses, self._tagger)
 
     def word(self, text: str, pos: str | None) -> int:
         """The word that the corpus is likeliest to mean by a text, even if it never uses it."""
@@ -83,40 +95,64 @@ class Study:
         sense: str | None = None,
         feature: str | None = None,
         containing: str | None = None,
-    ) -> tuple[int, Hits]:
-        """The term that was asked for, and its uses."""
-        term, hits = self._hits(text, pos, sense, feature)
-        return term, self._finder.containing(hits, containing) if containing else hits
+        source: str | None = None,
+    ) -> tuple[int | None, Hits]:
+        """The term that was asked for and its uses, or else the matches of the text as typed."""
+        term: int | None
+        try:
+            term, found = self._of_term(text, pos, sense, feature)
+        except UnknownTermError:
+            from ifsm.model.study.patterns import matches
 
-    def _hits(
+            if pos or sense or feature or not self.has_sentences:
+                raise
+            term, found = None, matches(self._parts.statistics.sentences, text)
+            if not len(found.starts):
+                raise
+        found = hits.containing(self._parts, found, containing) if containing else found
+        return term, hits.from_source(self._parts, found, source) if source else found
+
+    def _of_term(
         self, text: str, pos: str | None, sense: str | None, feature: str | None
     ) -> tuple[int, Hits]:
         vocabulary, lexicon = self._vocabulary, self._vocabulary.lexicon
         if vocabulary.resolver.concepts(text) and sense is None:
             term = vocabulary.term(text, pos)
             words = lexicon.words_of(lexicon.senses_of_concepts[term]).tolist()
-            return term, self._finder.hits(words, term, feature)
+            return term, self.finder.hits(words, feature, partial(self._uses_as, term))
         concept = None if sense is None else vocabulary.term(sense, None)
         word = self.used_word(text, pos if concept is None else pos or vocabulary.pos(concept))
+        if "*" in text and "*" not in vocabulary.written(vocabulary.concepts + word):
+            raise UnknownTermError(f"No sentence has {text!r}.")
         if concept is not None and concept not in lexicon.senses[word]:
             names = ", ".join(map(vocabulary.name, vocabulary.senses[vocabulary.concepts + word]))
             raise InputError(f"{sense!r} is no sense of {text!r}. Choose from: {names}.")
-        return vocabulary.concepts + word, self._finder.hits([word], concept, feature)
+        only = None if concept is None else partial(self._uses_as, concept)
+        return vocabulary.concepts + word, self.finder.hits([word], feature, only)
 
-    def page(self, term: int, hits: Hits, page: int, per_page: int | None) -> Concordance:
-        size = per_page or max(len(hits.uses), 1)
-        pages = max(-(-len(hits.uses) // size), 1)
+    def _uses_as(self, concept: int, word: int) -> Ints:
+        uses: Ints = self.finder.uses.of_word[word][self.use_senses.of_word(word) == concept]
+        return uses
+
+    def page(
+        self, text: str, term: int | None, found: Hits, page: int, per_page: int | None
+    ) -> Concordance:
+        size = per_page or max(len(found.starts), 1)
+        pages = max(-(-len(found.starts) // size), 1)
         if page > pages:
             raise InputError(f"There is no page {page}. The last is {pages}.")
-        lines = self.lines(hits.only(slice((page - 1) * size, page * size)))
-        named = self._vocabulary.written(term), self._vocabulary.pos(term)
-        return Concordance(*named, self.count(hits), page, pages, list(lines))
+        lines, vocabulary = (
+            self.lines(found.only(slice((page - 1) * size, page * size))),
+            self._vocabulary,
+        )
+        named = (text, "") if term is None else (vocabulary.written(term), vocabulary.pos(term))
+        return Concordance(*named, self.count(found), page, pages, list(lines))
 
-    def count(self, hits: Hits) -> int:
-        return self._finder.count(hits)
+    def count(self, found: Hits) -> int:
+        return int(self.finder.uses.frequency[found.sentences].sum())
 
-    def lines(self, hits: Hits) -> Iterator[Line]:
-        return self._finder.lines(hits)
+    def lines(self, found: Hits) -> Iterator[Line]:
+        return hits.lines_of(self._parts, self.finder.uses, found)
 
     def senses(self, word: int) -> list[UsedSense]:
         """All of them, the commonest first."""
@@ -153,10 +189,31 @@ class Study:
         first, second = (
             study._profile(found[study], top, offensive)
             if study in found
-            else Profile(text, str(pos), 0, 0, [], [], [])
+            else Profile(text, str(pos), 0, 0, [], [], [], [])
             for study in (self, other)
         )
         return first, second
+
+    def _examples(self, word: int, contexts: list[Context]) -> list[Line]:
+        """A sentence for each of its most typical contexts."""
+        if not self.has_sentences:
+            return []
+        found = [self.finder.hits([word], own.feature) for own in contexts[:EXAMPLES]]
+        chosen = [self.readable(own, 1) for own in found]
+        chosen.append(self.readable(self.finder.hits([word], None), EXAMPLES))
+        lines = {line.left + line.word + line.right: line for own in chosen[::-1] for line in own}
+        return list(lines.values())[::-1][:EXAMPLES]
+
+    def readable(self, found: Hits, count: int) -> list[Line]:
+        """Some lines from all over the corpus: full sentences of a middling length, if any are."""
+        lines = list(self.lines(found.spread(LINES_FOR_EACH_EXAMPLE * count)))
+        texts = {own.left + own.word + own.right: own for own in lines}
+
+        def faults(text: str) -> tuple[bool, int]:
+            is_whole = text[0].isupper() and text.rstrip('"\u201d)').endswith((".", "?", "!"))
+            return not is_whole, abs(len(text) - READABLE_CHARACTERS) // CHARACTERS_ALIKE
+
+        return [texts[text] for text in sorted(texts, key=faults)[:count]]
 
     def _profile(self, word: int, top: int | None, offensive: bool) -> Profile:
         vocabulary, sketch = self._vocabulary, self.sketcher.sketch(word, top, None, offensive)
@@ -173,4 +230,5 @@ class Study:
             [s for s in self.senses(word) if s.share >= LEAST_SHOWN_SHARE][:top],
             [(vocabulary.written(term), score) for term, score in found],
             best,
+            self._examples(word, best),
         )

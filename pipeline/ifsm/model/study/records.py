@@ -77,6 +77,7 @@ class Line:
 class Concordance:
     word: str
     pos: str
+    """Empty for a phrase or pattern that is no term."""
     count: int
     """The sum of the counts of the lines of all pages."""
     page: int
@@ -133,3 +134,4 @@ class Profile:
     senses: list[UsedSense]
     neighbors: list[tuple[str, float]]
     contexts: list[Context]
+    examples: list[Line]

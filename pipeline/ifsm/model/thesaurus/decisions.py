@@ -1,5 +1,6 @@
 """What a person has decided, matched with a model's terms."""
 
+from copy import copy
 from functools import lru_cache
 from graphlib import CycleError, TopologicalSorter
 from itertools import pairwise
@@ -14,12 +15,26 @@ from ifsm.model.links import INVERSE, NONE
 from ifsm.model.thesaurus.decisions_file import Decision, read_decisions
 
 
+class ContradictionError(InputError):
+    """Some rows cannot all hold."""
+
+
 class Decisions:
     """Terms go by their `key`, so a row holds in any part of speech, and for unknown terms."""
 
     def __init__(self, vocabulary: Vocabulary, path: Path | None) -> None:
         self._vocabulary, self.path = vocabulary, path
         self.number = lru_cache(TEXTS_REMEMBERED)(self._number)
+        self._key = lru_cache(TEXTS_REMEMBERED)(self._find_key)
+        self._is_lacking = lru_cache(TEXTS_REMEMBERED)(self._find_lack)
+        self._take(read_decisions(path) if path else [])
+
+    def with_rows(self, rows: list[Decision]) -> "Decisions":
+        """It remembers the terms that were looked up."""
+        (other := copy(self))._take(rows)
+        return other
+
+    def _take(self, rows: list[Decision]) -> None:
         self.pairs: dict[str, dict[str, Decision]] = {}
         """Each pair both ways."""
         self.dropped: dict[str, Decision] = {}
@@ -28,7 +43,7 @@ class Decisions:
         self.spellings: dict[str, list[Decision]] = {}
         """The rows that join or part two spellings of one term."""
         self._labelled: dict[str, Decision] = {}
-        self.rows = read_decisions(path) if path else []
+        self.rows = rows
         # Other rows may name a term by its label.
         for row in (row for row in self.rows if row.label):
             first = self._labelled.setdefault(closed_up(row.label), row)
@@ -42,13 +57,16 @@ class Decisions:
 
     def spelling(self, text: str) -> str:
         """The text itself, or for a label that the corpus lacks its term."""
-        row = self._labelled.get(closed_up(text)) if isinstance(text, str) else None
+        row = (
+            self._labelled.get(closed_up(text))
+            if self._labelled and isinstance(text, str)
+            else None
+        )
         return row.term if row and self._is_lacking(text) else text
 
     def key(self, text: str) -> str:
         """What all forms of a term have in common. It does not depend on the build."""
-        number = self.number(text := self.spelling(text))
-        return closed_up(text if number == UNKNOWN else self._vocabulary.written(number))
+        return self._key(self.spelling(text))
 
     def between(self, key: str, other: str) -> Decision | None:
         return self.pairs.get(key, {}).get(other)
@@ -62,10 +80,16 @@ class Decisions:
 
     def _number(self, text: str) -> int:
         """Most terms are nouns, even those that are commoner as verbs."""
+        if self._vocabulary.resolver.concepts(text):
+            return self._vocabulary.find(text, None)
         noun = self._vocabulary.find_word(text, "n")
         return self._vocabulary.find_word(text, None) if noun == UNKNOWN else noun
 
-    def _is_lacking(self, text: str) -> bool:
+    def _find_key(self, text: str) -> str:
+        number = self.number(text)
+        return closed_up(text if number == UNKNOWN else self._vocabulary.written(number))
+
+    def _find_lack(self, text: str) -> bool:
         vocabulary, number = self._vocabulary, self.number(text)
         if number == UNKNOWN or vocabulary.is_general:
             return number == UNKNOWN
@@ -119,7 +143,9 @@ class Decisions:
 
     def _contradiction(self, rows: list[Decision], fault: str) -> InputError:
         places = sorted({row.place for row in rows}, key=lambda place: (len(place), place))
-        return InputError(f"{self.path}, {' and '.join(places)}: {fault}. Change or remove a row.")
+        return ContradictionError(
+            f"{self.path}, {' and '.join(places)}: {fault}. Change or remove a row."
+        )
 
     def _note_lacking_terms(self) -> None:
         lacking = [

@@ -22,6 +22,11 @@ class Entries:
         self._parts, self._definer, self.decisions = parts, definer, decisions
         self.vocabulary = parts.vocabulary
 
+    def with_decisions(self, decisions: Decisions) -> "Entries":
+        other = Entries(self._parts, self._definer, decisions)
+        other._listed = self._listed
+        return other
+
     def key(self, number: int) -> str:
         return self.decisions.key(self.vocabulary.written(number))
 
