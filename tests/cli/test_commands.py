@@ -6,6 +6,7 @@ from importlib.metadata import version
 
 import pytest
 
+from support.reasons import at_any_depth
 from support.tiny import write_triples
 
 
@@ -78,7 +79,7 @@ def test_similarity(query, tiny_model):
 
 
 def test_explain(query, tiny_model):
-    explanation = tiny_model.explain("buy", "sell", top=5)
+    explanation = tiny_model.explain("buy", "sell")
     found = query("similarity", "buy", "sell", "--explain", "--json").json
     assert found == json.loads(json.dumps(asdict(explanation)))
     _, shares, _, shared, *_ = query("similarity", "buy", "sell", "--explain").tables
@@ -87,19 +88,32 @@ def test_explain(query, tiny_model):
         for source, share in explanation.shares.items()
         if abs(share) > 5e-4
     }
-    labels = [feature.label for feature in explanation.shared[:5]]
-    sums = ["all other shared features", "they are opposites"]
-    assert [row["shared feature"] for row in shared] == labels + sums
+    labels = [row["shared feature"] for row in shared]
+    assert labels == [reason.label for reason in explanation.shared]
+    assert labels[-2].startswith("all other") and labels[-1].startswith("deducted")
     assert sum(float(row["weight"]) for row in shared) == pytest.approx(explanation.score, abs=1e-3)
 
 
-def test_an_explanation_fits_a_screen_and_top_gives_more(query, monkeypatch):
+def test_members_follow_their_reasons(query, tiny_model):
+    head, _, _, shared, *_ = query("similarity", "wolf", "lion", "--explain", "--members").tables
+    explanation = tiny_model.explain("wolf", "lion")
+    labels = [row["shared feature"] for row in shared]
+    assert head[0]["summary"] == explanation.summary
+    assert [label.lstrip("\u00b7 ") for label in labels] == [
+        own.label for own in at_any_depth(explanation.shared)
+    ]
+    assert labels[1] == f"\u00b7 {explanation.shared[0].members[0].label}"
+    assert "Add --explain" in query("similarity", "wolf", "lion", "--members").err
+
+
+def test_an_explanation_fits_a_screen_and_options_give_less_or_more(query, monkeypatch):
     monkeypatch.setattr("ifsm.cli.output.on_terminal", lambda: True)
     monkeypatch.setenv("COLUMNS", "80")
-    short, long = (
-        query("similarity", "wolf", "lion", "--explain", *more).out for more in ([], ["--top", 20])
+    short, usual, long = (
+        query("similarity", "wolf", "lion", "--explain", *more).out
+        for more in (["--top", 1], [], ["--members"])
     )
-    assert short.count("\n") <= 24 < long.count("\n")
+    assert short.count("\n") < usual.count("\n") <= 24 < long.count("\n")
     assert "Add --explain" in query("similarity", "wolf", "lion", "--top", 20).err
 
 

@@ -1,11 +1,17 @@
+import os
 import shutil
+import subprocess
+from contextlib import contextmanager
 from threading import Thread
 
 import pytest
 
+from ifsm.data.cache import cache_folder
 from ifsm.explorer.open_models import OpenModels
 from ifsm.explorer.server import listening
+from ifsm.neural import encoder, judge
 from support.manual import sentences
+from support.tiny import COMMAND
 from support.trees import tree, write_conllu
 
 MARKUP = (
@@ -32,15 +38,68 @@ def marked_up(tiny_world, tmp_path_factory):
 
 @pytest.fixture(scope="package")
 def shelf(marked_up, tiny_model):
-    return OpenModels([marked_up.folder, tiny_model.folder])
+    models = OpenModels([marked_up.folder, tiny_model.folder])
+    assert all(models.shown(name).suggested.is_ready(None) for name in models.names)
+    return models
+
+
+@contextmanager
+def served(models):
+    server = listening(models, 0)
+    Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
+    yield f"http://127.0.0.1:{server.port}"
+    server.shutdown()
 
 
 @pytest.fixture(scope="package")
 def address(shelf):
-    server = listening(shelf, 0)
-    Thread(target=server.serve_forever, daemon=True).start()
-    yield f"http://127.0.0.1:{server.port}"
-    server.shutdown()
+    with served(shelf) as own:
+        yield own
+
+
+@pytest.fixture
+def file(tmp_path):
+    return tmp_path / "decisions.csv"
+
+
+@pytest.fixture
+def reviewed(manual, file):
+    """The manual under the name "run", with its queue ready and a new file of decisions."""
+    models = OpenModels([manual.folder], str(file))
+    assert models.shown("run").suggested.is_ready(None)
+    return models
+
+
+@pytest.fixture
+def review_address(reviewed):
+    with served(reviewed) as own:
+        yield own
+
+
+@pytest.fixture
+def serve(tmp_path):
+    """Starts `ifsm serve` in `tmp_path`, and gives the process and its address."""
+    started = []
+
+    def serve(*arguments, cache=None):
+        if cache:
+            for folder in (judge.locate(judge.DEFAULT), encoder.locate(encoder.MINILM.name)):
+                (cache / folder.parent.name).mkdir(parents=True)
+                (cache / folder.parent.name / folder.name).symlink_to(folder)
+        server = subprocess.Popen(
+            [*COMMAND, "serve", "--no-open", "--port", "0", *arguments],
+            cwd=tmp_path,
+            env=os.environ | {"IFSM_CACHE": str(cache or cache_folder())},
+            stdout=subprocess.PIPE,
+            text=True,
+        )
+        started.append(server)
+        return server, server.stdout.readline().strip().removesuffix("/")
+
+    yield serve
+    for server in started:
+        server.kill()
+        server.communicate()
 
 
 @pytest.fixture(scope="module")

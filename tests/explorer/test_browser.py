@@ -5,6 +5,8 @@ from urllib.parse import parse_qs, urlsplit
 
 import pytest
 
+from ifsm.model.thesaurus_files import FILE_NAMES
+
 VISITS_OF_EACH_KIND = 1
 
 
@@ -38,6 +40,9 @@ def test_every_kind_of_page_and_link_works_at_both_widths(page, address):
             assert page.request.get(link).headers["content-type"].startswith("text/csv")
             downloads.add(parse_qs(urlsplit(link).query)["csv"][0])
             continue
+        if "/export/" in link:
+            assert "attachment" in page.request.get(link).headers["content-disposition"]
+            continue
         assert page.goto(link).status == 200, link
         assert page.locator("h1").count() == 1 and not page.evaluate("window.hacked")
         assert page.locator("main script, main img, main i, main b[onclick]").count() == 0
@@ -58,6 +63,7 @@ def test_every_kind_of_page_and_link_works_at_both_widths(page, address):
         "pair",
         "concordance",
         "contrast",
+        *FILE_NAMES,
     }
     assert downloads >= {
         "terms",

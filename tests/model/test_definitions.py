@@ -6,6 +6,7 @@ import pytest
 
 import ifsm
 from ifsm.english.definitions import Passage, defining, faults_as_example
+from support.reasons import single_features
 
 TEXT = """
 The zorbo is an important part of this farm.
@@ -48,6 +49,11 @@ def test_a_sure_sense_defines_what_the_corpus_does_not(model):
     )
 
 
+@pytest.mark.parametrize("name", ["chase.v.01", "big.a.01", "wolf.n.01"])
+def test_a_synset_of_any_part_of_speech_has_its_definition(model, name):
+    assert model.define(name) == ifsm.Definition(model.senses(name)[0].definition, name, "wordnet")
+
+
 def test_an_acronym_without_a_definition_is_spelt_out(model):
     assert model.define("TH").text == "TH stands for tool hut."
 
@@ -69,6 +75,7 @@ def test_a_doubtful_sense_gives_no_definition_parent_or_reason(manual):
     explanation = manual.explain("fox", "wolf", top=10)
     assert {pair.a.name for pair in explanation.senses} == {usual.name}
     assert not [reason for reason in explanation.shared if reason.source == "taxonomy"]
+    assert "canine.n.01" not in {feature.key for feature in single_features(explanation.shared)}
 
 
 def test_the_command_answers_for_the_known_terms_and_names_the_others(tiny_world, model):
@@ -88,6 +95,8 @@ def test_the_command_answers_for_the_known_terms_and_names_the_others(tiny_world
         (Passage("", "Bloat", ": space that holds no row."), "entry"),
         (Passage("", "Bloat", "", "The space that holds no row."), "glossary"),
         (Passage("", "Economists", " refer to this as bloat."), None),
+        (Passage("", "Rows", " are records of one table."), "are things"),
+        (Passage("A ", "row", " is in the intersection of two sets."), None),
         (Passage("We think that the ", "view", " is a table."), None),
     ],
 )

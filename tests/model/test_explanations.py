@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import ifsm
+from support.reasons import single_features
 from support.tiny import SENTENCES, write_triples
 
 PAIRS = [
@@ -25,8 +26,7 @@ def test_the_parts_add_up_to_the_score(model, pair):
     explanation = model.explain(*pair, top=None)
     assert explanation.score == model.similarity(*pair)
     assert sum(explanation.shares.values()) == pytest.approx(explanation.score)
-    before_antonymy = explanation.score - explanation.shares.get("antonymy", 0)
-    assert sum(feature.weight for feature in explanation.shared) == pytest.approx(before_antonymy)
+    assert sum(reason.weight for reason in explanation.shared) == pytest.approx(explanation.score)
 
 
 @pytest.mark.parametrize("pair", [("dog.n.01", "cat.n.01"), ("buy.v.01", "find.v.01")])
@@ -36,17 +36,15 @@ def test_shared_features_are_held_by_both_and_distinctive_ones_by_one(model, pai
 
     explanation = model.explain(*pair, top=None)
     of_a, of_b = (named(model.features(term, top=None)) for term in pair)
-    assert set() < named(explanation.shared) <= of_a & of_b
+    assert set() < named(single_features(explanation.shared)) <= of_a & of_b
     for holder, only in zip(pair, (of_a - of_b, of_b - of_a), strict=True):
         assert named(f for f in explanation.distinctive if f.holder == holder) == only != set()
 
 
-def test_a_short_explanation_has_the_strongest_of_each_source(model):
-    short, whole = (model.explain("car", "truck", top=top).shared for top in (2, None))
-    assert short == sorted(short, key=lambda feature: -feature.weight) != []
-    for source in {feature.source for feature in short}:
-        shown, held = ([f for f in listed if f.source == source] for listed in (short, whole))
-        assert shown in (held[:1], held[:2])
+def test_a_short_explanation_has_the_strongest_reasons_and_sums_the_others(model):
+    short, whole = (model.explain("car", "truck", top=top).shared for top in (1, None))
+    assert len(short) <= 2 and short[0] == whole[0]
+    assert Counter(single_features(short)) == Counter(single_features(whole))
 
 
 def test_the_senses_that_matter_come_first(model):
@@ -73,17 +71,22 @@ def test_a_corpus_feature_cites_its_sentence(tiny_model):
 
 def test_just_the_corpus_features_have_evidence(model):
     sentences = set(zip(*model.table("sentences").to_pydict().values(), strict=True))
-    features = model.explain("wolf", "lion", top=None).shared
+    reasons = model.explain("wolf", "lion", top=None).shared
+    features = single_features(reasons)
     assert any(feature.example for feature in features)
-    for feature in (feature for feature in features if feature.key):
+    for feature in (feature for feature in reasons + features if feature.key):
         from_corpus = feature.source in ("triples", "relations", "usage")
         from_corpus &= not feature.label.startswith(("starts with", "ends in", "spelt with"))
-        assert ((feature.example, feature.example_source) in sentences) == from_corpus
-        assert bool(feature.words) == (from_corpus or feature.source == "translations")
+        # A faint member may be inherited from words too remote to be evidence.
+        if feature.example or feature.members or feature.weight > 1e-4:
+            assert ((feature.example, feature.example_source) in sentences) == from_corpus
+        if not feature.members and feature.source != "translations":
+            assert bool(feature.words) == bool(feature.example)
 
 
 def test_the_evidence_starts_with_the_words_asked_about(tiny_model):
-    shared = {f.label: f for f in tiny_model.explain("wolf", "lion", top=None).shared}
+    reasons = tiny_model.explain("wolf", "lion", top=None).shared
+    shared = {f.label: f for f in single_features(reasons)}
     assert set(shared["subject of: hunt"].words[:2]) == {"wolf", "lion"}
     assert {"wolf", "lion"} & set(shared["subject of: hunt"].example.split())
 

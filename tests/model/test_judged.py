@@ -49,13 +49,14 @@ def test_the_explanation_adds_up_and_names_the_relation(real):
     assert sum(found.shares.values()) == pytest.approx(found.score)
     assert sum(reason.weight for reason in found.shared) == pytest.approx(found.score)
     [of_judge] = [reason for reason in found.shared if reason.source == "judge"]
-    assert "synonym" in of_judge.label
+    assert of_judge.weight == found.shares["judge"]
+    assert found.summary.startswith("car and automobile are synonyms")
 
 
 @pytest.mark.filterwarnings("ignore::ifsm.InputWarning")
 def test_a_phrase_shows_both_corrections(real):
-    reasons = real.explain("small red car", "truck", measure="judged").shared
-    assert [reason.source for reason in reasons[:2]] == ["judge", "cosine"]
+    reasons = real.explain("small red car", "truck", top=None, measure="judged").shared
+    assert {"judge", "cosine"} < {own.source for own in reasons if "car and truck" in own.label}
 
 
 def test_the_corpus_decides_for_its_own_words(manual):

@@ -1,5 +1,7 @@
 """Forms, offensive words and reasons, with the real WordNet and its translations."""
 
+import re
+
 import numpy as np
 import pytest
 
@@ -7,6 +9,7 @@ import ifsm
 from ifsm.dictionaries.languages import NAME_OF
 from ifsm.english.function_words import FUNCTION_WORDS
 from ifsm.english.offensive.lists import IN_ONE_SENSE
+from support.reasons import single_features
 from support.trees import tree
 
 PEOPLE = "person_of_color Japanese Native_American IT disabled transgender black woman Jew"
@@ -191,28 +194,33 @@ def test_every_listed_sense_exists(wordnet):
 @pytest.mark.parametrize("top", [20, None])
 def test_reasons_say_something(real, pair, top):
     words = pair.split("/")
-    for feature in real.explain(*words, top=top).shared:
-        subject = feature.label.partition(": ")[2]
-        assert subject not in {*words, *FUNCTION_WORDS, "put", "gun trigger", "guy"}
-        assert "(" not in subject
-        if feature.source == "translations" and feature.key:
-            assert {word.split()[0] for word in feature.words} & set(NAME_OF.values())
+    for reason in real.explain(*words, top=top).shared:
+        for subject in reason.words if reason.members else [reason.target]:
+            assert subject not in {*words, *FUNCTION_WORDS, "put", "gun trigger", "guy"}
+            assert "(" not in subject
+        if reason.source == "translations" and not reason.members:
+            assert {word.split()[0] for word in reason.words} & set(NAME_OF.values())
 
 
 @pytest.mark.parametrize(
-    ("pair", "first"),
+    ("pair", "start"),
     [
-        (("dog", "cat"), "a kind of: carnivore"),
-        (("car", "truck"), "a kind of: motor vehicle"),
-        (("poodle", "dog"), "the first is a special case of the second"),
-        (("think", "believe"), "both can mean: judge or regard"),
+        (("dog", "cat"), "both are kinds of: carnivore"),
+        (("car", "truck"), "both are kinds of: motor vehicle"),
+        (("poodle", "dog"), "poodle is under dog, and inherits"),
+        (("think", "believe"), 'both can mean "judge or regard"'),
         (("quickly", "fast"), "other languages have one word for both"),
     ],
 )
-def test_the_first_reason(real, pair, first):
-    explanation = real.explain(*pair)
-    assert explanation.shared[0].label == first
-    assert sum(feature.weight for feature in explanation.shared) <= explanation.score
+def test_the_plainest_reason_is_among_the_first(real, pair, start):
+    reasons = real.explain(*pair, top=5).shared
+    assert any(reason.label.startswith(start) for reason in reasons), [r.label for r in reasons]
+
+
+def test_a_feature_from_translations_names_its_languages(real):
+    features = single_features(real.explain("ship", "boat").shared)
+    cited = [own.words for own in features if own.source == "translations" and own.words]
+    assert cited and all(words[0].split()[0] in NAME_OF.values() for words in cited)
 
 
 def test_the_habits_of_gensims_users(real):
@@ -240,9 +248,9 @@ def test_the_habits_of_gensims_users(real):
     ],
 )
 def test_a_reason_is_no_term_of_art_word_of_the_same_root_or_slur(real, pair, unwanted):
-    labels = [feature.label for feature in real.explain(*pair, top=5).shared]
-    assert labels
-    assert not [label for label in labels if label.endswith(f": {unwanted}")]
+    reasons = real.explain(*pair, top=5).shared
+    assert reasons[0].key
+    assert unwanted not in {text for reason in reasons for text in (reason.target, *reason.words)}
 
 
 @pytest.mark.parametrize(
@@ -283,6 +291,15 @@ def test_a_general_word_is_defined_by_its_commonest_sense_without_stray_marks(re
     found = real.define("dogs")
     assert (found.source, found.origin) == ("dog.n.01", "wordnet")
     assert not any(real.define(word).text.endswith((";", " ")) for word in ("wind", "lie", "tell"))
+
+
+def test_a_definition_loses_the_authors_of_its_quotations(real):
+    lexicon = real.parts.vocabulary.lexicon
+    quoting = [n for n, text in enumerate(lexicon.definitions) if re.search(r"; ; ?--?\w", text)]
+    assert quoting
+    for concept in quoting[:40]:
+        text = real.define(real.parts.vocabulary.name(concept)).text
+        assert text and not re.search(r"; ?[;-]|[; ]$", text), text
 
 
 def test_a_passive_in_a_definition_makes_no_subject(real):

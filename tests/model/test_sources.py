@@ -12,6 +12,7 @@ from ifsm.base import code
 from ifsm.explorer.reasons import steps_of
 from ifsm.features.source import Source
 from ifsm.stages.config import SHIPPED
+from support.reasons import at_any_depth
 from support.tiny import COMMAND
 
 ARCHITECTURE = Path(__file__).parents[2] / "docs" / "architecture.md"
@@ -21,10 +22,12 @@ def test_rewording_every_label_changes_nothing_else(manual, monkeypatch):
     def answers():
         model = ifsm.load(manual.folder)
         whys = [model.explain(*pair) for pair in (("fox", "tuple"), ("dog", "wolf"))]
-        features = [f for why in whys for f in (*why.shared, *why.distinctive)]
-        return [f.label for f in features], (
+        features = at_any_depth(f for why in whys for f in (*why.shared, *why.distinctive))
+        steps = [step for why in whys for step in steps_of(model, why)[0]]
+        return [f.label for f in features if f.target and not f.members], (
             [(f.source, f.key, f.weight, f.example) for f in features],
-            [step.uses for why in whys for step in steps_of(model, why)[0]],
+            [own.uses for step in steps for own in (step, *step.members)],
+            [why.summary for why in whys],
             list(model.thesaurus(for_search=True)),
         )
 
@@ -59,7 +62,7 @@ def test_the_documented_source_takes_one_file_and_one_line(tiny_world, manual_fi
     )
     command("run", "--corpus", manual_file, *settings, "--out", out, "--jobs", "1")
     assert "undergoes: " in command(
-        "similarity", "fox", "tuple", "--explain", "--top", "30", "--model", out
+        "similarity", "fox", "tuple", "--explain", "--members", "--model", out
     )
     with pytest.raises(
         ifsm.RunError, match="the source of features 'verbs', which this ifsm lacks"

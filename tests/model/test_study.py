@@ -148,6 +148,10 @@ def test_every_feature_from_the_corpus_has_sentences(corpus):
             "no feature with sentences",
         ),
         (lambda model: model.concordance("dog", page=0), "1 or more"),
+        (lambda model: model.concordance("* *"), "would match every word"),
+        (lambda model: model.concordance("a* " * 11), "at most 10 of them"),
+        (lambda model: model.concordance("the cat " * 30), "at most 200 characters"),
+        (lambda model: model.concordance("chased the piano"), "chased the piano"),
         (lambda model: model.contrast("runs/other"), "ifsm.load"),
         (lambda model: model.contrast(model, "toilet"), "Neither corpus"),
     ],
@@ -214,7 +218,48 @@ def test_lines_can_be_narrowed_to_some_text_or_a_source(tiny_model):
         "cat"
     ]
     counts = [
-        tiny_model.concordance("cat", containing=name).count
-        for name in ("story.txt", "triples.csv")
+        tiny_model.concordance("cat", source=name).count for name in ("story.txt", "triples.csv")
     ]
     assert min(counts) > 0 and sum(counts) == tiny_model.concordance("cat").count
+
+
+@pytest.mark.parametrize(
+    ("typed", "filters", "found"),
+    [
+        ("chased a", {}, ["chased a"] * 2),
+        ("WAS  chased by", {}, ["was chased by"]),
+        ("with a", {}, ["with a"]),
+        ("chas* the", {}, ["chased the"]),
+        ("*ly caught", {}, ["quickly caught"]),
+        ("a * cat", {}, ["a small cat"]),
+        ("piano*", {}, ["piano"]),
+        ("chased a", {"containing": "HOUND"}, ["chased a"]),
+        ("chased *", {"containing": "dog", "source": "story.txt"}, ["chased the", "chased a"]),
+        ("chased *", {"containing": "dog", "source": "story.txt, line 2"}, ["chased a"]),
+        ("chased *", {"containing": "dog", "source": "triples.csv"}, []),
+        ("cat", {"source": "story.txt, line 1"}, ["cat"]),
+        ("farmer", {"source": "story.txt, line 1"}, []),
+        ("cat", {"source": "story"}, []),
+        ("cat", {"containing": "line"}, []),
+        ("cat", {"containing": "story.txt"}, []),
+    ],
+)
+def test_any_phrase_is_found_and_narrowed(tiny_model, typed, filters, found):
+    lines = tiny_model.concordance(typed, per_page=None, **filters).lines
+    assert [line.word for line in lines] == found
+
+
+@pytest.mark.parametrize("typed", ["hased th", "chased . cat", "chased (a|the)", "story.txt, line"])
+def test_a_phrase_is_whole_words_of_a_sentence_and_no_regular_expression(tiny_model, typed):
+    with pytest.raises(ifsm.UnknownTermError):
+        tiny_model.concordance(typed)
+
+
+def test_a_contrast_of_one_word_has_sentences_from_each_corpus(manual, tiny_model):
+    for model, profile in zip(
+        (manual, tiny_model), manual.contrast(tiny_model, "dog"), strict=True
+    ):
+        every = {line.source for line in model.concordance("dog", per_page=None).lines}
+        texts = {line.left + line.word + line.right for line in profile.examples}
+        assert len(texts) == len(profile.examples) == 3
+        assert {line.source for line in profile.examples} <= every

@@ -12,6 +12,7 @@ import ifsm
 from ifsm.lookup.phrases import HEAD_WEIGHT
 from ifsm.model.parts import MEASURES
 from support import naive_scores
+from support.reasons import single_features
 from support.tiny import write_triples
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*scored by its parts")
@@ -60,8 +61,7 @@ def test_shared_features_sum_to_the_score(manual, a, b):
     explanation = manual.explain(a, b, top=None)
     assert explanation.score == pytest.approx(manual.similarity(a, b))
     assert sum(explanation.shares.values()) == pytest.approx(explanation.score)
-    before_antonymy = sum(share for share in explanation.shares.values() if share > 0)
-    assert sum(feature.weight for feature in explanation.shared) == pytest.approx(before_antonymy)
+    assert sum(reason.weight for reason in explanation.shared) == pytest.approx(explanation.score)
     assert bool(explanation.parts) == (a in COMPOSED or b in COMPOSED)
 
 
@@ -80,7 +80,7 @@ def test_without_usage_no_feature_comes_from_it(tiny_world, manual, manual_file,
     )
     assert "usage" in manual.built and "usage" not in plain.built
     assert "usage" not in {
-        feature.source for feature in plain.explain("fox", "tuple", top=None).shared
+        feature.source for feature in single_features(plain.explain("fox", "tuple").shared)
     }
     assert plain.similarity("car", "piano") == manual.similarity("car", "piano") > 0
 
@@ -95,7 +95,7 @@ def test_without_usage_no_feature_comes_from_it(tiny_world, manual, manual_file,
 )
 def test_each_example_holds_its_word_and_its_feature(manual, pair):
     sentences = set(zip(*manual.table("sentences").to_pydict().values(), strict=True))
-    usage = [f for f in manual.explain(*pair, top=None).shared if f.source == "usage"]
+    usage = [f for f in single_features(manual.explain(*pair).shared) if f.source == "usage"]
     cited = [feature for feature in usage if feature.example]
     for feature in cited:
         first = feature.example, feature.example_source
@@ -113,7 +113,7 @@ def test_an_unknown_phrase_is_scored_by_its_parts_and_marked_so(manual):
             assert manual.similarity(phrase, "record") == pytest.approx(expected)
     parts = manual.explain("server tuple", "client record").parts
     assert parts[0] == ("tuple", "record", HEAD_WEIGHT)
-    assert {part[:2] for part in parts[1:]} == {("server", "client")}
+    assert [part[:2] for part in parts[1:]] == [("server", "client")]
     assert sum(part[2] for part in parts) == pytest.approx(1)
 
 

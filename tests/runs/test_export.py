@@ -35,7 +35,8 @@ def private(tiny_world, tmp_path_factory):
 
 def answers(model):
     def bare(features):
-        return [replace(f, example=None, example_source=None, other_example=None) for f in features]
+        without = dict.fromkeys(("example", "example_source", "other_example"))
+        return [replace(f, members=bare(f.members), **without) for f in features]
 
     return (
         model.similarities([("dog", "cat"), ("truck", "zorbo")]).tolist(),

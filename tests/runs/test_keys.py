@@ -10,6 +10,7 @@ import pytest
 import ifsm
 from ifsm.base import code
 from ifsm.stages.config import SHIPPED
+from support.reasons import single_features
 from support.tiny import COMMAND
 
 LATER = ["senses", "dictionary", "expand", "group", "abstract", "filter"]
@@ -78,7 +79,8 @@ def test_a_feature_has_the_same_key_in_every_model(tiny_model, tiny_paper):
         assert len(keys[-1]) == len(export.keys)
     assert ("distinctive", "mouse.n.02") in keys[0] & keys[1]
     assert {("taxonomy", "mouse.n.01"), ("taxonomy", "mouse.n.02")} <= keys[0]
-    assert {(f.source, f.key) for f in tiny_model.explain("dog", "cat").shared} <= keys[0]
+    shared = single_features(tiny_model.explain("dog", "cat").shared)
+    assert set() < {(f.source, f.key) for f in shared if f.key} <= keys[0]
 
 
 def test_imports_and_constants_are_those_that_pythons_parser_finds():

@@ -1,7 +1,7 @@
 """Why two terms score as they do, in named features."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
@@ -51,9 +51,12 @@ class Explainer:
         self, a: str, b: str, pairs: list[tuple[int, int, float]], top: int | None
     ) -> Explanation:
         """The weighted sum of the scores of some pairs of terms, of which the first leads."""
-        found = [(self._of_pair(x, y, top), weight) for x, y, weight in pairs]
+        weights: defaultdict[tuple[int, int], float] = defaultdict(float)
+        for x, y, weight in pairs:  # Two modifiers may each be the other's best.
+            weights[x, y] += weight
+        found = [(self._of_pair(x, y, top), weight) for (x, y), weight in weights.items()]
         first = found[0][0]
-        if found[0][1] == 1:
+        if pairs[0][2] == 1:
             return replace(first, shared=self._shortened(first.shared, top))
         shares: Counter[str] = Counter()
         reasons = []

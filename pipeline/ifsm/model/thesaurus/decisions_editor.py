@@ -147,7 +147,10 @@ class _Sheet:
     def content(self) -> bytes:
         lines, starts = list(self._lines), [*self._cells, len(self._lines) + 1]
         for line in sorted(self._changed, reverse=True):
-            lines[line - 1 : starts[starts.index(line) + 1] - 1] = self._written(line)
+            end = starts[starts.index(line) + 1] - 1
+            while end > line and not lines[end - 1].replace(self._separator, "").strip():
+                end -= 1  # The empty lines below a row are no part of it.
+            lines[line - 1 : end] = self._written(line)
         text = "".join(line + self._line_end for line in lines)
         # Without the mark, a spreadsheet misreads all but ASCII.
         return text.encode("utf-8" if text.isascii() else "utf-8-sig")
