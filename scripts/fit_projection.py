@@ -15,13 +15,13 @@ from scipy.optimize import minimize
 from scipy.sparse import csr_array
 
 from ifsm.base.arrays import run_starts
+from ifsm.base.workers import Workers
 from ifsm.data import nltk_data
 from ifsm.dictionaries.wordnet import load_wordnet
 from ifsm.hierarchy.dag import ROOT
 from ifsm.lexicon.lexicon import Lexicon
 from ifsm.neural.encoder import MINILM, load_encoder, locate
 from ifsm.senses import scorer
-from ifsm.stages.workers import Workers
 
 # More uses would let a few verbs decide the whole projection.
 USES_OF_WORD = 120

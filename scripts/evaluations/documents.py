@@ -1,4 +1,4 @@
-"""Correlate the document measures, and TF-IDF cosine, with people's ratings of pairs of texts."""
+"""Correlate the document measures, MiniLM and TF-IDF with people's ratings of pairs of texts."""
 
 import argparse
 import csv
@@ -15,9 +15,9 @@ from ifsm import DocumentComparer, DocumentIndex
 from ifsm.base.arrays import Floats
 from ifsm.experiments.trials.metrics import bootstrap, interval, pearson
 from ifsm.measures.collections import COLLECTION_MEASURES
+from scripts.support.search_peers import MiniLM
 
 TFIDF_SETTINGS = {
-    "tf-idf, scikit-learn's defaults": {},
     "tf-idf, no stop words, sublinear": {"stop_words": "english", "sublinear_tf": True},
     "tf-idf, 3 to 5 characters, sublinear": {
         "analyzer": "char_wb",
@@ -51,9 +51,11 @@ def read_lee(folder: Path) -> Rated:
 SETS = {"sts": read_sts, "lee": read_lee}
 
 
-def tfidf_scores(rated: Rated) -> Iterator[tuple[str, Floats]]:
+def peer_scores(rated: Rated) -> Iterator[tuple[str, Floats]]:
     """The IDF comes from the set's own texts, as it does for the index."""
     first, second = np.transpose(rated.pairs)
+    embedded = MiniLM(rated.texts).vectors
+    yield "MiniLM", (embedded[first] * embedded[second]).sum(axis=1)
     for name, settings in TFIDF_SETTINGS.items():
         vectors = TfidfVectorizer(**settings).fit_transform(rated.texts)
         yield name, np.asarray(vectors[first].multiply(vectors[second]).sum(axis=1)).ravel()
@@ -91,7 +93,7 @@ def main() -> None:
     for name in arguments.set or SETS:
         rated = SETS[name](arguments.folder)
         print(f"{name}: {len(rated.pairs):,} pairs\nmethod\tpearson\tspearman", flush=True)
-        peers = dict(tfidf_scores(rated))
+        peers = dict(peer_scores(rated))
         ours = dict(ifsm_scores(rated, arguments.measure or list(COLLECTION_MEASURES)))
         for method, scores in (ours | peers).items():
             figures = (correlate(scores, rated.ratings)[0] for correlate in (pearsonr, spearmanr))

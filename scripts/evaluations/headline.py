@@ -14,13 +14,14 @@ import numpy as np
 import typer
 
 import ifsm
+from ifsm import DocumentIndex
 from ifsm.experiments.data.context_gold import read_rated, read_tagged
 from ifsm.experiments.data.gold import load_gold
 from ifsm.experiments.trials.context import sense_trials
 from ifsm.experiments.trials.metrics import pearson, spearman
 from ifsm.experiments.trials.neighbors import search_pairs
 from ifsm.files.pairs import Pair
-from scripts.evaluations import documents, extraction, intents, phenotypes, thesaurus, words
+from scripts.evaluations import documents, extraction, phenotypes, search, thesaurus, words
 from scripts.support.thesauri import AnnotatedTerms, Thesaurus
 
 Figures = Iterator[tuple[str, float]]
@@ -84,7 +85,8 @@ def without_a_model(data: Path) -> Figures:
     yield "diagnoses, reciprocal rank", phenotypes.headline(data / "collections")
     rated = documents.read_sts(data / "documents")
     yield "STS dev", pearson(next(documents.ifsm_scores(rated, []))[1], rated.ratings)
-    yield "Banking77", intents.accuracies(data / "documents/banking77-train.csv", {})["ifsm"]
+    for name, task in search.tasks(data).items():
+        yield name, task.of_ifsm(DocumentIndex(task.documents))
     yield "triples, F1", extraction.headline(data / "triples/en_ewt-ud-dev.conllu")
 
 

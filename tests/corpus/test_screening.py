@@ -126,7 +126,9 @@ def test_documents_are_screened_too(tmp_path):
         (tmp_path / name).write_text(content, encoding="utf-8")
     with pytest.warns(InputWarning) as notes:
         assert read_documents(tmp_path) == {"en.txt": DOG, "mixed.csv, 2": COW}
-    assert len(notes) == len(NOT_PROSE) + 2
+    causes = "source code", "a log", "de.txt is not in English", "mixed.csv, line 2"
+    assert all(any(cause in str(note.message) for note in notes) for cause in causes)
+    assert len(notes) < len(NOT_PROSE)
     with pytest.raises(NotProseError, match=r"de\.txt is not in English"):
         read_documents(tmp_path / "de.txt")
     assert read_documents(tmp_path / "de.txt", format="text") == {"de.txt": GERMAN}

@@ -1,10 +1,12 @@
+"""The measures between collections, on texts."""
+
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
 
 import ifsm
-from ifsm.documents import comparer
+from ifsm.documents import named
 from ifsm.documents.bags import load_vocabulary
 from ifsm.english.grammar.content_words import words_of
 from ifsm.english.grammar.lemmas import Lemmatizer
@@ -49,7 +51,7 @@ def match_of(explanation, word):
     ],
 )
 def test_words_meet(texts, first, second, word, match, ancestor, leafsim):
-    row = match_of(texts.explain(first, second), word)
+    row = match_of(texts.explain(first, second, "bgm"), word)
     assert (row.match_words, row.ancestor) == ((match,), ancestor)
     assert row.leafsim == pytest.approx(leafsim)
 
@@ -63,12 +65,12 @@ def test_words_meet(texts, first, second, word, match, ancestor, leafsim):
     ],
 )
 def test_words_stay_apart(texts, first, second, word):
-    assert match_of(texts.explain(first, second), word).leafsim < 0.01
+    assert match_of(texts.explain(first, second, "bgm"), word).leafsim < 0.01
 
 
 def test_the_other_text_picks_the_sense(texts):
     def sense(other):
-        return match_of(texts.explain("It is a large plant.", other), "plant").element
+        return match_of(texts.explain("It is a large plant.", other, "bgm"), "plant").element
 
     assert (sense("It is a factory."), sense("It is a shrub.")) == ("plant.n.01", "plant.n.02")
 
@@ -112,22 +114,24 @@ def test_search_equals_scoring_each_pair(index, measure):
 
 
 def test_a_word_new_to_the_index_counts_against_a_match(index):
-    assert index.search(TEXTS["firm"], topn=1) == [("firm", 1)]
-    assert index.search("Quuxly hired a lawyer.", topn=1)[0][1] < 0.7
-    assert not index.scores("Quuxly").any()
+    assert index.search(TEXTS["firm"], "bgm", topn=1) == [("firm", 1)]
+    assert index.search("Quuxly hired a lawyer.", "bgm", topn=1)[0][1] < 0.7
+    assert not index.scores("Quuxly", "bgm").any()
 
 
-def test_a_document_without_words_scores_zero(index):
+@pytest.mark.parametrize("measure", ["hybrid", "bgm"])
+def test_a_document_without_words_scores_zero(index, measure):
     assert index.empty == ["nothing"]
-    assert not index.matrix()[index.ids.index("nothing")].any()
-    assert "pets" not in dict(index.neighbors("pets"))
+    assert not index.matrix(measure)[index.ids.index("nothing")].any()
+    assert "pets" not in dict(index.neighbors("pets", measure))
 
 
-def test_threads_do_not_share_borrowed_nodes(index):
+@pytest.mark.parametrize("measure", ["hybrid", "bgm"])
+def test_threads_get_the_answers_of_one_thread(index, measure):
     queries = [f"Quuxly{number} hired a doctor and {number} dogs." for number in range(8)]
-    expected = [index.search(query) for query in queries]
+    expected = [index.search(query, measure) for query in queries]
     with ThreadPoolExecutor(4) as pool:
-        assert list(pool.map(index.search, queries)) == expected
+        assert list(pool.map(index.search, queries, [measure] * 8)) == expected
 
 
 def test_bad_input(texts, index, monkeypatch):
@@ -139,13 +143,13 @@ def test_bad_input(texts, index, monkeypatch):
         texts.similarity(["dog"], "cat")
     with pytest.raises(ifsm.InputError, match="read_documents"):
         ifsm.DocumentIndex("notes.txt")
-    monkeypatch.setattr(comparer, "PLACEHOLDERS", comparer.PLACEHOLDERS[:1])
+    monkeypatch.setattr(named, "PLACEHOLDERS", named.PLACEHOLDERS[:1])
     with pytest.raises(ifsm.InputError, match="limit of 1 distinct"):
-        texts.similarity("Zorblat won.", "Quuxly won.")
+        texts.similarity("Zorblat won.", "Quuxly won.", "bgm")
 
 
 def test_bags_give_the_scores_of_the_index(index):
     hierarchy, bags = ifsm.document_bags(TEXTS)
     with pytest.warns(ifsm.InputWarning):
         collections = ifsm.CollectionIndex(hierarchy, bags, weights="idf")
-    assert collections.matrix() == pytest.approx(index.matrix())
+    assert collections.matrix() == pytest.approx(index.matrix("bgm"))

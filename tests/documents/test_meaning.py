@@ -1,5 +1,7 @@
 import json
 import pickle
+import shutil
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -37,31 +39,34 @@ def texts():
     ],
 )
 def test_case_letters_numerals_and_negation(texts, a, b, low, high):
-    assert low <= texts.similarity(a, b) <= high
+    assert low <= texts.similarity(a, b, "bgm") <= high
 
 
 def test_a_negation_is_the_reason(texts):
-    why = texts.explain("The payment did not arrive", "The payment did arrive")
+    why = texts.explain("The payment did not arrive", "The payment did arrive", "bgm")
     assert {m.words for m in why.forward.matches if m.match is None} == {("not",), ("not arrive",)}
 
 
-def test_an_index_is_saved_added_to_and_pickled(tmp_path):
+@pytest.mark.parametrize("measure", ["hybrid", "bgm"])
+def test_an_index_is_saved_added_to_and_pickled(tmp_path, measure):
     whole, (first, *rest) = ifsm.DocumentIndex(TEXTS), TEXTS.items()
-    ifsm.DocumentIndex(dict([first])).save(tmp_path / "index")
+    ifsm.DocumentIndex(dict([first]), measure=measure).save(tmp_path / "index")
     grown = ifsm.DocumentIndex.load(tmp_path / "index")
     grown.add(pd.DataFrame(rest, columns=["id", "text"]))
     for index in (grown, pickle.loads(pickle.dumps(grown))):
         assert index.texts == TEXTS
-        assert index.search("A zorbo hit the car.") == whole.search("A zorbo hit the car.")
+        query = "A zorbo hit the car."
+        assert index.search(query, measure) == whole.search(query, measure)
     with pytest.raises(ifsm.InputError, match="already"):
         grown.add({"a": "A dog."})
 
 
-def test_duplicates_are_all_the_pairs_above_a_score():
+@pytest.mark.parametrize("measure", ["hybrid", "bgm"])
+def test_duplicates_are_all_the_pairs_above_a_score(measure):
     index = ifsm.DocumentIndex([*TEXTS.values(), *["A storm hit the town."] * 6])
-    matrix = index.matrix()
+    matrix = index.matrix(measure)
     expected = {(a, b) for a in index.ids for b in index.ids if a < b and matrix[a, b] >= 0.9}
-    assert {pair[:2] for pair in index.duplicates()} == expected
+    assert {pair[:2] for pair in index.duplicates(measure=measure)} == expected
     assert len(expected) == 28
 
 
@@ -81,13 +86,22 @@ def test_the_commands_take_a_saved_index_and_a_file_of_queries(tmp_path, monkeyp
     ]
 
 
-def test_a_model_brings_its_phrases_and_similarities(texts, manual, tmp_path):
-    with_model = ifsm.DocumentComparer(model=manual)
-    assert texts.similarity("the tuple", "the fox") == 0
-    [match] = with_model.explain("the tuple", "the fox").forward.matches
-    assert match.ancestor == "alike in the model"
-    assert match.leafsim == pytest.approx(manual.similarity("tuple", "fox"))
-    [phrase] = with_model.explain("a foreign key", "a primary key").forward.matches
+def test_a_model_brings_its_phrases(manual):
+    why = ifsm.DocumentComparer(model=manual).explain("a foreign key", "a primary key", "bgm")
+    [phrase] = why.forward.matches
     assert (phrase.words, phrase.match_words) == (("foreign key",), ("primary key",))
-    ifsm.DocumentIndex(["the truck", "the fox"], model=manual.folder).save(tmp_path / "index")
-    assert ifsm.DocumentIndex.load(tmp_path / "index").search("the tuple")[0][0] == 1
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_an_index_of_each_format_opens_whole(tmp_path, version):
+    shutil.unpack_archive(
+        Path(__file__).parents[1] / f"support/documents-{version}.tar.xz", tmp_path
+    )
+    texts, query = {id: TEXTS[id] for id in "abd"}, "A doctor bought a car."
+    index, fresh = ifsm.DocumentIndex.load(tmp_path), ifsm.DocumentIndex(texts)
+    assert index.texts == texts
+    assert index.search(query, "bgm") == fresh.search(query, "bgm")
+    # The encoder's last digits depend on the processor.
+    assert index.scores(query) == pytest.approx(fresh.scores(query), abs=0.02)
+    index.save(tmp_path)
+    assert ifsm.DocumentIndex.load(tmp_path).hits(query) == index.hits(query)

@@ -107,7 +107,8 @@ def test_collections_read_words_as_the_model_does(word, name):
 
 def test_documents_read_both_spellings_alike():
     texts = "They organised the colours.", "They organized the colors."
-    assert ifsm.DocumentComparer().similarity(*texts) == 1
+    assert ifsm.DocumentComparer().similarity(*texts, "bgm") == 1
+    assert all(row.match for row in ifsm.DocumentComparer().explain(*texts).forward.matches)
 
 
 def test_gap_markers_link_nothing(real):

@@ -74,7 +74,7 @@ def test_the_cache_gives_the_same_vectors_and_may_be_damaged(folder, tmp_path, m
 
     def run(function, tasks):
         for task in tasks:
-            asked.extend(task[-1])
+            asked.extend(task[2])
             yield function(*task)
 
     first, second = (vectors.remembered(folder, texts, run) for _ in range(2))

@@ -1,8 +1,8 @@
 """A tiny world in which a whole run takes about a second.
 
 It has an invented WordNet and translations (`tiny_wordnet.py` lists the words), small stand-ins
-for `nltk:brown`, `nltk:reuters` and `nltk:abc`, and the real small spaCy model and encoder. Nothing
-else can be downloaded into it. The fixtures are in `conftest.py`:
+for `nltk:brown`, `nltk:reuters` and `nltk:abc`, and the real small spaCy model, encoder and judge.
+Nothing else can be downloaded into it. The fixtures are in `conftest.py`:
 
     tiny          a `World`, active in this process and its children during one test
     tiny_world    the same `World`, not active: for wider fixtures, with `tiny_world.active()`
@@ -35,7 +35,9 @@ import pytest
 
 import ifsm
 from ifsm.data import spacy_models
-from ifsm.neural.encoder import MINILM, locate
+from ifsm.neural.encoder import MINILM
+from ifsm.neural.hub import fetched
+from ifsm.neural.judge import PUBLISHED
 from support.tiny_wordnet import SYNSETS, database_files
 
 COMMAND = (sys.executable, "-m", "ifsm")
@@ -110,9 +112,9 @@ class World:
         parser = self.cache / f"{PARSER}-{spacy_models.VERSION}"
         parser.mkdir()
         (parser / "model").symlink_to(spacy_models.locate(PARSER))
-        encoder = self.cache / MINILM.cache_name
-        encoder.mkdir()
-        (encoder / "model").symlink_to(locate(MINILM.name))
+        for published in (MINILM, PUBLISHED):
+            (self.cache / published.cache_name).mkdir()
+            (self.cache / published.cache_name / "model").symlink_to(fetched(published, ""))
         self._variables = {"NLTK_DATA": str(self.nltk_data), "IFSM_CACHE": str(self.cache)}
         # So missing data is an error and not a download.
         self._variables["IFSM_CHANNEL"] = str(folder / "no-channel")
@@ -183,9 +185,12 @@ def _forget_loaded_data():
 
     from ifsm.collections.wordnet import wordnet_hierarchy
     from ifsm.corpus.parsing.extraction import _wordnet_readers
-    from ifsm.documents.comparer import _comparer_of_pairs, load_vocabulary
+    from ifsm.documents import differences
+    from ifsm.documents.named import _comparer_of_pairs, load_vocabulary
 
     for loader in (_wordnet_readers, wordnet_hierarchy, _comparer_of_pairs, load_vocabulary):
+        loader.cache_clear()
+    for loader in (differences._lexicon, differences._antonyms, differences._concepts):
         loader.cache_clear()
     for name in ("wordnet", "brown", "reuters", "abc"):
         # A corpus gains this attribute on loading, and asking for it would load the corpus.

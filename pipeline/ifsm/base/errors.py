@@ -3,6 +3,7 @@
 import errno
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from numbers import Integral
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -95,3 +96,9 @@ def choose(kind: str, name: str, options: Mapping[str, T]) -> T:
     raise InputError(
         f"Unknown {kind} {name!r}.{did_you_mean(key, options)} Choose from: {', '.join(options)}."
     )
+
+
+def positive(number: object, name: str) -> int:
+    if not (isinstance(number, Integral) and int(number) >= 1):
+        raise InputError(f"{name} must be a whole number from 1 up, not {number!r}.")
+    return int(number)

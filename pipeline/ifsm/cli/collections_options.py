@@ -62,7 +62,7 @@ class Scoring:
         str | None,
         option(
             "NAME",
-            "none, mean, min or max. [default: none; mean for bma, wang, a matrix and documents]",
+            "none, mean, min or max. [default: none; mean for bma, wang, a matrix and two texts]",
         ),
     ] = None
     skew: Annotated[

@@ -6,21 +6,20 @@ from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import permutations
-from numbers import Integral
 from pathlib import Path
-from typing import Any, Self, Unpack
+from typing import Any, ClassVar, Self, Unpack
 
 import numpy as np
 
 from ifsm.base.arrays import Floats, Ragged, Strings
-from ifsm.base.errors import InputError, UnknownTermError, did_you_mean
+from ifsm.base.errors import InputError, UnknownTermError, did_you_mean, positive
 from ifsm.base.notices import track, warn
 from ifsm.collections.agreement import Agreement, displacements, distances
 from ifsm.collections.bag import Bag, BagLike, Entries, listed, resolve
 from ifsm.collections.comparer import Comparer
 from ifsm.collections.ranking import best, top_of
 from ifsm.collections.readers import read_collections
-from ifsm.collections.saved import SavedCollections, SavedHierarchy, decoded, encoded
+from ifsm.collections.saved import SavedCollections, SavedHierarchy
 from ifsm.collections.weights import NodeValues
 from ifsm.files.frames import is_frame
 from ifsm.hierarchy.names import NamedDag
@@ -33,7 +32,7 @@ from ifsm.measures.collections import (
     refuse_unused,
     used_by,
 )
-from ifsm.store.indexes import Saveable
+from ifsm.store.indexes import Saveable, decoded, encoded
 
 MAX_MATRIX_CELLS = 1_000_000_000
 CELLS_IN_A_CHUNK = 4_000_000
@@ -52,6 +51,7 @@ class CollectionIndex(Comparer, Saveable):
     """
 
     KIND, CONTENT = "collection", "collections"
+    FORMATS: ClassVar = {1: SavedCollections}
 
     def __init__(
         self,
@@ -127,7 +127,7 @@ class CollectionIndex(Comparer, Saveable):
     @classmethod
     def load(cls, folder: str | os.PathLike[str]) -> Self:
         index = object.__new__(cls)
-        index.__setstate__(index._open(Path(folder).expanduser(), SavedCollections))
+        index.__setstate__(index._open(Path(folder).expanduser()))
         return index
 
     def __getstate__(self) -> tuple[SavedCollections, dict[str, Any]]:
@@ -231,7 +231,7 @@ class CollectionIndex(Comparer, Saveable):
         options: MeasureOptions,
     ) -> list[tuple[Any, float, int]]:
         chosen = Measure.of(measure, **options)
-        found = best(chosen, query, self._bags, _positive(topn, "topn"), own, count_ties)
+        found = best(chosen, query, self._bags, positive(topn, "topn"), own, count_ties)
         return [(self.ids[row], score, ties) for row, score, ties in found]
 
     def _filled_row(self, id: Any) -> int:
@@ -305,9 +305,9 @@ class CollectionIndex(Comparer, Saveable):
         queries = np.flatnonzero(self._bags.totals)
         if len(queries) < 2:
             raise InputError("Agreement needs at least two collections that are not empty.")
-        if sample is not None and _positive(sample, "sample") < len(queries):
+        if sample is not None and positive(sample, "sample") < len(queries):
             queries = queries[np.linspace(0, len(queries) - 1, sample).astype(int)]
-        size = min(_positive(topn, "topn"), len(self) - 1)
+        size = min(positive(topn, "topn"), len(self) - 1)
         sums = {pair: np.zeros(2) for pair in permutations(chosen, 2)}
         for row in track(queries.tolist(), "Ranking", len(queries), "query"):
             query = self._bags.only(row)
@@ -317,7 +317,7 @@ class CollectionIndex(Comparer, Saveable):
             }
             for reference, other in sums:
                 moved = displacements(orders[reference][None], orders[other][None])
-                sums[reference, other] += distances(moved, _positive(start, "start"), size)
+                sums[reference, other] += distances(moved, positive(start, "start"), size)
         return [Agreement(*pair, *(total / len(queries)).tolist()) for pair, total in sums.items()]
 
     def _chunks(self, measure: Measure) -> Iterator[tuple[int, Floats]]:
@@ -363,12 +363,6 @@ def _as_distances(rows: Floats, start: int) -> Floats:
     np.subtract(1, rows, out=rows)
     np.fill_diagonal(rows[:, start:], 0)
     return rows
-
-
-def _positive(number: Any, name: str) -> int:
-    if not (isinstance(number, Integral) and int(number) >= 1):
-        raise InputError(f"{name} must be a whole number from 1 up, not {number!r}.")
-    return int(number)
 
 
 def _with_own_betas(spellings: Sequence[str], options: MeasureOptions) -> dict[str, Measure]:

@@ -1,15 +1,11 @@
 """An index's collections and hierarchy as plain arrays, for its folder and for pickling."""
 
-import json
-from collections.abc import Sequence
 from dataclasses import dataclass
-from numbers import Integral, Real
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 
 from ifsm.base.arrays import Floats, Ints, Ragged, Strings
-from ifsm.base.errors import InputError
 from ifsm.collections.hierarchy import Hierarchy
 from ifsm.hierarchy.dag import Dag
 from ifsm.hierarchy.names import NamedDag
@@ -76,19 +72,3 @@ class SavedCollections:
     weights: Floats
     """This and `depth` have a number for each node if they were given, and else none."""
     depth: Floats
-
-
-def encoded(ids: Sequence[Any]) -> Strings:
-    def plain(id: Any) -> Any:
-        if isinstance(id, Real):
-            return int(id) if isinstance(id, Integral) else float(id)
-        raise InputError(f"The id {id!r} cannot be saved. Use texts, numbers or tuples of them.")
-
-    return Strings.of([json.dumps(list(ids), default=plain)])
-
-
-def decoded(ids: Strings) -> list[Any]:
-    def hashable(id: Any) -> Any:
-        return tuple(map(hashable, id)) if isinstance(id, list) else id
-
-    return list(map(hashable, json.loads(ids[0])))

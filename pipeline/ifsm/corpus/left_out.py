@@ -17,7 +17,7 @@ class Notes:
         cause = cause or _DETAIL.sub("", note.replace(str(path), ""))
         self._by_cause[cause].setdefault(path, []).append(note)
 
-    def lines(self) -> list[str]:
+    def lines(self, hint: str = "") -> list[str]:
         found = []
         for by_file in self._by_cause.values():
             if len(by_file) <= FILES_SHOWN:
@@ -27,6 +27,6 @@ class Notes:
             names = ", ".join(path.name for path in others[:FILES_SHOWN])
             found.append(
                 f"{by_file[first][0]} The like holds for {len(others):,} more files, such as "
-                f"{names}. `ifsm show sources --top 0` lists all."
+                f"{names}.{hint}"
             )
         return found

@@ -1,1 +1,1 @@
-"""Texts as bags of WordNet concepts, compared by the measures between collections."""
+"""Comparing and searching texts: by words and the encoder, or as bags of WordNet concepts."""

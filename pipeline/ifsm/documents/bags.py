@@ -8,15 +8,14 @@ from typing import Any
 import numpy as np
 
 from ifsm.base.arrays import Ragged
-from ifsm.base.errors import InputError
 from ifsm.base.notices import track
 from ifsm.collections.bag import Bag
 from ifsm.collections.hierarchy import Hierarchy
 from ifsm.corpus.parsing.extraction import sentences_of
 from ifsm.dictionaries import wordnet
-from ifsm.documents.likeness import Likeness, Link, with_links
 from ifsm.documents.senses import Senses
 from ifsm.documents.taxonomy import load_taxonomy
+from ifsm.documents.texts import DEFAULT_PARSER, as_text
 from ifsm.english.grammar.content_words import NUMBER, Word, words_of
 from ifsm.english.grammar.lemmas import Lemmatizer
 from ifsm.english.resolver import Resolver, normalized
@@ -25,7 +24,6 @@ from ifsm.lexicon.lexicon import POS_CODES, word_key
 from ifsm.lexicon.priors import prior_shares
 from ifsm.model.model import Model
 
-DEFAULT_PARSER = "en_core_web_sm"
 NUMBER_WEIGHT = 1.5
 LABEL_WEIGHT = 0.5
 NEGATION_WEIGHT = 0.7
@@ -49,7 +47,6 @@ class DocumentWords:
         else:
             self.lexicon, shares = model.parts.vocabulary.lexicon, model.parts.vocabulary.shares
             fingerprint = " ".join(stage.folder for stage in model.manifest.stages.values())
-        self.likeness = None if model is None else Likeness(model)
         self.senses = Senses(self.lexicon, shares)
         self._taxonomy = load_taxonomy(self.lexicon, self.senses, fingerprint)
         self._lemmatizer, self._resolver = Lemmatizer(self.lexicon), Resolver(self.lexicon)
@@ -118,17 +115,13 @@ class DocumentWords:
             return NEGATION_WEIGHT
         return NUMBER_WEIGHT if key[0].isdecimal() else LABEL_WEIGHT if key[0] == "#" else 1.0
 
-    def hierarchy(self, keys: Iterable[str], links: Sequence[Link] = ()) -> Hierarchy:
+    def hierarchy(self, keys: Iterable[str]) -> Hierarchy:
         """WordNet with its words, and under the root each of `keys` that it lacks."""
         new = sorted({key for key in keys if key not in self.node_of})
         under_root = Ragged(np.arange(len(new) + 1), np.zeros(len(new), np.int32))
         dag = with_leaves(self._taxonomy.dag, under_root) if new else self._taxonomy.dag
         depths = np.append(self._taxonomy.depths, np.ones(len(new)))
-        dag, names, depths = with_links(dag, [*self.node_of, *new], depths, links)
-        return Hierarchy(dag, names, depths=depths)
-
-    def links(self, texts: Iterable[Words]) -> list[Link]:
-        return self.likeness.links(key for words in texts for key in words) if self.likeness else []
+        return Hierarchy(dag, [*self.node_of, *new], depths=depths)
 
 
 load_vocabulary = lru_cache(maxsize=2)(DocumentWords)
@@ -142,18 +135,3 @@ def document_bags(
     read = vocabulary.read(list(texts.values()), parser)
     hierarchy = vocabulary.hierarchy(key for words in read for key in words)
     return hierarchy, dict(zip(texts, map(vocabulary.bag, read), strict=True))
-
-
-def as_text(text: object) -> str:
-    if isinstance(text, str):
-        return text
-    # A data frame's missing value.
-    if (
-        text is None
-        or (isinstance(text, float) and text != text)
-        or type(text).__name__ == "NAType"
-    ):
-        return ""
-    raise InputError(
-        f"A document is a string, not {type(text).__name__}. ifsm.read_documents reads files."
-    )

@@ -1,107 +1,170 @@
 """Comparing two texts."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from functools import cache, lru_cache
+from dataclasses import replace
+from functools import cached_property
 from os import PathLike
-from typing import Unpack
+from pathlib import Path
+from typing import TYPE_CHECKING, Unpack
 
-from ifsm.base.errors import InputError
-from ifsm.collections.bag import Bag
-from ifsm.collections.comparer import Comparer
-from ifsm.collections.explanation import Explanation
-from ifsm.documents.bags import DEFAULT_PARSER, Words, as_text, load_vocabulary
-from ifsm.documents.explanation import in_words
-from ifsm.measures.collections import Measure, MeasureOptions
-from ifsm.model.model import Model, load
+import numpy as np
 
-DEFAULTS: MeasureOptions = {"symmetry": "mean"}
-# A query must not change an index, so each word that is new to it takes one of these nodes.
-PLACEHOLDERS = [f"placeholder {number}" for number in range(20_000)]
-LONGEST_QUOTE = 40
-# A text is often compared with many others, or under several measures.
-TEXTS_CACHED = 16
+from ifsm.base.errors import DataError, InputError
+from ifsm.documents.hybrid import HYBRID, Hybrid, Query, passage_vector
+from ifsm.documents.links import Links, links_for
+from ifsm.documents.passages import passages_in
+from ifsm.documents.postings import Postings
+from ifsm.documents.texts import DEFAULT_PARSER, as_text, unusable
+from ifsm.english.stems import has_terms
+from ifsm.neural import encoder as encoders
 
-ModelLike = Model | str | PathLike[str] | None
+if TYPE_CHECKING:
+    from ifsm.collections.explanation import Explanation
+    from ifsm.documents.comparison import Side
+    from ifsm.documents.named import NamedMeasures
+    from ifsm.measures.collections import MeasureOptions
+    from ifsm.model.model import Model
 
 
 class DocumentComparer:
     """Compares texts in pairs. A word weighs by its rarity in English.
 
-    The options are those of `Measure.of`, except that `symmetry` is "mean" unless given.
+    The measure is `hybrid`, or one between collections with the options of `Measure.of`.
+    `symmetry` is "mean" unless given.
 
     >>> texts = DocumentComparer()
     >>> texts.similarity("A doctor bought a car.", "The physician purchased an automobile.") > 0.7
     True
     """
 
-    def __init__(self, *, parser: str = DEFAULT_PARSER, model: ModelLike = None) -> None:
-        """
-        parser: an English spaCy model's name or folder.
-        model: a built model or its folder, whose phrases, senses and similarities then count.
-        """
-        model = model if model is None or isinstance(model, Model) else load(model)
-        self._parser, self._model_folder = parser, model and str(model.folder.resolve())
-        self._vocabulary = vocabulary = load_vocabulary(model)
-        self._read = lru_cache(TEXTS_CACHED)(lambda text: vocabulary.read([text], parser)[0])
-        self._new_words: set[str] = set()
+    _SYMMETRY = "mean"
 
-    def _comparer(self, texts: Iterable[Words]) -> Comparer:
-        if self._model_folder is None:
-            return _comparer_of_pairs()
-        return Comparer(self._vocabulary.hierarchy(PLACEHOLDERS, self._vocabulary.links(texts)))
+    def __init__(
+        self,
+        *,
+        parser: str = DEFAULT_PARSER,
+        model: "Model | str | PathLike[str] | None" = None,
+        encoder: str = encoders.MINILM.name,
+    ) -> None:
+        """
+        parser: for the measures between collections, an English spaCy model's name or folder.
+        model: a built model or its folder, whose phrases, synonyms and narrower terms then count.
+        encoder: a folder with the encoder's files, in place of downloading them.
+        """
+        self._parser, self._encoder_name = parser, encoder
+        self._model_folder: str | None = None
+        if model is not None:
+            from ifsm.model.model import Model, load
+
+            opened = model if isinstance(model, Model) else load(model)
+            self._model, self._model_folder = opened, str(opened.folder.resolve())
 
     def similarity(
-        self, first: str, second: str, measure: str = "bgm", **options: Unpack[MeasureOptions]
+        self,
+        first: str,
+        second: str,
+        measure: str | None = None,
+        **options: "Unpack[MeasureOptions]",
     ) -> float:
         """How similar two texts are, from 0 to 1."""
-        Measure.of(measure, **options)  # It refuses the measures between two concepts.
-        texts = self._words({"first text": first, "second text": second})
-        (a, b), _ = self._bags(texts)
-        return self._comparer(texts).similarity(a, b, measure, **(DEFAULTS | options))
+        if (name := measure_for(measure, options)) != HYBRID:
+            return self._named.similarity(as_text(first), as_text(second), name, **options)
+        return self._explain(first, second, options, "mean").score
 
     def explain(
-        self, first: str, second: str, measure: str = "bgm", **options: Unpack[MeasureOptions]
-    ) -> Explanation:
-        """The score both ways. Each match is a `WordMatch`, with words as well as concepts."""
-        ours, theirs = self._words({"first text": first, "second text": second})
-        (a, b), key_of = self._bags([ours, theirs])
-        explanation = self._comparer([ours, theirs]).explain(a, b, measure, **(DEFAULTS | options))
-        return in_words(explanation, ours, theirs, self._vocabulary, key_of)
+        self,
+        first: str,
+        second: str,
+        measure: str | None = None,
+        **options: "Unpack[MeasureOptions]",
+    ) -> "Explanation":
+        """The score both ways, with each word's match."""
+        if (name := measure_for(measure, options)) != HYBRID:
+            return self._named.explain(as_text(first), as_text(second), name, **options)
+        return self._explain(first, second, options, self._SYMMETRY)
 
-    def check(self, query: str) -> None:
-        """Refuse a query without a usable word, before time is spent on an index."""
-        self._words({"query": query})
+    def is_usable(self, text: str, measure: str = HYBRID) -> bool:
+        """Whether it has a word to compare."""
+        text = as_text(text)
+        return has_terms(text) if measure == HYBRID else bool(self._named.words_of(text))
 
-    def is_usable(self, text: str) -> bool:
-        return bool(self._read(as_text(text)))
+    def _explain(
+        self, first: str, second: str, options: "MeasureOptions", default: str
+    ) -> "Explanation":
+        from ifsm.documents.comparison import direction, explained, symmetry_in
 
-    def _words(self, texts: Mapping[str, str]) -> list[Words]:
-        read = []
-        for role, given in texts.items():
-            text = as_text(given)
-            read.append(self._read(text))
-            if not read[-1]:
-                quoted = text[:LONGEST_QUOTE] + "..." * (len(text) > LONGEST_QUOTE)
-                raise InputError(
-                    f"The {role} ({quoted!r}) has no usable word. "
-                    "Give English text with a noun, verb, adjective, adverb, name or number."
-                )
-        return read
+        symmetry = symmetry_in(options, default)
+        texts = [as_text(first), as_text(second)]
+        for role, text in zip(("first text", "second text"), texts, strict=True):
+            if not has_terms(text):
+                raise unusable(role, text)
+        hybrid, (a, b) = self._prepared(texts)
+        queries = [
+            self._queries(hybrid, a, b, symmetry == "none"),
+            self._queries(hybrid, b, a, False),
+        ]
+        both = direction(hybrid, queries[0], a, b), direction(hybrid, queries[1], b, a)
+        return explained(*both, symmetry, *texts)
 
-    def _bags(self, texts: Sequence[Words]) -> tuple[list[Bag], dict[str, str]]:
-        """The texts' bags, and the word that each placeholder stands for."""
-        known = self._vocabulary.node_of
-        new = {key for words in texts for key in words if key not in known} - self._new_words
-        if len(new) > len(PLACEHOLDERS):
-            raise InputError(
-                f"The text has more than the limit of {len(PLACEHOLDERS):,} distinct words that "
-                "neither WordNet nor the indexed documents have. Split it, or index it."
-            )
-        node_of = dict(zip(sorted(new), PLACEHOLDERS, strict=False))
-        bags = [self._vocabulary.bag(words, node_of) for words in texts]
-        return bags, {node: key for key, node in node_of.items()}
+    def _prepared(self, texts: list[str]) -> tuple[Hybrid, list["Side"]]:
+        links = links_for(self._model, texts) if self._model else Links.of()
+        hybrid = Hybrid(self._encoder, links, None, False, 1)
+        sides = [side_of(hybrid, text) for text in texts]
+        return replace(
+            hybrid, mean_length=float(np.mean([s.postings.mean_length for s in sides]))
+        ), sides
+
+    def _queries(self, hybrid: Hybrid, own: "Side", other: "Side", is_search: bool) -> list[Query]:
+        passages = zip(own.texts, own.postings.vectors.rows, strict=True)
+        return [hybrid.query(text, vector, other.postings) for text, vector in passages]
+
+    @cached_property
+    def _encoder(self) -> Path:
+        try:
+            return encoders.locate(self._encoder_name)
+        except DataError as error:
+            raise DataError(
+                f"The encoder {self._encoder_name!r} is no folder with its files, and cannot be "
+                f"downloaded. Check the network, or copy {' and '.join(encoders.MINILM.files)} of "
+                f"{encoders.MINILM.repository} into a folder and give that as --encoder. "
+                "--measure bgm needs none."
+            ) from error
+
+    @cached_property
+    def _model(self) -> "Model | None":
+        """That of a saved index is opened only if it is needed."""
+        if self._model_folder is None:
+            return None
+        from ifsm.model.model import load
+
+        return load(self._model_folder)
+
+    @cached_property
+    def _named(self) -> "NamedMeasures":
+        from ifsm.documents.named import NamedMeasures
+
+        return NamedMeasures(self._parser, self._model)
 
 
-@cache
-def _comparer_of_pairs() -> Comparer:
-    return Comparer(load_vocabulary(None).hierarchy(PLACEHOLDERS))
+def side_of(hybrid: Hybrid, text: str) -> "Side":
+    from ifsm.documents.comparison import Side
+
+    texts = [text[start:end] for start, end in passages_in(text)]
+    vectors = np.array([passage_vector(hybrid.encoder, own) for own in texts])
+    return Side(texts, Postings.of(texts, vectors, hybrid.links.finder, hybrid.word_vectors))
+
+
+def measure_for(measure: str | None, options: "MeasureOptions", is_search: bool = False) -> str:
+    """`hybrid`, unless another is named, or an option is given that only the others take."""
+    given = [name for name, value in options.items() if value is not None and value is not False]
+    if not is_search or str(options.get("symmetry")).lower() == "none":
+        given = [name for name in given if name != "symmetry"]
+    if measure is not None and str(measure).strip().lower() != HYBRID:
+        from ifsm.measures.collections import collection_measure
+
+        try:
+            return collection_measure(measure)
+        except InputError as error:
+            raise InputError(f"{error} Texts also have {HYBRID}.") from None
+    if measure is not None and given:
+        raise InputError(f"{given[0]} has no effect on {HYBRID} here. Drop it, or choose bgm.")
+    return "bgm" if given else HYBRID

@@ -1,22 +1,13 @@
 """An explanation of two texts, with their own words and concepts in place of nodes."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from ifsm.collections.explanation import Direction, Explanation, Match
 from ifsm.documents.bags import DocumentWords, Words
-from ifsm.documents.likeness import LINK_PREFIX
+from ifsm.documents.matches import WordMatch
 from ifsm.documents.taxonomy import HOME_SUFFIX, lemma_of
 from ifsm.lexicon.titles import concept_name
-
-
-@dataclass(frozen=True)
-class WordMatch(Match):
-    """`element` and `match` are the senses that meet in `ancestor`, or words that WordNet lacks."""
-
-    words: tuple[str, ...]
-    """The element as the text writes it."""
-    match_words: tuple[str, ...]
 
 
 def in_words(
@@ -38,9 +29,6 @@ def in_words(
         if lemma_of(key) == lemma_of(other):
             element, match = _sense(vocabulary, key), _sense(vocabulary, other)
             ancestor = element if element == match else lemma_of(key)
-        elif row.ancestor.startswith(LINK_PREFIX):
-            element, match = _sense(vocabulary, key), _sense(vocabulary, other)
-            ancestor = LINK_PREFIX.removesuffix(": ")
         elif synonym := vocabulary.senses.shared(key, other):
             element = match = ancestor = concept_name(vocabulary.lexicon, synonym)
         else:

@@ -3,6 +3,7 @@
 import csv
 from collections.abc import Sequence
 from functools import partial
+from itertools import accumulate
 from os import PathLike, fspath
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -10,12 +11,14 @@ from typing import Any
 
 from ifsm.base.errors import InputError, NotProseError
 from ifsm.base.notices import warn
-from ifsm.corpus.documents import CountedTriple
+from ifsm.corpus.documents import CountedTriple, Passage
 from ifsm.corpus.formats.options import ReadOptions
 from ifsm.corpus.idle_options import check_options
 from ifsm.corpus.inputs import TextSource, open_corpus
+from ifsm.corpus.left_out import Notes
 from ifsm.corpus.text.cleaning import record_passages
 from ifsm.dictionaries.wordnet import load_wordnet
+from ifsm.documents.texts import Documents
 from ifsm.english.grammar.trees import ParsedSentence, tree_of
 from ifsm.files.faults import broken_records_to
 from ifsm.files.frames import frame_rows, is_frame
@@ -25,7 +28,7 @@ from ifsm.store.manifest import is_run_folder
 PARTS_NAMED = 5
 
 Paths = str | PathLike[str] | Sequence[str | PathLike[str]]
-Texts = dict[tuple[str, str], list[str]]
+Texts = dict[tuple[str, str], list[Passage]]
 """The passages of each document, by its place and its id. Either may be empty."""
 
 
@@ -36,7 +39,7 @@ def read_documents(
     id_column: str | None = None,
     format: str | None = None,
     lines: bool = False,
-) -> dict[str, str]:
+) -> Documents:
     """{id: text} from files, folders, globs, a data frame, `nltk:NAME`, or `-` for standard input.
 
     A table has a document in each row, and JSON in each record. Any other file is one document,
@@ -48,7 +51,7 @@ def read_documents(
         return _of_frame(paths, text_column, id_column)
     specs = [fspath(path) for path in ([paths] if isinstance(paths, str | PathLike) else paths)]
     options = ReadOptions(text_column, format, "separate" if lines else "auto", id_column or None)
-    documents: dict[str, str] = {}
+    documents, notes = Documents(), Notes()
     with TemporaryDirectory() as scratch:
         corpus = open_corpus(specs, options, Path(scratch), is_run_folder)
         check_options(corpus.sources, options)
@@ -57,14 +60,19 @@ def read_documents(
             try:
                 with broken_records_to(partial(_pass_over, parts := list[str]())):
                     texts = _texts(source, options, lexicon)
-                faults += parts[:PARTS_NAMED]
-                if len(parts) > PARTS_NAMED:
-                    faults.append(f"{len(parts) - PARTS_NAMED:,} more parts of {source.path}.")
-                documents |= _by_id(texts, source, id_column, len(corpus.sources) == 1)
+                more = [f"{len(parts) - PARTS_NAMED:,} more parts of {source.path}."]
+                for part in parts[:PARTS_NAMED] + more * (len(parts) > PARTS_NAMED):
+                    notes.add(source.path, part)
+                for id, passages in _by_id(texts, source, id_column, len(corpus.sources) == 1):
+                    documents[id] = "\n\n".join(passage.text for passage in passages)
+                    starts = accumulate((len(own.text) + 2 for own in passages), initial=0)
+                    places = list(zip(starts, (own.place for own in passages), strict=False))
+                    documents.places[id] = [own for own in places if not id.endswith(own[1])]
             except InputError as error:
                 if source.named:
                     raise
-                faults.append(str(error))
+                notes.add(source.path, str(error))
+    faults += notes.lines()
     if not any(documents.values()):
         raise InputError(" ".join([*faults[:10], f"There is no text in {', '.join(specs)}."]))
     for fault in faults:
@@ -72,7 +80,7 @@ def read_documents(
     return documents
 
 
-def _of_frame(frame: Any, text_column: str | None, id_column: str | None) -> dict[str, str]:
+def _of_frame(frame: Any, text_column: str | None, id_column: str | None) -> Documents:
     """As the file that it would be saved as."""
     with (
         TemporaryDirectory() as scratch,
@@ -81,7 +89,7 @@ def _of_frame(frame: Any, text_column: str | None, id_column: str | None) -> dic
         csv.writer(file).writerows(row.cells for row in frame_rows(frame))
         file.close()
         found = read_documents(path, text_column=text_column, id_column=id_column)
-    return {id.removeprefix(f"{path}, "): text for id, text in found.items()}
+    return Documents((id.removeprefix(f"{path}, "), text) for id, text in found.items())
 
 
 def _pass_over(notes: list[str], error: InputError) -> None:
@@ -96,21 +104,21 @@ def _texts(source: TextSource, options: ReadOptions, lexicon: Lexicon) -> Texts:
         if isinstance(item, CountedTriple):
             raise InputError(f"{source.path} holds triples, not text. Give --text-column.")
         if isinstance(item, ParsedSentence):
-            texts.setdefault(("", ""), []).append(tree_of(item).text())
+            texts.setdefault(("", ""), []).append(Passage(tree_of(item).text(), ""))
             continue
         passages = record_passages(item, lexicon, options.lines)
         if options.lines == "separate" and not item.place:
             for passage in passages:
-                texts.setdefault((passage.place, ""), []).append(passage.text)
+                texts.setdefault((passage.place, ""), []).append(passage)
         else:
             document = ("", "") if item.id is None else (item.place, item.id)
-            texts.setdefault(document, []).extend(passage.text for passage in passages)
+            texts.setdefault(document, []).extend(passages)
     return texts or {("", ""): []}
 
 
 def _by_id(
     texts: Texts, source: TextSource, id_column: str | None, is_alone: bool
-) -> dict[str, str]:
+) -> list[tuple[str, list[Passage]]]:
     has_ids = any(id for _, id in texts)
     if has_ids and (fault := _fault_in_ids(texts)):
         if id_column:
@@ -118,10 +126,10 @@ def _by_id(
         warn(f"{source.path}, {fault}, so its documents are named by their places.")
         has_ids = False
     file = "" if has_ids and is_alone else source.name
-    return {
-        ", ".join(filter(None, (file, id if has_ids else place))): "\n\n".join(passages)
+    return [
+        (", ".join(filter(None, (file, id if has_ids else place))), passages)
         for (place, id), passages in texts.items()
-    }
+    ]
 
 
 def _fault_in_ids(texts: Texts) -> str | None:

@@ -9,6 +9,7 @@ from tempfile import TemporaryDirectory
 
 from ifsm.base.errors import IfsmError
 from ifsm.base.notices import notify
+from ifsm.base.workers import Workers
 from ifsm.experiments import outputs
 from ifsm.experiments.design import Design, load_design
 from ifsm.experiments.results import Results
@@ -18,7 +19,6 @@ from ifsm.experiments.studies.model_study import ModelStudy
 from ifsm.experiments.studies.study import Outcome, Study
 from ifsm.experiments.trials.comparison import compare
 from ifsm.stages.config import Overrides
-from ifsm.stages.workers import Workers
 from ifsm.store import folder as run_folder
 from ifsm.store.manifest import DEFAULT_FOLDER
 

@@ -313,17 +313,17 @@ class Model:
     ) -> Network:
         """What the export in one format is made from: key terms, and those that they link to."""
         limits = Limits(min_count, min_confidence, offensive)
-        return self._relations.network(SCOPES[export], terms, pos_letter(pos), limits)
+        return self.relations.network(SCOPES[export], terms, pos_letter(pos), limits)
 
     def related(
         self, term: str, pos: str | None = None, *, offensive: bool = False
     ) -> list[Related]:
         """Its synonyms, broader and narrower terms, siblings and opposites, the surest first."""
-        return self._relations.related(term, pos, offensive)
+        return self.relations.related(term, pos, offensive)
 
     def relation(self, a: str, b: str, pos: str | None = None) -> Related:
         """What `b` is to `a`. The relation may be none."""
-        return self._relations.relation(a, b, pos)
+        return self.relations.relation(a, b, pos)
 
     def explain(
         self,
@@ -603,7 +603,7 @@ class Model:
         return Suggester(self.parts, self._uses, self.manifest)
 
     @property
-    def _relations(self) -> Relations:
+    def relations(self) -> Relations:
         return Relations(self.entries, self.suggestions)
 
     @cached_property

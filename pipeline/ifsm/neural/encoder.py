@@ -18,6 +18,8 @@ TOKENIZER = "tokenizer.json"
 FIRST_WORD, COMMON_WORDS = 2_000, 500
 WIDTH = 384
 MOST_PIECES = 126
+# It was trained on no longer texts than this.
+LONGEST_READ = 254
 TEXTS_REMEMBERED = 1 << 16
 MINILM = Published(
     "Xenova/all-MiniLM-L6-v2",
@@ -66,7 +68,7 @@ class Encoder:
                 f"The encoder in {folder} cannot be loaded. Copy its files again, or set {KEY} to "
                 f"{MINILM.name}."
             ) from error
-        tokenizer.padding = None
+        tokenizer.padding = tokenizer.truncation = None
         self._tokenizer = tokenizer.compile()
         self.pieces = lru_cache(TEXTS_REMEMBERED)(self._pieces)
         self._inputs = [own.name for own in self._session.get_inputs()]
@@ -82,9 +84,10 @@ class Encoder:
         rank = pieces[0] - FIRST_WORD if len(pieces) == 1 else self._tokenizer.get_vocab_size()
         return float(np.log(max(rank, 0) + COMMON_WORDS))
 
-    def vectors(self, texts: Sequence[str]) -> Floats:
-        """A row of length 1 for each text."""
-        rows = [_direction(self._states(self.pieces(text))) for text in texts]
+    def vectors(self, texts: Sequence[str], reach: int = MOST_PIECES) -> Floats:
+        """A row of length 1 for each text, of which it reads `reach` pieces."""
+        cut = ([own[0], *own[1:-1][:reach], own[-1]] for own in map(self._pieces, texts))
+        rows = [_direction(self._states(pieces)) for pieces in cut]
         return np.array(rows, np.float32).reshape(len(texts), WIDTH)
 
     def read(self, parts: Sequence[str]) -> tuple[Floats, Floats]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
-from itertools import starmap
+from itertools import pairwise, starmap
 from pathlib import Path
 from typing import Any
 
@@ -10,12 +10,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ifsm.base import digests
-from ifsm.base.arrays import Floats
+from ifsm.base.arrays import Floats, run_starts
 from ifsm.base.notices import track
-from ifsm.neural.encoder import WIDTH, files_in, load_encoder
+from ifsm.neural.encoder import MOST_PIECES, WIDTH, files_in, load_encoder
 from ifsm.neural.memo import Memo, key_of
 
-TEXTS_IN_TASK = 1_000
+# About two seconds of work. Each text costs as much as some characters more.
+CHARACTERS_IN_TASK, COST_OF_TEXT = 100_000, 30
 # Hardly any number of a unit vector is beyond a quarter.
 SCALE = 500
 
@@ -37,10 +38,14 @@ def digest(folder: Path) -> str:
     return digests.of_value(list(map(digests.of_path, files_in(folder))))
 
 
-def encoded(folder: Path, texts: Sequence[str], run: Map = starmap) -> Stored:
-    starts, vectors = range(0, len(texts), TEXTS_IN_TASK), np.zeros((len(texts), WIDTH), np.int8)
-    tasks = ((folder, start, texts[start : start + TEXTS_IN_TASK]) for start in starts)
-    for start, own in track(run(_encode, tasks), "encode", len(starts)):
+def encoded(
+    folder: Path, texts: Sequence[str], run: Map = starmap, reach: int = MOST_PIECES
+) -> Stored:
+    costs = np.cumsum([len(text) + COST_OF_TEXT for text in texts], dtype=np.int64)
+    spans = list(pairwise([*run_starts(costs // CHARACTERS_IN_TASK).tolist(), len(texts)]))
+    tasks = ((folder, start, texts[start:end], reach) for start, end in spans)
+    vectors = np.zeros((len(texts), WIDTH), np.int8)
+    for start, own in track(run(_encode, tasks), "encode", len(spans)):
         vectors[start : start + len(own)] = own
     return vectors
 
@@ -56,5 +61,5 @@ def remembered(folder: Path, texts: Sequence[str], run: Map = starmap) -> Stored
     return np.frombuffer(b"".join(map(known.__getitem__, keys)), np.int8).reshape(-1, WIDTH)
 
 
-def _encode(folder: Path, start: int, texts: Sequence[str]) -> tuple[int, Stored]:
-    return start, stored(load_encoder(folder).vectors(texts))
+def _encode(folder: Path, start: int, texts: Sequence[str], reach: int) -> tuple[int, Stored]:
+    return start, stored(load_encoder(folder).vectors(texts, reach))

@@ -31,7 +31,7 @@ from ifsm.base import code
 from ifsm.base.errors import DataError, InputError, RunError
 from ifsm.base.notices import notify
 from ifsm.base.storage import UNFINISHED_SUFFIX
-from ifsm.stages.workers import SECONDS_BETWEEN_CHECKS, Workers
+from ifsm.base.workers import SECONDS_BETWEEN_CHECKS, Workers
 
 T = TypeVar("T")
 

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from importlib import import_module
 
+from ifsm.base.workers import Workers, follow_parent
 from ifsm.data.cache import Entry, cached
-from ifsm.stages.workers import Workers, follow_parent
 
 # It gives way to the parser, but not so far that a busy machine would starve it.
 NICENESS = 5

@@ -16,6 +16,7 @@ from ifsm.base.errors import ChangedInputError, InputError, RunError
 from ifsm.base.memory import release_freed_memory
 from ifsm.base.notices import notify, warn
 from ifsm.base.storage import write_json
+from ifsm.base.workers import Workers
 from ifsm.features.source import CorpusSource
 from ifsm.model.context.fitted import fitted_weights
 from ifsm.model.model import Model, load
@@ -27,7 +28,6 @@ from ifsm.stages.plan import Plan, Planned, make_plan, stage_named
 from ifsm.stages.preparing import preparing
 from ifsm.stages.step import Job, Step
 from ifsm.stages.steps import read
-from ifsm.stages.workers import Workers
 from ifsm.stages.writing import Writer, explaining, explaining_stage
 from ifsm.store import folder as run_folder
 from ifsm.store.manifest import (

@@ -14,8 +14,8 @@ import pyarrow.parquet as pq
 from ifsm.base.array_files import ArrayWriter, load_arrays, writing_arrays
 from ifsm.base.arrow import read_in_batches, write_tables
 from ifsm.base.notices import track
+from ifsm.base.workers import Workers
 from ifsm.data.cache import Entry
-from ifsm.stages.workers import Workers
 from ifsm.stages.writing import Writer
 from ifsm.store.folder import noted_table
 from ifsm.store.manifest import Report

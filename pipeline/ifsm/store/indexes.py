@@ -6,21 +6,21 @@ A save adds a folder of arrays, then replaces the manifest, and only then remove
 import json
 import os
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext, suppress
+from numbers import Integral, Real
 from pathlib import Path
 from typing import Any, ClassVar, Self, TypeVar
 
 from ifsm.base.array_files import load_arrays, save_arrays
+from ifsm.base.arrays import Strings
 from ifsm.base.errors import InputError, RunError, cause_and_fix
 from ifsm.base.integrity import CHECKED_FILE, damaged_files, describe_files, numbered_digests
 from ifsm.base.locks import exclusive
 from ifsm.base.storage import UNFINISHED_FILES, write_json
 from ifsm.store.manifest import MALFORMED
 
-T = TypeVar("T")
-
-INDEX_VERSION = 1
+INDEX_VERSION = 2
 INDEX_FILE = "index.json"
 INDEX_LOCK_FILE = "ifsm-index.lock"
 ARRAYS_FOLDER = re.compile(r"arrays-[0-9a-f]{8}")
@@ -30,6 +30,8 @@ class Saveable:
     """An index. Its state is a dataclass of arrays, and settings that JSON can hold."""
 
     CONTENT: ClassVar[str]
+    FORMATS: ClassVar[Mapping[int, type]]
+    """The dataclass of arrays in each format. It writes the last."""
     # The folder of arrays that it was last loaded from or saved to, which each save renames.
     _arrays_folder: Path | None = None
 
@@ -66,7 +68,11 @@ class Saveable:
             try:
                 save_arrays(arrays, new)
                 files = describe_files(new, sorted(new.glob("*.npy")))
-                head = {"kind": self.CONTENT, "format_version": INDEX_VERSION, "arrays": new.name}
+                head = {
+                    "kind": self.CONTENT,
+                    "format_version": max(self.FORMATS),
+                    "arrays": new.name,
+                }
                 write_json(head | {"files": files, "settings": settings}, place / INDEX_FILE)
             except OSError as error:
                 raise _cannot_save(error) from error
@@ -83,7 +89,7 @@ class Saveable:
                 f"that. Load it again, or add within `with {type(self).__name__}.editing(folder)`."
             )
 
-    def _open(self, folder: Path, arrays: type[T]) -> tuple[T, dict[str, Any]]:
+    def _open(self, folder: Path) -> tuple[Any, dict[str, Any]]:
         """The arrays, memory-mapped, and the settings."""
         _require_index(folder, self.CONTENT)
         text = (folder / INDEX_FILE).read_bytes()
@@ -98,13 +104,31 @@ class Saveable:
             for name, fault in damaged_files(place, numbered_digests(manifest["files"])).items():
                 raise ValueError(f"{name} {fault}")
             self._arrays_folder = place.resolve()
-            return load_arrays(arrays, place), dict(manifest["settings"])
+            return load_arrays(self.FORMATS[manifest["format_version"]], place), dict(
+                manifest["settings"]
+            )
         except (OSError, EOFError, *MALFORMED) as error:
             if (folder / INDEX_FILE).read_bytes() != text:  # A save replaced it meanwhile.
-                return self._open(folder, arrays)
+                return self._open(folder)
             raise RunError(
                 f"The index in {folder} is damaged ({error}). Make it again, with --replace."
             ) from error
+
+
+def encoded(ids: Sequence[Any]) -> Strings:
+    def plain(id: Any) -> Any:
+        if isinstance(id, Real):
+            return int(id) if isinstance(id, Integral) else float(id)
+        raise InputError(f"The id {id!r} cannot be saved. Use texts, numbers or tuples of them.")
+
+    return Strings.of([json.dumps(list(ids), default=plain)])
+
+
+def decoded(ids: Strings) -> list[Any]:
+    def hashable(id: Any) -> Any:
+        return tuple(map(hashable, id)) if isinstance(id, list) else id
+
+    return list(map(hashable, json.loads(ids[0])))
 
 
 Index = TypeVar("Index", bound=Saveable)

@@ -15,6 +15,7 @@ from ifsm.base.arrays import Flags, Floats, Ints
 from ifsm.base.errors import InputError, at
 from ifsm.base.notices import notify, track, warnings_to
 from ifsm.base.storage import replacing
+from ifsm.base.workers import Workers
 from ifsm.collections.agreement import displacements, top_k_curve, window_curve
 from ifsm.collections.index import CollectionIndex
 from ifsm.experiments import plots
@@ -25,7 +26,6 @@ from ifsm.experiments.studies.study import Chapter, Plot, Table
 from ifsm.experiments.trials.comparison import Trial
 from ifsm.experiments.trials.metrics import mean_of, rankings, retrieval
 from ifsm.measures.collections import USED_BY, Measure, collection_measure, refuse_unused, used_by
-from ifsm.stages.workers import Workers
 from ifsm.store import folder as run_folder
 from ifsm.store.manifest import Manifest, Report
 

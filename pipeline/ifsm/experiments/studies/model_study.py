@@ -4,6 +4,7 @@ from functools import cache, partial
 from pathlib import Path
 
 from ifsm.base.errors import InputError
+from ifsm.base.workers import Workers
 from ifsm.data import nltk_data
 from ifsm.english.resolver import pos_letter
 from ifsm.experiments.data.context_gold import read_rated, read_tagged
@@ -23,7 +24,6 @@ from ifsm.stages.plan import Plan, make_plan
 from ifsm.stages.runner import carry_out
 from ifsm.stages.schema import Config
 from ifsm.stages.steps import filter as filter_step
-from ifsm.stages.workers import Workers
 from ifsm.store.manifest import Manifest
 
 SEMCOR_NOTE = (

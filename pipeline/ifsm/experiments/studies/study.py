@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Protocol
 
+from ifsm.base.workers import Workers
 from ifsm.experiments.design import Variant
 from ifsm.experiments.trials.comparison import Trial
 from ifsm.features.explanation import Explanation
-from ifsm.stages.workers import Workers
 from ifsm.store.manifest import Manifest
 
 

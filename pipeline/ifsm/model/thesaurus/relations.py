@@ -1,6 +1,6 @@
 """The model's suggestions, with a person's decisions laid over them."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from itertools import islice
@@ -149,6 +149,18 @@ class Relations:
                 and (link.relation in scope.outward or is_listed(link.other))
             ]
             self._add_suggested(network, found, scope, limits)
+        return network
+
+    def around(self, terms: Sequence[int]) -> Network:
+        """These terms' synonyms and broader and narrower terms, and all that a person decided."""
+        network = Network(self._entries)
+        for number in terms:
+            network.add(number)
+        for row in (row for row in self._decisions.rows if row.relation != NONE):
+            network.add_text(row.term)
+        self._add_decided(network)
+        found = [link for link in self._suggestions.around(terms) if link.relation in HIERARCHY]
+        self._add_suggested(network, found, Scope(HIERARCHY, HIERARCHY), Limits())
         return network
 
     def _find(self, text: str, pos: str | None) -> int:

@@ -125,7 +125,8 @@ def build(job: Job[Corpus]) -> Report:
     counts = {"sources": sum(reading.items > 0 for reading in readings), "characters": characters}
     repeats.dropped["broken record"] = sum(reading.broken for reading in readings)
     repeats.dropped["not English prose"] = sum(reading.not_prose for reading in readings)
-    return Report(counts, dict(+repeats.dropped), left_out=notes.lines())
+    left_out = notes.lines(" `ifsm show sources --top 0` lists all.")
+    return Report(counts, dict(+repeats.dropped), left_out=left_out)
 
 
 def _counted(
