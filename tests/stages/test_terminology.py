@@ -62,6 +62,13 @@ OTHERS = (
     ),
     *(f"Add ORDER BY to the {noun}." for noun in ("query", "view", "text", "line", "form")),
     "They are put in order by size.",
+    *(
+        frame.format(name)
+        for frame in FRAMES
+        for name in ("is_valid flag", "ZQP link", "ZQPS link")
+    ),
+    "The ticket is valid today.",
+    "We wrote two zqps there.",
     # Rare phrases: under a heading, defined, and neither.
     "Slurry Gate",
     "We oiled the slurry gate.",
@@ -129,6 +136,14 @@ def test_a_letter_after_a_word_makes_another_term(model):
 
 def test_keywords_count_only_in_capitals(model):
     assert model.concordance("ORDER BY").count == 5
+
+
+def test_an_identifier_is_not_the_clause_that_it_spells(listed):
+    assert listed["is_valid"].frequency == len(FRAMES)
+
+
+def test_a_capital_s_makes_no_plural_of_an_acronym(listed):
+    assert listed["ZQP"].frequency == len(FRAMES) and "ZQPS" in listed
 
 
 def test_a_rare_phrase_is_a_term_only_if_the_text_marks_it(model):

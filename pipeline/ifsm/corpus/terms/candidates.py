@@ -54,9 +54,12 @@ class Candidate:
 
     @property
     def is_keyword(self) -> bool:
-        """Whether it is a term only in capitals, as "IT" and "ORDER BY" are."""
-        is_ordinary = "_" in self.form or self.form in FUNCTION_WORDS
-        return is_ordinary and bool(self.written) and all(map(str.isupper, self.written))
+        """Whether its words are mere prose unless they look like "IT", "ORDER BY" or "is_valid"."""
+        words = spelling_of(self.form).split("_")
+        is_clause = bool(words[1:]) and not FUNCTION_WORDS.isdisjoint((words[0], words[-1]))
+        is_ordinary = is_clause or "_" in self.form or self.form in FUNCTION_WORDS
+        looks = (text.isupper() or (is_clause and " " not in text) for text in self.written)
+        return is_ordinary and bool(self.written) and all(looks)
 
     def spellings(self) -> set[str]:
         """What to search the text for."""
@@ -195,13 +198,18 @@ def _noun_forms(nouns: pl.DataFrame, lexicon: Lexicon) -> dict[str, str]:
     """The base form of each noun as written. A tagger takes "Tuples" for a singular name."""
     every: dict[str, Counter[str]] = defaultdict(Counter)
     lower: dict[str, Counter[str]] = defaultdict(Counter)
+    capitals = Counter[str]()
     for form, written, count in nouns.select("form", "written", "frequency").iter_rows():
         every[spelling := spelling_of(written)][form] += count
         if written.islower():
             lower[spelling][form] += count
+        capitals[spelling] += count if written.isupper() else -count
 
     def readings(written: str, spelling: str) -> Iterator[str]:
         own, word = lower.get(spelling), lexicon.word(spelling, "n")
+        # An acronym's plural has a small "s", so "HTTPS" is none.
+        if spelling.endswith("s") and min(capitals[spelling], capitals[spelling[:-1]]) > 0:
+            yield spelling
         if own and (written.islower() or own.total() >= LEAST_LOWER_CASE * every[spelling].total()):
             yield _commonest(own)
         if written.istitle() and (word is None or not lexicon.word_is_name[word]):

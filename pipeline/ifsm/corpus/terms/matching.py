@@ -66,7 +66,7 @@ class Matcher:
         needs_capitals = pl.col("is_keyword") | pl.col("spelling").is_in(list(FUNCTION_WORDS))
         return (
             spans.hstack(runs.drop("start", "end"))
-            .filter(~needs_capitals | pl.col("written").str.contains(r"^\P{Ll}{2,}$"))
+            .filter(~needs_capitals | pl.col("written").str.contains(r"^\P{Ll}{2,}$|^\S+[_-]\S+$"))
             .drop("spelling", "is_keyword")
         )
 
