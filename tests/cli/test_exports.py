@@ -259,6 +259,10 @@ def test_decisions_come_first_in_skos(ask):
     assert found["record"]["altLabel"] == {"tuple"} and "related" not in found["fox"]
 
 
+def test_a_persons_shortcut_stays_in_skos(ask):
+    assert skos(ask, "executor,backend,broader\n")["executor"]["broader"] == {"planner", "backend"}
+
+
 def test_exports_are_read_back(ask, tmp_path):
     for name, file in (("skos", "own.ttl"), ("solr", "own.txt")):
         (tmp_path / file).write_text(ask("thesaurus", "--format", name).out)
@@ -304,6 +308,6 @@ def test_a_config_names_the_decisions(tiny, manual, manual_file, decided, tmp_pa
 def test_the_explorer_obeys(manual, decided):
     models = OpenModels([manual.folder], str(decided("record,,none\ntuple,,,rowlet,Our row.")))
     shown = models.shown(models.names[0])
-    lists = pages.home(shown).values["lists"]
+    lists = pages.home(shown, True).values["lists"]
     assert "record" not in [term.term for term in lists["Words"]]
     assert pages.word(shown, "rowlet", None).values["definition"].text == "Our row."

@@ -123,7 +123,7 @@ def test_every_download_shows_the_decisions(tab):
 
 def test_a_tab_narrows_the_queue_and_its_end_offers_what_was_skipped(tab):
     assert "are synonyms</h2>" in tab.text
-    assert "is broader than" in tab.get("review?relation=broader")
+    assert "is narrower than" in tab.get("review?relation=broader")
     assert "that you skipped" in tab.get("review?at=9999")
     for query in ("at=-1", "at=x", "relation=cousin"):
         assert "Give a place" in tab.get(f"review?{query}") and tab.status == 400

@@ -69,7 +69,7 @@ def test_a_spelling_is_a_reason_only_as_a_whole_word(manual, pair, common):
 
 def test_a_typical_context_never_occurs_with_the_other_word(manual):
     checked = 0
-    for pair in [("fox", "tuple"), ("tuple", "record"), ("dog", "wolf"), ("server", "planner")]:
+    for pair in [("fox", "tuple"), ("tuple", "record"), ("fox", "WAL"), ("server", "tuple")]:
         for own in manual.explain(*pair, top=30).distinctive:
             if own.source == "usage" and own.relation != "near":
                 counts = {word: manual.concordance(word, feature=own.key).count for word in pair}

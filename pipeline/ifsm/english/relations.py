@@ -31,7 +31,7 @@ LISTED_WITH = {
 }
 STARTS_WITH, ENDS_IN, SPELT_WITH = "starts with", "ends in", "spelt with"
 SPELLING = (STARTS_WITH, ENDS_IN, SPELT_WITH)
-DESCRIBED_AS = ROLES["adjective"][0]
+DESCRIBED_AS, OBJECT_OF = ROLES["adjective"][0], ROLES["object"][1]
 
 # Keys hold across models and releases. Those of all other roles read "role: target".
 _KEYS = {
@@ -43,6 +43,7 @@ _KEYS = {
 }
 
 
+FILL_THE_GAP = "fill the gap in"
 # What is said of several terms in one role, and how each of its words is written after that.
 _SHARED = {
     "subject of": ("are subjects of", "{}"),
@@ -57,9 +58,22 @@ _SHARED = {
     "follows": ("follow", "{}"),
     NEAR: ("appear near", "{}"),
     **dict.fromkeys(LISTED_WITH.values(), ("are listed with", "{}")),
-    **{f"followed by {word}": ("are followed by", f"{word} {{}}") for word in PREPOSITIONS},
-    **{f"comes after {word}": ("come after", f"{{}} {word}") for word in PREPOSITIONS},
+    **{f"followed by {word}": (FILL_THE_GAP, f"... {word} {{}}") for word in PREPOSITIONS},
+    **{f"comes after {word}": (FILL_THE_GAP, f"{{}} {word} ...") for word in PREPOSITIONS},
 }
+# A parser also gives these roles to a noun that it takes for an adjective or a verb.
+_OF_NOUNS = {
+    "describes": "comes before",
+    "modifies": "",
+    "done to": "",
+    "done by": "",
+    "leads to": "",
+}
+
+
+def role_of(role: str, pos: str) -> str:
+    """What a reader would call it, if a word of this part of speech can have it."""
+    return _OF_NOUNS.get(role, role) if pos == "n" else role
 
 
 def shared_role(role: str) -> tuple[str, str]:

@@ -13,6 +13,7 @@ from ifsm.explorer.relations import Suggestion
 from ifsm.model.explain.summary import STATED
 from ifsm.model.links import NONE, RELATIONS
 from ifsm.model.thesaurus.decisions_editor import DEFINITION, RELATION, Change, value_in
+from ifsm.model.thesaurus.solr import is_loadable
 
 SENTENCES_OF_EACH = 3
 LONGEST_DEFINITION = 2_000
@@ -53,6 +54,7 @@ def _shown(shown: Shown, suggestion: Suggestion) -> dict[str, Any]:
         sides.append(
             {
                 "text": text,
+                "is_loadable": is_loadable(text),
                 "pos": vocabulary.pos(term),
                 "count": vocabulary.count(term),
                 "definition": model.entries.define(term),
@@ -102,7 +104,10 @@ def confirmation(ledger: Ledger, arguments: Mapping[str, str]) -> str:
         action.before if is_undone else action.change.value
     ):
         return ""
-    return f"{'Undone' if is_undone else 'Saved'} in {ledger.path.name}: {in_words(action.change)}."
+    if is_undone:
+        now = in_words(action.change._replace(value=action.before))
+        return f"Undone in {ledger.path.name}. Now {now}."
+    return f"Saved in {ledger.path.name}: {in_words(action.change)}."
 
 
 def in_words(change: Change) -> str:
@@ -111,5 +116,6 @@ def in_words(change: Change) -> str:
         return f"{a} means \u201c{value}\u201d" if value else f"{a} has no definition of yours"
     if not change.other:
         return f"{a} is dropped" if value else f"{a} is kept"
-    said = {**STATED, NONE: "{a} and {b} are not linked", "": "{a} and {b} are undecided"}
+    said = {**STATED, "broader": "{a} is narrower than {b}", "narrower": "{a} is broader than {b}"}
+    said |= {NONE: "{a} and {b} are not linked", "": "{a} and {b} are undecided"}
     return said[value].format(a=a, b=b)

@@ -58,7 +58,7 @@ class ConceptSource(DictionarySource):
 class ClassSource(ConceptSource):
     """A term has the features of the concepts above it."""
 
-    def heading(self, feature: Feature) -> str:
+    def heading(self, context: ReasonContext, feature: Feature) -> str:
         return OF_BOTH[feature.relation]
 
     def reason(

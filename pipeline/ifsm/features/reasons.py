@@ -63,6 +63,15 @@ class ReasonContext:
     def title(self, concept: int) -> str:
         return titles(self.lexicon, np.array([concept]))[0]
 
+    @cached_property
+    def names(self) -> list[str]:
+        """The terms as a sentence would have them."""
+        vocabulary = self.vocabulary
+        names = [
+            self.title(t) if t < vocabulary.concepts else vocabulary.written(t) for t in self.terms
+        ]
+        return names if len(set(names)) == len(names) else list(map(vocabulary.written, self.terms))
+
     def may_show(self, text: str) -> bool:
         return self._offensive or self.vocabulary.filter.allows_text(text)
 

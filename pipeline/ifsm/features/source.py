@@ -45,6 +45,8 @@ class Source:
     """Config keys of its own, each with its possible values. The first is the default."""
     topical: ClassVar[bool] = False
     """Whether its features tell what a word is about, which misleads between two verbs."""
+    sets_apart: ClassVar[bool] = True
+    """Whether it says anything that one term has a feature of it and another has not."""
     shared_as: ClassVar[str] = ""
     """What a reason says of two terms before it lists the features that they share."""
 
@@ -148,7 +150,7 @@ class Source:
         held: Flags = np.all([np.isin(numbers, self.space.row(s)[0]) for s in senses], axis=0)
         return held
 
-    def heading(self, feature: Feature) -> str:
+    def heading(self, context: ReasonContext, feature: Feature) -> str:
         """That of the reason which a shared feature is summed in, if any."""
         return self.shared_as or f'both have "{feature.relation}"'
 

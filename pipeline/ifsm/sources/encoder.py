@@ -11,7 +11,9 @@ import numpy as np
 
 from ifsm.base.arrays import Floats, Ints, Strings, largest
 from ifsm.base.sparse import Matrix, matrix_of, stacked
+from ifsm.features.explanation import Feature
 from ifsm.features.inheritance import OwnFeatures
+from ifsm.features.reasons import ReasonContext
 from ifsm.features.source import CorpusSource, Stored
 from ifsm.lexicon.lexicon import NO_WORD, POS_CODES
 from ifsm.lexicon.synonyms import pooling
@@ -25,11 +27,13 @@ NEAR = "the encoder puts it near"
 MOST_TARGETS = 15_000
 # Among few nouns, even the farthest would be one of the nearest hundred.
 TARGETS_FOR_EACH_NEAREST = 15
+PIECE, NEAREST_NAMED = 3, 40
 CELLS_AT_ONCE = 10_000_000
 
 
 class Encoder(CorpusSource):
     needs = ("encode",)
+    sets_apart = False
     shared_as = "the encoder puts both near"
 
     @classmethod
@@ -47,6 +51,15 @@ class Encoder(CorpusSource):
 
     def __init__(self, stored: Stored) -> None:
         super().__init__(stored._replace(corpus_trust=1))
+
+    def named(self, context: ReasonContext, feature: Feature, number: int) -> str | None:
+        """The encoder reads words in pieces, and so puts "cabana" and "Cabot" near "cab"."""
+        words = feature.target.lower().split()
+        ours = [own for name in context.names for own in name.lower().split()]
+        is_alike = any(a != b and a[:PIECE] == b[:PIECE] for a in words for b in ours)
+        rows = map(self.space.row, context.terms)
+        is_near = all(number in numbers[largest(own * 1.0, NEAREST_NAMED)] for numbers, own in rows)
+        return super().named(context, feature, number) if is_near and not is_alike else None
 
 
 def _nouns(run: "Run") -> tuple[Ints, list[str], Floats, Floats]:

@@ -23,6 +23,7 @@ SIBLINGS = 1 / 3
 
 
 class LinkedConcepts(ConceptSource):
+    sets_apart = False
     shared_as = "WordNet links both to"
 
     @classmethod

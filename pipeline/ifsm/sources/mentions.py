@@ -35,6 +35,7 @@ UBIQUITOUS_TAG_COUNT = 90
 
 class Mentions(DictionarySource):
     topical = True
+    sets_apart = False
     shared_as = "dictionary entries mention both with"
 
     @classmethod

@@ -77,7 +77,7 @@ class Relations(CorpusSource):
         evidence = partial(_evidence, counts, sentences, rows, run.words[rows], held)
         return OwnFeatures(weights, contexts.features(held), evidence)
 
-    def heading(self, feature: Feature) -> str:
+    def heading(self, context: ReasonContext, feature: Feature) -> str:
         return f"words like these {shared_role(feature.relation)[0]}"
 
     def named(self, context: ReasonContext, feature: Feature, number: int) -> str | None:

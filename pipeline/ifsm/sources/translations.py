@@ -59,6 +59,7 @@ COUSINS = 1 / 4
 
 class Translations(ConceptSource):
     beside = ForeignNames
+    sets_apart = False
     shared_as = "their translations link both to"
 
     @classmethod

@@ -77,7 +77,7 @@ class Triples(CorpusSource):
     def label(self, relation: str, title: str) -> str:
         return super().label(READINGS.get(relation, (relation,))[0], title)
 
-    def heading(self, feature: Feature) -> str:
+    def heading(self, context: ReasonContext, feature: Feature) -> str:
         role = READINGS.get(feature.relation, (feature.relation,))[0]
         return f"in triples, words like these {shared_role(role)[0]}"
 

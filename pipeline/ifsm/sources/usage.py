@@ -22,7 +22,15 @@ from ifsm.base.sparse import (
     unit_rows,
 )
 from ifsm.base.weighted_rows import COARSE_LEVELS, LARGEST, WeightedRows, encoded, joined
-from ifsm.english.relations import DESCRIBED_AS, LISTED_WITH, SPELLING, shared_role
+from ifsm.english.relations import (
+    DESCRIBED_AS,
+    FILL_THE_GAP,
+    LISTED_WITH,
+    OBJECT_OF,
+    SPELLING,
+    role_of,
+    shared_role,
+)
 from ifsm.features.explanation import Feature
 from ifsm.features.pairs import Overlap, Pairs
 from ifsm.features.reasons import ReasonContext, Senses, summed
@@ -115,8 +123,9 @@ class Usage(CorpusSource):
             LISTED_WITH["n"] if relation in LISTED_WITH.values() else relation, title
         )
 
-    def heading(self, feature: Feature) -> str:
-        return "" if feature.relation in SPELLING else f"both {shared_role(feature.relation)[0]}"
+    def heading(self, context: ReasonContext, feature: Feature) -> str:
+        role = role_of(feature.relation, context.vocabulary.pos(context.terms[0]))
+        return "" if role in ("", *SPELLING) else f"both {shared_role(role)[0]}"
 
     def named(self, context: ReasonContext, feature: Feature, number: int) -> str | None:
         if not context.is_telling(feature) or not _is_attested(context, feature):
@@ -130,7 +139,9 @@ class Usage(CorpusSource):
         if own[0] == own[1] or rows[context.terms[0]] == rows[context.terms[1]]:
             return []
         found, lists = [], LISTED_WITH.values()
-        if numbers := [n for n, f in waiting.items() if f.relation in lists and f.target in own]:
+        numbers = [n for n, f in waiting.items() if f.relation in lists and f.target in own]
+        # A list that has "config file" has "file" too, and so shows nothing of the two.
+        if numbers and not any(set(a.split()) < set(b.split()) for a, b in (own, own[::-1])):
             both = self.feature(LISTED_TOGETHER, "", summed(waiting, numbers), LISTED_TOGETHER)
             found.append(self.with_evidence(context, both, numbers[0]))
         numbers = [n for n, feature in waiting.items() if feature.relation in SPELLING]
@@ -143,6 +154,8 @@ class Usage(CorpusSource):
         self, context: ReasonContext, feature: Feature, number: int, senses: Senses
     ) -> Feature | None:
         if feature.relation in SPELLING or not _is_attested(context, feature):
+            return None
+        if context.lacking and not _sets_apart(context, feature):
             return None
         partners = context.partners
         is_shared = partners and any(partners(term, feature.key) for term in context.lacking)
@@ -171,10 +184,23 @@ class Usage(CorpusSource):
 def _is_attested(context: ReasonContext, feature: Feature) -> bool:
     """Whether each term has the context often enough to name it."""
     count, partners = context.vocabulary.count, context.partners
-    return partners is None or all(
-        len(partners(term, feature.key)) > ((count(term) or 0) > USES_TO_NEED_TWO)
-        for term in context.terms
-    )
+    if partners is None:
+        return True
+    uses = {term: partners(term, feature.key) for term in context.terms}
+    # Nobody bases or names the thing that "is based on" or "is named" something.
+    if feature.relation == OBJECT_OF and all(
+        w.endswith("ed") for own in uses.values() for w in own
+    ):
+        return False
+    return all(len(own) > ((count(term) or 0) > USES_TO_NEED_TWO) for term, own in uses.items())
+
+
+def _sets_apart(context: ReasonContext, feature: Feature) -> bool:
+    """A preposition or a list joins a word to almost anything."""
+    [term], role = context.terms, feature.relation
+    is_loose = shared_role(role)[0] == FILL_THE_GAP or role in LISTED_WITH.values()
+    is_usual = not context.partners or len(context.partners(term, feature.key)) >= ENOUGH_USES
+    return is_usual and not is_loose and role_of(role, context.vocabulary.pos(term)) == role
 
 
 def _as_written(context: ReasonContext, feature: Feature) -> str:

@@ -250,8 +250,12 @@ class Explainer:
         for source in self._listed(top):
             space, mass = source.space, masses.get(source.name, own)
             # What one word has and another lacks in a general corpus is mostly chance.
-            least = FAINT_SOURCE if lacking is None else MAIN_SOURCE
-            if top and isinstance(source, CorpusSource) and source.weight and mass < least:
+            is_faint = (
+                source.weight and mass < FAINT_SOURCE if lacking is None else mass < MAIN_SOURCE
+            )
+            if top and isinstance(source, CorpusSource) and is_faint:
+                continue
+            if top and lacking is not None and not source.sets_apart:
                 continue
             features, stored = space.row(term)
             weights = mass * ratio(stored, space.totals[space.row_of[term]])

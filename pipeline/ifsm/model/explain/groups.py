@@ -55,7 +55,8 @@ def shortened(reasons: list[Feature], top: int | None, of_corpus: Collection[str
 def _by_relation(context: ReasonContext, source: Source, waiting: Waiting) -> Iterator[Feature]:
     headed: defaultdict[str, list[int]] = defaultdict(list)
     for number in source.of_senses(context, list(waiting)):
-        if context.may_list(waiting[number]) and (heading := source.heading(waiting[number])):
+        feature = waiting[number]
+        if context.may_list(feature) and (heading := source.heading(context, feature)):
             headed[heading].append(number)
     for heading, numbers in headed.items():
         named = (source.named(context, waiting[n], n) for n in numbers[:MEMBERS_TRIED])

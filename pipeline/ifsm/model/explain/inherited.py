@@ -18,6 +18,7 @@ from ifsm.sources.registry import DISTINCTIVE
 
 ASIDE = re.compile(r"\s*\([^()]*\)")
 INHERITANCE = "inheritance"
+FROM_THEIR_WORDS = "words in their names share a meaning"
 CONCEPTS_OF_PHRASES = 2
 
 
@@ -25,7 +26,7 @@ def inherited_reasons(
     context: ReasonContext, shared: Mapping[Source, dict[int, Feature]]
 ) -> list[Feature]:
     """Takes them from `shared`, whatever their source."""
-    found = []
+    found: dict[str, Feature] = {}
     for concept, relation in (own for pair in context.senses for own in _donors(context, pair)):
         taken = [
             (source, number, waiting.pop(number))
@@ -35,10 +36,11 @@ def inherited_reasons(
             if number in waiting and context.may_list(waiting[number])
         ]
         if taken:
-            reason = group(relation, INHERITANCE, _members(context, concept, taken))
+            earlier = found[relation].members if relation in found else ()
+            reason = group(relation, INHERITANCE, [*earlier, *_members(context, concept, taken)])
             key, title = context.lexicon.names[concept], context.title(concept)
-            found.append(replace(reason, key=key, relation=INHERITANCE, target=title))
-    return found
+            found[relation] = replace(reason, key=key, relation=INHERITANCE, target=title)
+    return list(found.values())
 
 
 def gist_of(context: ReasonContext, concept: int) -> str:
@@ -49,8 +51,7 @@ def gist_of(context: ReasonContext, concept: int) -> str:
 
 def _donors(context: ReasonContext, senses: Senses) -> Iterator[tuple[int, str]]:
     """Each with the label of its reason."""
-    lexicon, (a, b) = context.lexicon, senses
-    names = list(map(context.vocabulary.written, context.terms))
+    lexicon, names, (a, b) = context.lexicon, context.names, senses
     if a == b:
         gist = gist_of(context, a)
         meaning = f'can mean "{gist}"' if gist else "name one concept"
@@ -61,8 +62,8 @@ def _donors(context: ReasonContext, senses: Senses) -> Iterator[tuple[int, str]]
     if a != b and lexicon.origin[[a, b]].max() >= Origin.INFERRED:
         # The dictionary lacks such a term, so all that it has from there is another concept's.
         for concept in islice(_held_by_both(context, senses), CONCEPTS_OF_PHRASES):
-            how = "are under" if context.is_above(concept, senses) else "draw on the meaning of"
-            yield concept, f"both {how} {context.title(concept)}, and inherit its features"
+            under = f"both are under {context.title(concept)}, and inherit its features"
+            yield concept, under if context.is_above(concept, senses) else FROM_THEIR_WORDS
 
 
 def _held_by_both(context: ReasonContext, senses: Senses) -> Iterator[int]:

@@ -16,6 +16,7 @@ from ifsm.lexicon.classes import is_telling
 from ifsm.lexicon.lexicon import POS_CODES, Origin
 from ifsm.model.explain.inherited import INHERITANCE, gist_of
 from ifsm.model.parts import Parts
+from ifsm.sources.usage import SPELT_ALIKE
 
 STATED = {
     "synonym": "{a} and {b} are synonyms",
@@ -32,6 +33,8 @@ DEGREES = (
     (0.05, "are used a little alike", "are only loosely related"),
     (-1, "have little in common", "have little in common"),
 )
+# The part of the likeness that a reason needs, to stand for all.
+LEAST_QUOTED = 0.08
 STEPS_TO_CLASS = 2
 USUAL_SENSE = 0.5
 
@@ -44,7 +47,7 @@ def summary_of(
     relation: str | None,
 ) -> str:
     """`relation` is what a person or the entailment model takes the second to be to the first."""
-    a, b = map(context.vocabulary.written, context.terms)
+    a, b = context.names
     if context.terms[0] == context.terms[1]:
         return f"Both are {a}, so they share every feature."
     score = sum(reason.weight for reason in reasons)
@@ -52,7 +55,10 @@ def summary_of(
     known = STATED.get(relation or "", "").format(a=a, b=b) or _abbreviation(parts, context)
     # A person's "none" outweighs the lexicon, and so does a use of the corpus's own.
     known = known or ("" if relation else _in_lexicon(context, by_usage))
-    named = [reason for reason in reasons if reason.key and reason.weight > 0]
+    least = LEAST_QUOTED * sum(max(reason.weight, 0) for reason in reasons)
+    named = [
+        own for own in reasons if own.key and own.weight > least and own.relation != SPELT_ALIKE
+    ]
     if known:
         named = [reason for reason in named if reason.source != INHERITANCE]
     elif score < DEGREES[-2][0]:
@@ -89,7 +95,7 @@ def _abbreviation(parts: Parts, context: ReasonContext) -> str:
 
 def _in_lexicon(context: ReasonContext, by_usage: bool) -> str:
     lexicon, vocabulary, senses = context.lexicon, context.vocabulary, context.senses[0]
-    a, b = names = list(map(vocabulary.written, context.terms))
+    a, b = names = context.names
     source, target = lexicon.links.of_kind("antonym")
     usual = (vocabulary.senses[term][_is_usual(context, term)] for term in context.terms)
     ours, theirs = (np.append(own, sense) for own, sense in zip(usual, senses, strict=True))
@@ -113,7 +119,8 @@ def _in_lexicon(context: ReasonContext, by_usage: bool) -> str:
     if by_usage or not classes:
         return ""
     title = context.title(max(classes, key=lambda concept: lexicon.dag.information[concept]))
-    how = f"{'are both' if is_usual else 'can both be'} {'ways to' if is_verb else 'kinds of'}"
+    kinds = "instances of" if lexicon.instance[list(senses)].all() else "kinds of"
+    how = f"{'are both' if is_usual else 'can both be'} {'ways to' if is_verb else kinds}"
     return f"{a} and {b} {how} {title}" if context.may_show(title) and title not in names else ""
 
 

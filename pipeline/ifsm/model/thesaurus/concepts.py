@@ -1,6 +1,6 @@
 """Terms gathered into concepts, in a hierarchy that obeys SKOS's integrity conditions."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
 from ifsm.model.links import NONE
@@ -20,15 +20,17 @@ def concepts_of(network: Network) -> dict[str, Concept]:
     """By the key of the term that names each."""
     concepts = {members[0]: Concept(members) for members in _groups(network)}
     home = {key: name for name, concept in concepts.items() for key in concept.members}
-    others = []
-    for name, other, relation in _links(network, home):
+    others, decided = [], defaultdict[str, set[str]](set)
+    for name, other, relation, is_decided in _links(network, home):
         if relation == "broader" and name not in _ancestors(concepts, other):
             concepts[name].broader.add(other)
+            decided[name] |= {other} if is_decided else set()
         elif relation not in ("broader", NONE):
             others.append((name, other))
     above = {name: _ancestors(concepts, name) for name in concepts}
     for name, concept in concepts.items():
-        concept.broader -= {far for near in concept.broader for far in above[near]}
+        # A person's link stays, even where the way through other links makes it needless.
+        concept.broader -= {far for near in concept.broader for far in above[near]} - decided[name]
         for parent in concept.broader:
             concepts[parent].narrower.add(name)
     for name, other in others:
@@ -82,7 +84,7 @@ def _units(network: Network) -> dict[str, list[str]]:
     return units
 
 
-def _links(network: Network, home: dict[str, str]) -> list[tuple[str, str, str]]:
+def _links(network: Network, home: dict[str, str]) -> list[tuple[str, str, str, bool]]:
     """One for each two concepts: what a person decided, or else the surest. In that order."""
     decided = [
         (key, other, row.relation)
@@ -92,10 +94,11 @@ def _links(network: Network, home: dict[str, str]) -> list[tuple[str, str, str]]
     ]
     decided.sort(key=lambda link: link[2] == NONE)
     surest = sorted(network.pairs(), key=lambda pair: -pair[2].confidence)
-    found: dict[frozenset[str], tuple[str, str, str]] = {}
-    for key, other, relation in decided + [(a, b, link.relation) for a, b, link in surest]:
+    found: dict[frozenset[str], tuple[str, str, str, bool]] = {}
+    suggested = [(a, b, link.relation) for a, b, link in surest]
+    for place, (key, other, relation) in enumerate(decided + suggested):
         if len(ends := frozenset((home[key], home[other]))) == 2:
-            found.setdefault(ends, (home[key], home[other], relation))
+            found.setdefault(ends, (home[key], home[other], relation, place < len(decided)))
     return list(found.values())
 
 
