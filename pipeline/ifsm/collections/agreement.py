@@ -31,7 +31,11 @@ def top_k_distance(reference: Sequence[Hashable], other: Sequence[Hashable], k: 
 def window_distance(
     reference: Sequence[Hashable], other: Sequence[Hashable], start: int, k: int
 ) -> float:
-    """How many ranks the reference's `k` from rank `start` move in `other`, on average."""
+    """How many ranks the reference's `k` from rank `start` move in `other`, on average.
+
+    >>> window_distance("ABCDE", "ABDCE", start=3, k=2)
+    1.0
+    """
     return distances(_moves(reference, other), start, k)[1]
 
 

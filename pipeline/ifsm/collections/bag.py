@@ -23,6 +23,11 @@ class Bag:
 
     An amount is shared by the element's copies, and multiplies the element's own weight. Without
     one, each copy amounts to 1. An element that has only an amount has one copy.
+
+    >>> tree = ifsm.Hierarchy.from_paths(["fruit/apple", "dairy/milk"])
+    >>> basket = ifsm.Bag({"apple": 6, "milk": 1}, amounts={"apple": 3.0, "milk": 1.0})
+    >>> tree.similarity(basket, ["apple"], measure="ogm")
+    0.75
     """
 
     counts: Mapping[Any, int] | Iterable[Any] = ()

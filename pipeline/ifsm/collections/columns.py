@@ -32,7 +32,13 @@ MARKS = {"": 0, "false": 0, "no": 0, "true": 1, "yes": 1, "x": 1}
 
 @dataclass(frozen=True)
 class Columns:
-    """Columns by name or by number from 1, or keys in JSON. The rest are detected."""
+    """Columns by name or by number from 1, or keys in JSON. The rest are detected.
+
+    >>> tree = ifsm.Hierarchy.read("docs/examples/music/genres.txt")
+    >>> chosen = ifsm.Columns(id="customer", element=["item"], count=3)
+    >>> len(ifsm.read_collections("docs/examples/music/purchases.csv", tree, columns=chosen))
+    5
+    """
 
     id: Choice = None
     element: Sequence[str | int] = ()

@@ -24,7 +24,13 @@ def measure_name(spelling: str) -> str:
 
 
 class Comparer:
-    """Settings that are checked once for many pairs. A pair's cost depends only on its size."""
+    """Settings that are checked once for many pairs. A pair's cost depends only on its size.
+
+    The examples of the methods use this `comparer`:
+
+    >>> tree = ifsm.Hierarchy.from_paths(["jazz/bebop", "jazz/swing", "rock/punk"])
+    >>> comparer = ifsm.Comparer(tree, weights={"bebop": 3})
+    """
 
     def __init__(
         self,
@@ -58,7 +64,11 @@ class Comparer:
         unknown: str | None = None,
         **options: Unpack[MeasureOptions],
     ) -> float:
-        """How similar `first` is to `second`: two collections, or two nodes."""
+        """How similar `first` is to `second`: two collections, or two nodes.
+
+        >>> comparer.similarity(["bebop", "punk"], ["bebop"])
+        0.75
+        """
         if (name := measure_name(measure)) in CONCEPT_MEASURES:
             refuse_unused([name], {**options, "symmetry": None})
             return self._between_nodes(first, second, name)
@@ -75,7 +85,12 @@ class Comparer:
         unknown: str | None = None,
         **options: Unpack[MeasureOptions],
     ) -> Explanation:
-        """The score of two collections both ways, with each element's match and share."""
+        """The score of two collections both ways, with each element's match and share.
+
+        >>> why = comparer.explain(["bebop", "punk"], ["swing"])
+        >>> [(own.element, own.match, own.share) for own in why.forward.matches]
+        [('bebop', 'swing', 0.375), ('punk', None, 0.0)]
+        """
         chosen = Measure.of(measure, **options)
         return explain(self.hierarchy, chosen, *self._pair(first, second, unknown))
 

@@ -25,6 +25,8 @@ class Hierarchy(NamedDag):
     >>> tree = Hierarchy.from_paths(["rock/beatles/b1", "rock/beatles/b2", "rock/stones/s1"])
     >>> round(tree.similarity(["b1", "s1"], ["b2"], measure="ogm"), 3)
     0.5
+
+    The examples of the methods use this `tree`.
     """
 
     @classmethod
@@ -33,6 +35,10 @@ class Hierarchy(NamedDag):
 
         A data frame, a series or a directed graph of networkx will do too. A single top node is
         the root; several hang under an unnamed one.
+
+        >>> jazz = ifsm.Hierarchy.from_edges([("bebop", "jazz"), ("swing", "jazz")])
+        >>> round(jazz.similarity("bebop", "swing", measure="path"), 3)
+        0.333
         """
         if is_frame(edges):
             return cls.read(edges, "edges")
@@ -40,7 +46,12 @@ class Hierarchy(NamedDag):
 
     @classmethod
     def from_paths(cls, paths: Iterable[str | Sequence[Any]], separator: str | None = None) -> Self:
-        """From paths below an unnamed root: "a/b/c", "A > B > C" or ("a", "b", "c")."""
+        """From paths below an unnamed root: "a/b/c", "A > B > C" or ("a", "b", "c").
+
+        >>> jazz = ifsm.Hierarchy.from_paths(["jazz > bebop", "jazz > swing"])
+        >>> jazz.similarity(["bebop"], ["swing"])
+        0.5
+        """
         if is_frame(paths):
             return cls(*paths_of_frame(paths, separator).build())
         builder = Paths()
@@ -55,6 +66,10 @@ class Hierarchy(NamedDag):
         """From a file or a data frame. Its `format` is detected, unless it is given.
 
         With `root`, only that node and those below it are kept.
+
+        >>> music = ifsm.Hierarchy.read("docs/examples/music/genres.txt")
+        >>> music.similarity("bebop", "swing", measure="wup")
+        0.5
         """
         if is_graph(path):
             refuse_unused_layout("a graph", "edges", {"format": format, **layout}, used=())
@@ -76,6 +91,11 @@ class Hierarchy(NamedDag):
         """How similar `first` is to `second`: two collections, or two nodes for a concept measure.
 
         See `Comparer` for `weights`, `depth` and `unknown`, and `Measure.of` for the options.
+
+        >>> round(tree.similarity(["b1", "b2"], ["b1"], measure="bgm", beta=0.5), 3)
+        0.667
+        >>> round(tree.similarity("b1", "s1", measure="wup"), 3)
+        0.333
         """
         refuse_unused([measure_name(measure)], {"weights": weights, "depth": depth})
         comparer = Comparer(self, weights=weights, depth=depth, unknown=unknown)
@@ -92,7 +112,12 @@ class Hierarchy(NamedDag):
         unknown: str = "error",
         **options: Unpack[MeasureOptions],
     ) -> Explanation:
-        """The similarity of two collections, with each element's match, ancestor and share."""
+        """The similarity of two collections, with each element's match, ancestor and share.
+
+        >>> best = tree.explain(["b1"], ["b2", "s1"]).forward.matches[0]
+        >>> best.element, best.match, best.ancestor
+        ('b1', 'b2', 'beatles')
+        """
         refuse_unused([measure_name(measure)], {"weights": weights, "depth": depth})
         comparer = Comparer(self, weights=weights, depth=depth, unknown=unknown)
         return comparer.explain(first, second, measure, **options)

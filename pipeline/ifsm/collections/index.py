@@ -48,6 +48,11 @@ class CollectionIndex(Comparer, Saveable):
     names: the names that their file gave them, by id.
     skipped: the copies of each element that unknown="skip" left out.
     empty: the ids of collections without elements or weight, which score 0.
+
+    The examples of the methods use this `index`:
+
+    >>> tree = ifsm.Hierarchy.from_paths(["jazz/bebop", "jazz/swing", "rock/punk"])
+    >>> index = ifsm.CollectionIndex(tree, {"a": ["bebop"], "b": ["swing"], "c": ["punk"]})
     """
 
     KIND, CONTENT = "collection", "collections"
@@ -106,6 +111,10 @@ class CollectionIndex(Comparer, Saveable):
 
         Scores are then those of an index made of all at once. Each call takes time in proportion
         to the whole index, so add many together, and not while other threads query it.
+
+        >>> index.add({"d": ["punk", "swing"]})
+        >>> list(index.ids)
+        ['a', 'b', 'c', 'd']
         """
         if is_frame(collections):
             collections = read_collections(collections, self.hierarchy, unknown=self.unknown)
@@ -126,6 +135,12 @@ class CollectionIndex(Comparer, Saveable):
 
     @classmethod
     def load(cls, folder: str | os.PathLike[str]) -> Self:
+        """Open an index that `save` wrote.
+
+        >>> index.save("saved-index")
+        >>> ifsm.CollectionIndex.load("saved-index").search(["punk"], topn=1)
+        [('c', 1.0)]
+        """
         index = object.__new__(cls)
         index.__setstate__(index._open(Path(folder).expanduser()))
         return index
@@ -190,7 +205,11 @@ class CollectionIndex(Comparer, Saveable):
         unknown: str | None = None,
         **options: Unpack[MeasureOptions],
     ) -> Floats:
-        """The similarity of `bag` to each collection, in the order of `ids`."""
+        """The similarity of `bag` to each collection, in the order of `ids`.
+
+        >>> index.scores(["bebop"]).tolist()
+        [1.0, 0.5, 0.0]
+        """
         chosen = Measure.of(measure, **options)
         return chosen.scores(self._one(bag, unknown, "query")[0], self._bags)
 
@@ -203,7 +222,11 @@ class CollectionIndex(Comparer, Saveable):
         unknown: str | None = None,
         **options: Unpack[MeasureOptions],
     ) -> Hits:
-        """Exactly the `topn` best of `scores`, as (id, score). Ties keep the order of `ids`."""
+        """Exactly the `topn` best of `scores`, as (id, score). Ties keep the order of `ids`.
+
+        >>> index.search(["swing"], topn=2)
+        [('b', 1.0), ('a', 0.5)]
+        """
         query = self._one(bag, unknown, "query")[0]
         return [hit[:2] for hit in self._ranked(query, None, measure, topn, False, options)]
 
@@ -216,7 +239,11 @@ class CollectionIndex(Comparer, Saveable):
         is_id: bool = False,
         **options: Unpack[MeasureOptions],
     ) -> list[tuple[Any, float, int]]:
-        """`search`, or with `is_id` `neighbors`, with how many others have each result's score."""
+        """`search`, or with `is_id` `neighbors`, with how many others have each result's score.
+
+        >>> index.ranking(["punk"], topn=2)
+        [('c', 1.0, 0), ('a', 0.0, 1)]
+        """
         own = self._filled_row(query) if is_id else None
         bag = self._one(query, None, "query")[0] if own is None else self._bags.only(own)
         return self._ranked(bag, own, measure, topn, True, options)
@@ -243,6 +270,10 @@ class CollectionIndex(Comparer, Saveable):
         """Many queries checked at once: those that can be searched, and the ids of empty ones.
 
         Unknown elements are then reported once, not for each query.
+
+        >>> queries, empty = index.usable({"q1": ["bebop"], "q2": []})
+        >>> list(queries), empty
+        (['q1'], ['q2'])
         """
         entries = resolve(self.hierarchy, queries.values(), self.unknown, list(queries))
         totals = enumerate(zip(queries, self._unsorted(entries).totals, strict=True))
@@ -252,7 +283,11 @@ class CollectionIndex(Comparer, Saveable):
     def neighbors(
         self, id: Hashable, measure: str = "bgm", topn: int = 10, **options: Unpack[MeasureOptions]
     ) -> Hits:
-        """`search` for the stored collection `id`, which is itself left out."""
+        """`search` for the stored collection `id`, which is itself left out.
+
+        >>> index.neighbors("a", topn=1)
+        [('b', 0.5)]
+        """
         own = self._filled_row(id)
         found = self._ranked(self._bags.only(own), own, measure, topn, False, options)
         return [hit[:2] for hit in found]
@@ -263,6 +298,9 @@ class CollectionIndex(Comparer, Saveable):
         """All pairs, by default with symmetry="mean".
 
         With `distance`, 1 - similarity with a zero diagonal, for metric="precomputed".
+
+        >>> index.matrix().tolist()
+        [[1.0, 0.5, 0.0], [0.5, 1.0, 0.0], [0.0, 0.0, 1.0]]
         """
         chosen = _for_matrix(measure, distance, options)
         if len(self) ** 2 > MAX_MATRIX_CELLS:
@@ -282,7 +320,11 @@ class CollectionIndex(Comparer, Saveable):
     def matrix_chunks(
         self, measure: str = "bgm", *, distance: bool = False, **options: Unpack[MeasureOptions]
     ) -> Iterator[Floats]:
-        """The rows of `matrix`, some at a time, in bounded memory."""
+        """The rows of `matrix`, some at a time, in bounded memory.
+
+        >>> [row.tolist() for chunk in index.matrix_chunks(distance=True) for row in chunk]
+        [[0.0, 0.5, 1.0], [0.5, 0.0, 1.0], [1.0, 1.0, 0.0]]
+        """
         chunks = self._chunks(_for_matrix(measure, distance, options))
         return (_as_distances(chunk, start) if distance else chunk for start, chunk in chunks)
 
@@ -298,6 +340,10 @@ class CollectionIndex(Comparer, Saveable):
 
         Each collection in turn ranks the others; `sample` takes only that many, evenly spaced.
         The window has `topn` ranks from rank `start`. "bgm:0.8" names BGM with its own beta.
+
+        >>> first = index.agreement(["rgm", "bgm:0.8"], topn=1)[0]
+        >>> first.reference, first.measure, first.top_distance
+        ('rgm', 'bgm:0.8', 0.0)
         """
         chosen = _with_own_betas(measures, options)
         if len(chosen) < 2:

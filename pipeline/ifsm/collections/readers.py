@@ -48,6 +48,11 @@ def read_collections(
     The hierarchy helps to find the elements' column, and lets errors name their line. With
     unknown="skip", elements that it lacks stay in the bags for an index to count. `aspect` and
     `evidence` keep only the annotations with those codes.
+
+    >>> tree = ifsm.Hierarchy.read("docs/examples/music/genres.txt")
+    >>> bags = ifsm.read_collections("docs/examples/music/purchases.csv", tree)
+    >>> list(bags)
+    ['c1', 'c2', 'c3', 'c4', 'c5']
     """
     (path, rows), columns = source_of(path), columns or Columns()
     found = _Collections(hierarchy, skips_unknown(unknown))
@@ -83,7 +88,13 @@ def read_collections(
 
 
 def read_weights(path: Any, hierarchy: NamedDag, *, unknown: str = "error") -> dict[str, float]:
-    """{element: weight} from a table of the two, or from a JSON object."""
+    """{element: weight} from a table of the two, or from a JSON object.
+
+    >>> import pathlib
+    >>> _ = pathlib.Path("weights.json").write_text('{"bebop": 3}')
+    >>> ifsm.read_weights("weights.json", ifsm.Hierarchy.from_paths(["jazz/bebop"]))
+    {'bebop': 3.0}
+    """
     (path, rows), weights = source_of(path), dict[str, float]()
     skip = skips_unknown(unknown)
     for place, element, given in _weight_rows(path, rows, hierarchy):

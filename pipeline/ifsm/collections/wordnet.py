@@ -16,6 +16,9 @@ def wordnet_hierarchy() -> Hierarchy:
 
     An element is a synset ("dog.n.01"), or a word in any inflection. A word means its first sense,
     in its commonest part of speech.
+
+    >>> ifsm.wordnet_hierarchy().similarity(["cars"], ["automobile"])
+    1.0
     """
     lexicon = load_wordnet()
     hierarchy = Hierarchy(lexicon.dag, lexicon.names)

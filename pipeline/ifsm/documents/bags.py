@@ -130,7 +130,12 @@ load_vocabulary = lru_cache(maxsize=2)(DocumentWords)
 def document_bags(
     texts: Mapping[Any, str], parser: str = DEFAULT_PARSER
 ) -> tuple[Hierarchy, dict[Any, Bag]]:
-    """A hierarchy and {id: bag}, for all that a `CollectionIndex` does."""
+    """A hierarchy and {id: bag}, for all that a `CollectionIndex` does.
+
+    >>> tree, bags = ifsm.document_bags({"a": "The car.", "b": "An automobile.", "c": "Bread."})
+    >>> ifsm.CollectionIndex(tree, bags).neighbors("a", topn=1)[0][0]
+    'b'
+    """
     vocabulary = load_vocabulary(None)
     read = vocabulary.read(list(texts.values()), parser)
     hierarchy = vocabulary.hierarchy(key for words in read for key in words)

@@ -65,7 +65,11 @@ class DocumentComparer:
         measure: str | None = None,
         **options: "Unpack[MeasureOptions]",
     ) -> float:
-        """How similar two texts are, from 0 to 1."""
+        """How similar two texts are, from 0 to 1.
+
+        >>> texts.similarity("The doctor left.", "A storm hit the town.") < 0.3
+        True
+        """
         if (name := measure_for(measure, options)) != HYBRID:
             return self._named.similarity(as_text(first), as_text(second), name, **options)
         return self._explain(first, second, options, "mean").score
@@ -77,13 +81,22 @@ class DocumentComparer:
         measure: str | None = None,
         **options: "Unpack[MeasureOptions]",
     ) -> "Explanation":
-        """The score both ways, with each word's match."""
+        """The score both ways, with each word's match.
+
+        >>> best = texts.explain("The doctor.", "A physician.").forward.matches[0]
+        >>> best.element, best.match
+        ('doctor', 'physician')
+        """
         if (name := measure_for(measure, options)) != HYBRID:
             return self._named.explain(as_text(first), as_text(second), name, **options)
         return self._explain(first, second, options, self._SYMMETRY)
 
     def is_usable(self, text: str, measure: str = HYBRID) -> bool:
-        """Whether it has a word to compare."""
+        """Whether it has a word to compare.
+
+        >>> texts.is_usable("A storm."), texts.is_usable("...")
+        (True, False)
+        """
         text = as_text(text)
         return has_terms(text) if measure == HYBRID else bool(self._named.words_of(text))
 

@@ -90,7 +90,12 @@ class DocumentIndex(DocumentComparer, Saveable):
             self._passages = Passages.of(saved.texts, [()] * len(saved.texts))
 
     def add(self, documents: Documents) -> None:
-        """Add {id: text}, or a list whose positions go on from the last. Only these are encoded."""
+        """Add {id: text}, or a list whose positions go on from the last. Only these are encoded.
+
+        >>> index.add({"c": "The bread is fresh."})
+        >>> list(index.ids)
+        ['a', 'b', 'c']
+        """
         from ifsm.collections.bag import listed
         from ifsm.collections.index import by_id
         from ifsm.documents.readers import read_documents
@@ -112,7 +117,11 @@ class DocumentIndex(DocumentComparer, Saveable):
             warn(f"{len(empty):,} document(s) have no usable word and score 0: {listed(empty)}.")
 
     def prepare(self, measure: str = HYBRID) -> None:
-        """Do now what the first query under a measure would have to. `save` keeps the work."""
+        """Do now what the first query under a measure would have to. `save` keeps the work.
+
+        >>> index.prepare()
+        >>> index.save("prepared-index")
+        """
         with self._lock:
             _ = self._searcher if measure_for(measure, {}) == HYBRID else self._named
 
@@ -135,7 +144,12 @@ class DocumentIndex(DocumentComparer, Saveable):
         encoder: str | None = None,
         jobs: int | None = None,
     ) -> Self:
-        """With a `model`, its present thesaurus takes the place of the one that was saved."""
+        """With a `model`, its present thesaurus takes the place of the one that was saved.
+
+        >>> index.save("notes-index")
+        >>> list(ifsm.DocumentIndex.load("notes-index").ids)
+        ['a', 'b']
+        """
         index = object.__new__(cls)
         saved, settings = index._open(Path(folder).expanduser())
         with at(folder):
@@ -179,7 +193,12 @@ class DocumentIndex(DocumentComparer, Saveable):
     def scores(
         self, query: str, measure: str | None = None, **options: "Unpack[MeasureOptions]"
     ) -> Floats:
-        """The similarity of a text to each document, in the order of `ids`."""
+        """The similarity of a text to each document, in the order of `ids`.
+
+        >>> a, b = index.scores("doctor").tolist()
+        >>> a > b
+        True
+        """
         if (name := measure_for(measure, options, is_search=True)) != HYBRID:
             return self._bags.scores(self._named.query(as_text(query)), name, **_both_ways(options))
         return self._searcher.scores(self._asked(query))[0]
@@ -191,7 +210,11 @@ class DocumentIndex(DocumentComparer, Saveable):
         topn: int = 10,
         **options: "Unpack[MeasureOptions]",
     ) -> Scored:
-        """Exactly the `topn` best of `scores`, as (id, score). Ties keep the order of `ids`."""
+        """Exactly the `topn` best of `scores`, as (id, score). Ties keep the order of `ids`.
+
+        >>> [id for id, score in index.search("bad weather", topn=1)]
+        ['b']
+        """
         if (name := measure_for(measure, options, is_search=True)) != HYBRID:
             return self._bags.search(
                 self._named.query(as_text(query)), name, topn, **_both_ways(options)
@@ -202,7 +225,11 @@ class DocumentIndex(DocumentComparer, Saveable):
         ]
 
     def hits(self, query: str, topn: int = 10) -> list[Hit]:
-        """As `search`, each with the passage that matched, its place and the matching words."""
+        """As `search`, each with the passage that matched, its place and the matching words.
+
+        >>> index.hits("storms", topn=1)[0].excerpt
+        'A [storm] hit the town.'
+        """
         scores, of_passages = self._searcher.scores(queries := self._asked(query))
         return [
             self._searcher.hit(self.ids[row], row, float(scores[row]), queries, of_passages)
@@ -216,7 +243,12 @@ class DocumentIndex(DocumentComparer, Saveable):
         topn: int = 10,
         **options: "Unpack[MeasureOptions]",
     ) -> Scored:
-        """`search` for the document `id`, which is itself left out."""
+        """`search` for the document `id`, which is itself left out.
+
+        >>> index.add({"c": "The doctor went away."})
+        >>> [id for id, score in index.neighbors("a", topn=1)]
+        ['c']
+        """
         if (name := measure_for(measure, options, is_search=True)) != HYBRID:
             return self._bags.neighbors(id, name, topn, **_both_ways(options))
         if not isinstance(id, Hashable) or id not in self._row_of:
@@ -235,7 +267,11 @@ class DocumentIndex(DocumentComparer, Saveable):
         distance: bool = False,
         **options: "Unpack[MeasureOptions]",
     ) -> Floats:
-        """All pairs. With `distance`, 1 - similarity, for metric="precomputed"."""
+        """All pairs. With `distance`, 1 - similarity, for metric="precomputed".
+
+        >>> index.matrix().shape
+        (2, 2)
+        """
         from ifsm.documents.comparison import CAPPED_FROM, combined, symmetry_in
         from ifsm.measures.collections import SYMMETRIES
 
@@ -265,6 +301,10 @@ class DocumentIndex(DocumentComparer, Saveable):
         """Every pair that scores `least` or more, as (id, id, score), the most alike first.
 
         Under `hybrid`, two that differ in a negation, an opposite, a number or a unit are no pair.
+
+        >>> index.add({"c": "A storm hit the town!"})
+        >>> [(first, second) for first, second, score in index.duplicates()]
+        [('b', 'c')]
         """
         from ifsm.documents.comparison import duplicates_among, symmetry_in
 

@@ -46,6 +46,9 @@ def read_documents(
     or with `lines`, if it is plain text, one on each line. A file that a folder or glob brings and
     that cannot be read, or is no English prose, is left out with a warning. So is a record or a
     paragraph in another language, unless `format` is given.
+
+    >>> ifsm.read_documents("docs/examples/notes.csv")["n5"]
+    'Heavy rain flooded the village overnight.'
     """
     if is_frame(paths):
         return _of_frame(paths, text_column, id_column)

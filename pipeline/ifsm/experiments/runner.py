@@ -36,6 +36,10 @@ def experiment(
     `overrides` change the experiment's own keys, or a setting of every variant. A variant that
     fails is listed in the result's `failed`, and the others finish. With `dry_run`, nothing is
     built, and each variant's `built` lists the stages that it would run.
+
+    >>> results = ifsm.experiment("paper-tables", dry_run=True)
+    >>> ["parse" in variant.built for variant in results.variants]  # They share one parse.
+    [True, False, False]
     """
     design = load_design(config, overrides)
     folder = DEFAULT_FOLDER.with_name(design.name) if out is None else Path(out).expanduser()

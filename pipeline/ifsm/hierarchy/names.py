@@ -51,15 +51,32 @@ class NamedDag:
         return f"<Hierarchy of {len(self):,} nodes, {self.dag.depth.max()} levels below the root>"
 
     def synonyms(self, element: object) -> list[str]:
-        """What else the file calls a node, beside its label."""
+        """What else the file calls a node, beside its label.
+
+        >>> import polars
+        >>> rows = {"id": ["bebop"], "parent": ["jazz"], "synonyms": ["bop"]}
+        >>> list(ifsm.Hierarchy.read(polars.DataFrame(rows)).synonyms("bebop"))
+        ['bop']
+        """
         return list(self.wording.synonyms.get(self.node(element), ()))
 
     def definition(self, element: object) -> str:
-        """A node's definition, or "" if the file gives none."""
+        """A node's definition, or "" if the file gives none.
+
+        >>> import polars
+        >>> rows = {"id": ["bebop"], "parent": ["jazz"], "definition": ["fast jazz"]}
+        >>> ifsm.Hierarchy.read(polars.DataFrame(rows)).definition("bebop")
+        'fast jazz'
+        """
         return self.wording.definitions.get(self.node(element), "")
 
     def node(self, element: object) -> int:
-        """The id of the node with this name, alias, label, synonym or path."""
+        """The id of the node with this name, alias, label, synonym or path.
+
+        >>> tree = ifsm.Hierarchy.from_paths(["jazz/bebop", "jazz/swing"])
+        >>> tree.node("bebop") == tree.node("jazz/bebop")
+        True
+        """
         nodes = self.lookup.find(element)
         if len(nodes) == 1:
             return nodes[0]

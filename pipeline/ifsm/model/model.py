@@ -60,7 +60,14 @@ def load(
     *,
     decisions: str | os.PathLike[str] | None = None,
 ) -> "Model":
-    """The model in a run folder. `decisions` replaces the config's file of them; "" is none."""
+    """Open the model in a run folder.
+
+    `decisions` is a file that replaces the one that the config names. With "", none is used.
+
+    >>> model = ifsm.load("runs/default")
+    >>> "dog" in model
+    True
+    """
     path = Path(folder).expanduser()
     manifest = read_manifest(path)
     file = str(Path(decisions).expanduser().absolute()) if decisions else decisions
@@ -95,6 +102,10 @@ class Model:
     """Words and phrases may be inflected and in any case, and synsets look like `dog.n.01`.
 
     `pos` is `n`, `v`, `a` or `r`. A model may be queried from several threads at once.
+
+    The examples of the methods use this `model`, which `ifsm run` builds:
+
+    >>> model = ifsm.load("runs/default")
     """
 
     def __init__(
@@ -153,7 +164,11 @@ class Model:
         return list(dict.fromkeys(key[:-2] for key in self.parts.vocabulary.lexicon.words))
 
     def similarity(self, a: str, b: str, pos: str | None = None, measure: str = "ifsm") -> float:
-        """The score of one pair. Raises `UnknownTermError` if it has none."""
+        """The score of one pair. Raises `UnknownTermError` if it has none.
+
+        >>> model.similarity("car", "truck") > model.similarity("car", "bread")
+        True
+        """
         scores = self.parts.measure(measure)
         pair = read_pair(self.parts.vocabulary, a, b, pos, scores)
         if np.isnan(score := score_pieces(*pair, scores)):
@@ -164,7 +179,11 @@ class Model:
     def similarities(
         self, pairs: Iterable[Sequence[str]], pos: PartsOfSpeech = None, measure: str = "ifsm"
     ) -> Floats:
-        """The score of each pair, or NaN. `pos` is one for all pairs, or one for each."""
+        """The score of each pair, or NaN. `pos` is one for all pairs, or one for each.
+
+        >>> model.similarities([("car", "car"), ("car", "xyzzy")]).round(2).tolist()
+        [1.0, nan]
+        """
         rows = list(tuples_of(pairs) if is_frame(pairs) else pairs)
         return score_texts(self.parts.vocabulary, self.parts.measure(measure), rows, pos)
 
@@ -175,7 +194,11 @@ class Model:
         pos: str | None = None,
         measure: str = "ifsm",
     ) -> Floats:
-        """The score of each of `words` with each of `others`, or with each other; or NaN."""
+        """The score of each of `words` with each of `others`, or with each other; or NaN.
+
+        >>> model.similarity_matrix(["car", "dog"], ["truck", "wolf", "bread"]).shape
+        (2, 3)
+        """
         rows = _listed(words)
         columns = rows if others is None else _listed(others)
         scores = self.similarities(product(rows, columns), pos, measure)
@@ -184,7 +207,11 @@ class Model:
     def doesnt_match(
         self, words: Iterable[str], pos: str | None = None, measure: str = "ifsm"
     ) -> str:
-        """The odd one out: the word that is least like the others together."""
+        """The odd one out: the word that is least like the others together.
+
+        >>> model.doesnt_match(["car", "truck", "bread"])
+        'bread'
+        """
         listed = _listed(words)
         if len(listed) < 3:
             raise InputError("Give three words or more, to find the odd one out.")
@@ -214,6 +241,9 @@ class Model:
 
         With several words, the score is the geometric mean of those with the `positive` ones,
         less each score with a `negative` one divided by the number of positive ones.
+
+        >>> "automobile" in [word for word, score in model.most_similar("car", topn=3)]
+        True
         """
         if not isinstance(pos, str) and isinstance(pos, Sequence):
             negative = pos  # gensim's order of arguments
@@ -234,7 +264,12 @@ class Model:
         min_count: int | None = None,
         offensive: bool = False,
     ) -> dict[str, list[tuple[str, float]]]:
-        """`most_similar` for each word alone, as one batch."""
+        """`most_similar` for each word alone, as one batch.
+
+        >>> found = model.neighbors(["car", "dog"], topn=3)
+        >>> found["car"] == model.most_similar("car", topn=3)
+        True
+        """
         _require_positive(topn=topn, min_count=min_count)
         around = Neighborhood(self.parts, measure, all_words, min_count, offensive)
         queries, name = (
@@ -258,6 +293,9 @@ class Model:
         """The corpus's key words, phrases and acronyms, the most typical of it first.
 
         Others are listed only for the `kind` "person", "place" or "code".
+
+        >>> [(term.pos, term.frequency >= 5) for term in model.terms(top=2, min_count=5)]
+        [('n', True), ('n', True)]
         """
         _require_positive(top=top, min_count=min_count)
         kinds = USUAL_KINDS if kind is None else [choose("kind", kind, {k: k for k in KINDS})]
@@ -280,6 +318,10 @@ class Model:
 
         `for_search` gives synonyms and other spellings in their place, and also their own entries.
         A score is then the confidence.
+
+        >>> entries = {term.term: near for term, near in model.thesaurus(terms=3, topn=2)}
+        >>> list(entries) == [term.term for term in model.terms(top=3)]
+        True
         """
         _require_positive(terms=terms, topn=topn, min_count=min_count)
         if for_search:
@@ -311,18 +353,31 @@ class Model:
         min_confidence: float | None = None,
         offensive: bool = False,
     ) -> Network:
-        """What the export in one format is made from: key terms, and those that they link to."""
+        """What the export in one format is made from: key terms, and those that they link to.
+
+        >>> network = model.network("solr", terms=1)
+        >>> model.terms(top=1)[0].term in [node.written for node in network.nodes.values()]
+        True
+        """
         limits = Limits(min_count, min_confidence, offensive)
         return self.relations.network(SCOPES[export], terms, pos_letter(pos), limits)
 
     def related(
         self, term: str, pos: str | None = None, *, offensive: bool = False
     ) -> list[Related]:
-        """Its synonyms, broader and narrower terms, siblings and opposites, the surest first."""
+        """Its synonyms, broader and narrower terms, siblings and opposites, the surest first.
+
+        >>> {link.term: link.relation for link in model.related("car")}["automobile"]
+        'synonym'
+        """
         return self.relations.related(term, pos, offensive)
 
     def relation(self, a: str, b: str, pos: str | None = None) -> Related:
-        """What `b` is to `a`. The relation may be none."""
+        """What `b` is to `a`. The relation may be none.
+
+        >>> model.relation("dog", "animal").relation
+        'broader'
+        """
         return self.relations.relation(a, b, pos)
 
     def explain(
@@ -335,7 +390,12 @@ class Model:
         measure: str = "ifsm",
         offensive: bool = False,
     ) -> Explanation:
-        """The score in parts: the `top` reasons or with None all, and a line for the rest."""
+        """The score in parts: the `top` reasons or with None all, and a line for the rest.
+
+        >>> why = model.explain("car", "truck")
+        >>> "vehicle" in why.shared[0].words
+        True
+        """
         _require_positive(top=top)
         score, is_judged = self.parts.measure(measure), measure_named(measure) == "judged"
         if not is_judged and measure_named(measure) != "ifsm":
@@ -357,17 +417,32 @@ class Model:
     def features(
         self, word: str, pos: str | None = None, top: int | None = 5, *, offensive: bool = False
     ) -> list[Feature]:
-        """The `top` features from each source, or with None all."""
+        """The `top` features from each source, or with None all.
+
+        >>> "defined with: vehicle" in [own.label for own in model.features("car", top=None)]
+        True
+        """
         _require_positive(top=top)
         explainer = Explainer(self.parts, offensive, self._partners)
         return explainer.features(self.parts.vocabulary.term(word, pos), top)
 
     def senses(self, word: str, pos: str | None = None, *, offensive: bool = False) -> list[Sense]:
-        """The word's senses, the commonest first, or for a word that WordNet lacks its place."""
+        """The word's senses, the commonest first, or for a word that WordNet lacks its place.
+
+        >>> model.senses("dogs")[0].name
+        'dog.n.01'
+        """
         return Explainer(self.parts, offensive).senses(self.parts.vocabulary.meanings(word, pos))
 
     def define(self, term: str, pos: str | None = None) -> Definition | None:
-        """The user's definition, else the corpus's, else that of a sure sense, else an example."""
+        """The best definition that there is for a term.
+
+        Your own comes first, then the corpus's, then that of a sure sense, then an example of use.
+
+        >>> definition = model.define("car")
+        >>> definition.origin, definition.source
+        ('wordnet', 'car.n.01')
+        """
         return self.entries.define(self.entries.find(term, pos), term)
 
     def plausibility(
@@ -385,6 +460,10 @@ class Model:
 
         Lists of words give an array, with NaN for an unknown one. A slot of "?", or a single word,
         gives a list of the `topn` likeliest fillers.
+
+        >>> car, bread = model.plausibility(verb="drive", object=["car", "bread"]).tolist()
+        >>> car > 0.5 > bread
+        True
         """
         _require_positive(topn=topn)
         slots = {"subject": subject, "verb": verb, "object": object}
@@ -401,7 +480,12 @@ class Model:
         adjective: str | None = None,
         noun: str | None = None,
     ) -> Plausibility:
-        """The score's parts, with the classes, seen words and sentences behind each."""
+        """The score's parts, with the classes, seen words and sentences behind each.
+
+        >>> why = model.explain_plausibility(verb="drive", object="car")
+        >>> why.parts[0].evidence[0].reason
+        'seen in the corpus'
+        """
         slots = {"subject": subject, "verb": verb, "object": object}
         return self.in_context.questions.explain(slots | {"adjective": adjective, "noun": noun})
 
@@ -413,6 +497,11 @@ class Model:
         """The sense of each content word of one document, with its probability and cues.
 
         Sentences of (word, part of speech or None) give the same shape, of synsets' names or None.
+
+        >>> [word.sense for word in model.tag_senses("The dog chased the cat.")]
+        ['dog.n.01', 'chase.v.01', 'cat.n.01']
+        >>> model.tag_senses([[("the", None), ("dog", "n")]])
+        [[None, 'dog.n.01']]
         """
         if isinstance(text, str):
             return self.in_context.tag(text, self.manifest.config["extract"]["model"])
@@ -421,7 +510,12 @@ class Model:
     def disambiguate(
         self, subject: str, verb: str, object: str, topn: int = 5
     ) -> list[TripleSenses]:
-        """The likeliest senses of a surface triple, with the evidence."""
+        """The likeliest senses of a surface triple, with the evidence.
+
+        >>> best = model.disambiguate("dog", "chase", "cat")[0]
+        >>> best.subject, best.verb, best.object
+        ('dog.n.01', 'chase.v.01', 'cat.n.01')
+        """
         _require_positive(topn=topn)
         return self.in_context.readings(subject, verb, object, topn)
 
@@ -457,7 +551,11 @@ class Model:
         min_count: int | None = None,
         offensive: bool = False,
     ) -> Sketch | SketchDifference:
-        """A word's `top` contexts in each relation. For two, those they share and have alone."""
+        """A word's `top` contexts in each relation. For two, those they share and have alone.
+
+        >>> model.sketch("car").relations[0].contexts[0].feature
+        'object of: drive'
+        """
         _require_positive(top=top, min_count=min_count)
         study = self.study
         if other is None:
@@ -478,7 +576,12 @@ class Model:
         page: int = 1,
         per_page: int | None = 20,
     ) -> Concordance:
-        """A page of the sentences with a term, its sense or feature, or any phrase or pattern."""
+        """A page of the sentences with a term, its sense or feature, or any phrase or pattern.
+
+        >>> line = model.concordance("car", containing="drove").lines[0]
+        >>> "drove" in line.left + line.word + line.right
+        True
+        """
         _require_positive(page=page, per_page=per_page)
         found = self.study.hits(word, pos, sense, feature, containing, source)
         return self.study.page(word, *found, page, per_page)
@@ -512,7 +615,13 @@ class Model:
         *,
         offensive: bool = False,
     ) -> Contrast | tuple[Profile, Profile]:
-        """The words typical of each corpus and those used differently, or one word in both."""
+        """The words typical of each corpus and those used differently, or one word in both.
+
+        >>> other = ifsm.load("runs/default")  # usually the model of another corpus
+        >>> ours, theirs = model.contrast(other, "car")
+        >>> ours.senses[0].name, theirs.senses[0].name
+        ('car.n.01', 'car.n.01')
+        """
         _require_positive(top=top)
         if not isinstance(other, Model):
             raise InputError(f"{other!r} is no model. Open it with ifsm.load.")
@@ -523,7 +632,12 @@ class Model:
     def feature_matrix(
         self, terms: Iterable[str] | None = None, pos: str | None = None
     ) -> "FeatureMatrix":
-        """A sparse matrix with a row for each of `terms`, or for every concept."""
+        """A sparse matrix with a row for each of `terms`, or for every concept.
+
+        >>> features = model.feature_matrix(["car", "truck"])
+        >>> features.rows, features.matrix.shape == (2, len(features.columns))
+        (['car', 'truck'], True)
+        """
         from ifsm.model.matrix import feature_matrix
 
         vocabulary, scorer = self.parts.vocabulary, self.parts.scorer
@@ -538,14 +652,23 @@ class Model:
         return feature_matrix(scorer.all_sources.values(), np.array(ids, int), vocabulary)
 
     def export(self, out: str | os.PathLike[str], *, text: bool = True) -> None:
-        """Write a copy with only what queries need. Without `text` it has no sentence or path."""
+        """Write a copy with only what queries need. Without `text` it has no sentence or path.
+
+        >>> model.export("shared/default", text=False)
+        >>> ifsm.load("shared/default").similarity("dog", "cat") == model.similarity("dog", "cat")
+        True
+        """
         from ifsm.model.export import export
 
         opened = self.parts, self.in_context.knowledge, self.study.spread, self.study.uses
         export(Path(out).expanduser(), self.manifest, *opened, self.tables, text)
 
     def table(self, name: str) -> Any:
-        """A stage's whole table as a pyarrow Table, such as `surface`, `deep` or `filtered`."""
+        """A stage's whole table as a pyarrow Table, such as `surface`, `deep` or `filtered`.
+
+        >>> model.table("surface").column_names
+        ['type', 'verb', 'noun1', 'noun2', 'frequency', 'sentence']
+        """
         return self.tables.whole(name)
 
     @cached_property
@@ -590,7 +713,12 @@ class Model:
         return Entries(self.parts, self.definer, decisions)
 
     def with_decisions(self, decisions: Decisions) -> "Model":
-        """The same model, with all that it has opened, under other decisions."""
+        """The same model, with all that it has opened, under other decisions.
+
+        >>> reviewed = ifsm.load("runs/default", decisions="docs/examples/decisions.csv")
+        >>> model.with_decisions(reviewed.entries.decisions).define("cat").text
+        'A small animal that is kept as a pet.'
+        """
         other = object.__new__(Model)
         vars(other).update(vars(self), suggestions=self.suggestions, _opened_by=self)
         other.entries = self.entries.with_decisions(decisions)

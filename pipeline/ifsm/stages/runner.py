@@ -68,6 +68,10 @@ def run(
     `scheduler` is the address of a Dask cluster, which then takes the place of the local `jobs`.
     `parses` are other run folders: a text that one of them has parsed is not parsed again.
     Without `replace`, a run refuses to delete a model of another corpus, or an experiment.
+
+    >>> model = ifsm.run(corpus="docs/examples/chases.txt", out="runs/chases", until="extract")
+    >>> sorted(set(model.table("surface")["verb"].to_pylist()))
+    ['chase', 'cut']
     """
     if corpus is not None and not listed_paths(corpus):
         raise InputError("The corpus is empty. Give a file, a folder, a glob or nltk:NAME.")

@@ -48,7 +48,15 @@ class Saveable:
     @classmethod
     @contextmanager
     def editing(cls, folder: str | os.PathLike[str], **options: Any) -> Iterator[Self]:
-        """Load the index, and save it at the block's end. Other writers wait meanwhile."""
+        """Load the index, and save it at the block's end. Other writers wait meanwhile.
+
+        >>> tree = ifsm.Hierarchy.from_paths(["jazz/bebop", "jazz/swing"])
+        >>> ifsm.CollectionIndex(tree, {"a": ["bebop"]}).save("jazz-index")
+        >>> with ifsm.CollectionIndex.editing("jazz-index") as index:
+        ...     index.add({"b": ["swing"]})
+        >>> list(ifsm.CollectionIndex.load("jazz-index").ids)
+        ['a', 'b']
+        """
         place = Path(folder).expanduser()
         _require_index(place, cls.CONTENT)
         with _claimed(place):
@@ -59,6 +67,9 @@ class Saveable:
         """Write the index to a new folder or over an earlier index.
 
         Without `replace`, that must be of the same kind, and unchanged if this was loaded from it.
+
+        >>> tree = ifsm.Hierarchy.from_paths(["jazz/bebop", "jazz/swing"])
+        >>> ifsm.CollectionIndex(tree, {"a": ["bebop"]}).save("jazz-index")
         """
         place, (arrays, settings) = Path(folder).expanduser(), self.__getstate__()
         with _claimed(place):

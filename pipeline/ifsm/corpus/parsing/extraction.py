@@ -40,7 +40,12 @@ def extract_triples(texts: Iterable[str], model: str = "en_core_web_sm") -> list
 
 
 def spacy_model(name: str = "en_core_web_sm") -> Path:
-    """The folder of a spaCy model, for `spacy.load`. spaCy's own are fetched if need be."""
+    """The folder of a spaCy model, for `spacy.load`. spaCy's own are fetched if need be.
+
+    >>> import spacy
+    >>> spacy.load(ifsm.spacy_model()).lang
+    'en'
+    """
     return _model_folder(name)
 
 

@@ -47,6 +47,10 @@ def evaluate(
 
     `gold` is a file, `simlex999` or `wordsim353`. Rated pairs give an `Evaluation` of the scores,
     and pairs without ratings a `NeighborEvaluation`. `pos` is for pairs that give none.
+
+    >>> result = ifsm.evaluate(ifsm.load("runs/default"), "docs/examples/pairs.csv")[0]
+    >>> result.pairs, result.spearman > 0.5
+    (7, True)
     """
     return evaluate_all(model, [gold], [measures] if isinstance(measures, str) else measures, pos)
 
