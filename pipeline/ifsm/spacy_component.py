@@ -55,8 +55,8 @@ class SenseTagger:
         if not doc.has_annotation("DEP"):
             raise InputError("The component `ifsm` needs a tagger and a parser before it.")
         disambiguator, spans = self.model.in_context.disambiguator, list(doc.sents)
-        trees = (tree_of(converted(annotation_of(span), "")) for span in spans)
-        sentences = list(map(disambiguator.reader.parsed, trees))
+        trees = [tree_of(converted(annotation_of(span), "")) for span in spans]
+        sentences = disambiguator.reader.parsed(trees)
         for word in disambiguator.of_parsed(sentences):
             # Plain values, so that a Doc can be saved or sent to another process.
             values = word.sense, word.probability, list(map(asdict, word.cues))

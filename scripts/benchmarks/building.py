@@ -15,9 +15,9 @@ import ifsm
 from ifsm.data import spacy_models
 from ifsm.dictionaries.wordnet import load_wordnet
 from ifsm.english.capitals.casing import recased
+from ifsm.english.grammar.analysis import analysed
 from ifsm.english.grammar.lemmas import Lemmatizer
 from ifsm.english.grammar.trees import trees_of
-from ifsm.english.grammar.triples import findings
 from ifsm.english.resolver import Resolver
 from scripts.benchmarks.timing import IFSM, SIX_SENTENCES, Result, time_and_memory
 
@@ -51,9 +51,8 @@ def parsing(corpus: Path) -> list[Result]:
             for text, (doc, triples) in enumerate(zip(docs, found, strict=True)):
                 tokens += len(doc)
                 own.update((turn, text, triple) for triple in triples)
-                for tree in trees_of(doc, {}):
-                    of_stock = findings(tree, lemmatizer.lemmas(tree)).triples
-                    stock.update((turn, text, triple) for triple in of_stock)
+                for sentence in analysed(list(trees_of(doc, {})), lemmatizer):
+                    stock.update((turn, text, triple) for triple in sentence.triples)
     same, either = (own & stock).total(), (own | stock).total()
     rates = f"{tokens / ours:,.0f} against {tokens / theirs:,.0f} tokens/s"
     return [

@@ -109,7 +109,7 @@ def in_context(model: ifsm.Model) -> Iterator[Result]:
             started = time.perf_counter()
             [trees] = sentences_of([text], resolver, parser)
             halfway = time.perf_counter()
-            disambiguator.of_parsed(list(map(disambiguator.reader.parsed, trees)))
+            disambiguator.of_parsed(disambiguator.reader.parsed(trees))
             parsing, tagging = parsing + halfway - started, tagging + time.perf_counter() - halfway
             tokens += sum(len(tree.words) for tree in trees)
     detail = f"{tokens / tagging:,.0f} against {tokens / parsing:,.0f} tokens/s"

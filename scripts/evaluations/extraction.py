@@ -21,9 +21,9 @@ from ifsm.corpus.formats.options import ReadOptions
 from ifsm.corpus.formats.parsed import read_conllu
 from ifsm.data import spacy_models
 from ifsm.dictionaries.wordnet import load_wordnet
+from ifsm.english.grammar.analysis import analysed
 from ifsm.english.grammar.lemmas import Lemmatizer
 from ifsm.english.grammar.trees import tree_of
-from ifsm.english.grammar.triples import findings
 
 MODEL = "en_core_web_sm"
 NOUNS = ("NOUN", "PROPN")
@@ -98,11 +98,11 @@ def main():
     texts, gold = read_gold(treebank)
     trees = map(tree_of, read_conllu(treebank, ReadOptions()))
     docs = spacy.load(spacy_models.locate(MODEL)).pipe(texts)
-    lemmas = Lemmatizer(load_wordnet()).lemmas
+    sentences = analysed(list(trees), Lemmatizer(load_wordnet()))
     systems = {
         "ifsm, from text": map(by_head, ifsm.extract_triples(texts, MODEL)),
         "textacy, from text": map(textacy_triples, docs),
-        "ifsm, from CoNLL-U": (by_head(findings(t, lemmas(t)).triples) for t in trees),
+        "ifsm, from CoNLL-U": (by_head(own.triples) for own in sentences),
     }
     rows = [scores(system, list(found), gold) for system, found in systems.items()]
     print_rows(list(rows[0]), rows)

@@ -13,9 +13,9 @@ from ifsm.corpus.formats.conllu import COLUMNS
 from ifsm.corpus.formats.options import ReadOptions
 from ifsm.corpus.inputs import TextSource
 from ifsm.dictionaries.wordnet import load_wordnet
+from ifsm.english.grammar.analysis import analysed
 from ifsm.english.grammar.lemmas import Lemmatizer
 from ifsm.english.grammar.trees import tree_of
-from ifsm.english.grammar.triples import findings
 from ifsm.files.faults import broken_records_to
 
 # Universal Dependencies as word/POS/head/label, and the same tree as label>head in spaCy's scheme.
@@ -142,11 +142,11 @@ def test_empty_lines_may_be_dropped_or_doubled(tmp_path, line_end):
 
 @pytest.fixture(scope="module")
 def triples(wordnet):
-    lemmas = Lemmatizer(wordnet).lemmas
+    lemmatizer = Lemmatizer(wordnet)
 
     def of(sentences):
         found = [
-            t for tree in map(tree_of, sentences) for t in findings(tree, lemmas(tree)).triples
+            t for own in analysed(list(map(tree_of, sentences)), lemmatizer) for t in own.triples
         ]
         return "; ".join(f"{t.type} {t.noun1} {t.verb} {t.noun2}" for t in found)
 

@@ -8,6 +8,7 @@ import pytest
 import ifsm
 from ifsm.documents import named
 from ifsm.documents.bags import load_vocabulary
+from ifsm.english.grammar.analysis import analysed
 from ifsm.english.grammar.content_words import words_of
 from ifsm.english.grammar.lemmas import Lemmatizer
 from ifsm.english.grammar.trees import Tree
@@ -83,7 +84,8 @@ def test_phrases_are_quoted_as_written():
         [3, 0, 1, 3, 5, 3, 3],
         [1] * 7,
     )
-    words = words_of(tree, Lemmatizer(load_vocabulary().lexicon))
+    lemmatizer = Lemmatizer(load_vocabulary().lexicon)
+    words = words_of(*analysed([tree], lemmatizer), lemmatizer)
     assert [(word.written, word.form) for word in words] == [
         ("Courts of law", "court_of_law"),
         ("gave up", "give_up"),

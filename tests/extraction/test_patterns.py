@@ -1,15 +1,13 @@
-"""Phrases, acronyms, defined, kinds and identifiers, in trees that no parser has touched."""
-
-import re
+"""Phrases, acronyms, kinds and identifiers, in trees that no parser has touched."""
 
 import pytest
 
-from ifsm.corpus.parsing.occurrences import Occurrences
+from ifsm.corpus.parsing.occurrences import occurrences
+from ifsm.english.grammar.arguments import Arguments
+from ifsm.english.grammar.forest import Forest
 from ifsm.english.grammar.lemmas import Lemmatizer
-from ifsm.english.grammar.patterns import acronyms, defined, kinds
+from ifsm.english.grammar.patterns import acronyms, is_defined, kinds
 from ifsm.english.grammar.phrases import MOST_MODIFIERS
-from ifsm.english.grammar.trees import Tree
-from ifsm.store.occurrences import SCHEMAS
 from support.trees import tree
 
 WRITE_AHEAD_LOG = "write/VB/nmod/3~ -/HYPH/punct/3~ ahead/RB/amod/3 logs/NNS/ROOT/3"
@@ -60,18 +58,9 @@ def found(wordnet):
     lemmatizer = Lemmatizer(wordnet)
 
     def found(sentence, table):
-        occurrences = Occurrences(lemmatizer, 0)
-        occurrences.add_sentence(tree(sentence))
-        return [dict(zip(SCHEMAS[table], row, strict=True)) for row in occurrences.rows[table]]
+        return occurrences(Forest.of([tree(sentence)]), lemmatizer)[table].to_dicts()
 
     return found
-
-
-def unparsed(text):
-    words, spaces = zip(*re.findall(r"(\w+|\S)( ?)", text), strict=True)
-    return Tree(
-        words, ["NN"] * len(words), ["dep"] * len(words), [0] * len(words), [*map(len, spaces)]
-    )
 
 
 @pytest.mark.parametrize(("sentence", "expected"), PHRASES.items())
@@ -130,7 +119,7 @@ def test_an_acronym_loses_its_plural(found, tag):
     ],
 )
 def test_an_acronym_is_found_with_its_expansion(text, acronym, expansion):
-    assert list(acronyms(unparsed(text))) == [(acronym, expansion)]
+    assert list(acronyms(text)) == [(acronym, expansion)]
 
 
 @pytest.mark.parametrize(
@@ -150,13 +139,16 @@ def test_an_acronym_is_found_with_its_expansion(text, acronym, expansion):
     ],
 )
 def test_other_brackets_define_no_acronym(text):
-    assert list(acronyms(unparsed(text))) == []
+    assert list(acronyms(text)) == []
 
 
 @pytest.mark.parametrize(("sentence", "expected"), KINDS.items())
 def test_kinds_and_their_members(sentence, expected):
     parsed = tree(sentence)
-    assert [(parsed.words[kind], parsed.words[one]) for kind, one in kinds(parsed)] == expected
+    assert [
+        (parsed.words[kind], parsed.words[one])
+        for kind, one in kinds(Arguments(Forest.of([parsed]))).T
+    ] == expected
 
 
 @pytest.mark.parametrize(
@@ -171,4 +163,7 @@ def test_kinds_and_their_members(sentence, expected):
 )
 def test_the_nouns_that_a_sentence_defines(sentence, expected):
     parsed = tree(sentence)
-    assert " ".join(parsed.words[token] for token in defined(parsed)) == expected
+    assert (
+        " ".join(parsed.words[token] for token in is_defined(Forest.of([parsed])).nonzero()[0])
+        == expected
+    )

@@ -1,10 +1,14 @@
 """The rules on trees that no parser has touched. A token is `word/TAG/label/head`."""
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
+from ifsm.corpus.parsing.occurrences import occurrences
+from ifsm.english.grammar.analysis import analysed
 from ifsm.english.grammar.arguments import MOST_CONJUNCTS
+from ifsm.english.grammar.forest import Forest
 from ifsm.english.grammar.lemmas import Lemmatizer
-from ifsm.english.grammar.triples import findings
 from support.trees import tree
 
 CLAUSES = {
@@ -126,13 +130,15 @@ RELATIONS = {
 
 
 @pytest.fixture(scope="module")
-def read(wordnet):
-    lemmatizer = Lemmatizer(wordnet)
+def lemmatizer(wordnet):
+    return Lemmatizer(wordnet)
 
+
+@pytest.fixture(scope="module")
+def read(lemmatizer):
     def read(sentence):
-        parsed = tree(sentence)
-        terms = lemmatizer.lemmas(parsed)
-        return terms, findings(parsed, terms)
+        [found] = analysed([tree(sentence)], lemmatizer)
+        return found.lemmas, found
 
     return read
 
@@ -160,9 +166,23 @@ def test_relations(read, sentence, expected):
     ("subject", "reason"),
     [("he/PRP", "personal pronoun"), ("someone/NN", "not a noun"), ("three/CD", "not a noun")],
 )
-def test_a_dropped_triple_has_a_reason(read, subject, reason):
-    found = read(f"{subject}/nsubj/1 sold/VBD/ROOT/1 cars/NNS/dobj/1")[1]
-    assert (found.triples, found.drops) == ([], [reason])
+def test_a_dropped_triple_has_a_reason(lemmatizer, subject, reason):
+    forest = Forest.of([tree(f"{subject}/nsubj/1 sold/VBD/ROOT/1 cars/NNS/dobj/1")])
+    found = occurrences(forest, lemmatizer)
+    assert (len(found["triples"]), found["dropped"]["reason"].to_list()) == (0, [reason])
+
+
+@given(
+    st.lists(
+        st.sampled_from([*TERMS, *RELATIONS, *(own for own, _ in CLAUSES.values())]), max_size=8
+    )
+)
+def test_a_sentence_reads_the_same_whatever_stands_beside_it(lemmatizer, sentences):
+    trees = list(map(tree, sentences))
+    alone = [occurrences(Forest.of([own]), lemmatizer) for own in trees]
+    for name, table in occurrences(Forest.of(trees), lemmatizer).items():
+        rows = [(*row[:-1], n) for n, own in enumerate(alone) for row in own[name].rows()]
+        assert table.rows() == rows
 
 
 def test_an_endless_list_gives_few_triples(read):

@@ -128,3 +128,7 @@ def test_stepping_through_the_parser_gives_spacys_own_trees(texts):
     assert [d.to_array(columns).tolist() for d in own] == [
         d.to_array(columns).tolist() for d in stock
     ]
+
+
+def test_a_word_that_is_spelt_like_a_contraction_stays_whole():
+    assert ifsm.extract_triples(["The table stores the id."]) == [[("SO", "store", "table", "id")]]

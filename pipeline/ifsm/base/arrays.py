@@ -144,6 +144,11 @@ class Ragged:
         lengths = self.offsets[rows + 1] - starts
         return np.repeat(np.arange(len(rows)), lengths), ranges(starts, lengths)
 
+    def take(self, rows: Ints) -> "Ragged":
+        starts = self.offsets[rows]
+        lengths = self.offsets[rows + 1] - starts
+        return Ragged(offsets_of(lengths), self.values[ranges(starts, lengths)])
+
     def normalised(self, weights: Floats) -> Floats:
         """A weight for each value, scaled to sum to 1 in each row that has any."""
         rows = self.rows

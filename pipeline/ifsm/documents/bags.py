@@ -16,6 +16,7 @@ from ifsm.dictionaries import wordnet
 from ifsm.documents.senses import Senses
 from ifsm.documents.taxonomy import load_taxonomy
 from ifsm.documents.texts import DEFAULT_PARSER, as_text
+from ifsm.english.grammar.analysis import analysed_texts
 from ifsm.english.grammar.content_words import NUMBER, Word, words_of
 from ifsm.english.grammar.lemmas import Lemmatizer
 from ifsm.english.resolver import Resolver, normalized
@@ -60,9 +61,13 @@ class DocumentWords:
     def _read(self, texts: Sequence[str], parser: str) -> Iterator[Words]:
         for start in range(0, len(texts), TEXTS_IN_A_BATCH):
             batch = map(as_text, texts[start : start + TEXTS_IN_A_BATCH])
-            for trees in sentences_of(batch, self._resolver, parser):
+            for own in analysed_texts(
+                sentences_of(batch, self._resolver, parser), self._lemmatizer
+            ):
                 words: Words = defaultdict(list)
-                for word in (word for tree in trees for word in words_of(tree, self._lemmatizer)):
+                for word in (
+                    word for sentence in own for word in words_of(sentence, self._lemmatizer)
+                ):
                     words[self._key(word)].append(word.written)
                 yield dict(words)
 

@@ -52,11 +52,13 @@ class DocumentComparer:
         """
         self._parser, self._encoder_name = parser, encoder
         self._model_folder: str | None = None
+        self._has_decisions = False
         if model is not None:
             from ifsm.model.model import Model, load
 
             opened = model if isinstance(model, Model) else load(model)
             self._model, self._model_folder = opened, str(opened.folder.resolve())
+            self._has_decisions = bool(opened.entries.decisions.rows)
 
     def similarity(
         self,

@@ -21,7 +21,7 @@ OPPOSITES = {
     frozenset(pair.split("/"))
     for pair in """before/after above/below over/under up/down on/off in/out into/from to/from
         inside/outside for/against more/less more/fewer most/least since/until if/unless all/some
-        behind/ahead toward/away towards/away""".split()  # noqa: SIM905
+        am/pm behind/ahead toward/away towards/away""".split()  # noqa: SIM905
 }
 NEGATING_PREFIXES = ("un", "non", "in", "im", "ir", "il", "dis", "de", "anti")
 OPPOSED_PREFIXES = {
@@ -33,7 +33,18 @@ SHORTEST_ROOT = 4
 UNITS = ("unit_of_measurement.n.01", "time_unit.n.01", "time_period.n.01")
 _SIGN = re.compile(r"(?:^|[\s(])[-\u2212]$")
 _CURRENCIES = "$\u20ac\u00a3\u00a5"
-_ATTACHED_UNIT = re.compile(r"(?<![^\W\d])(\d)([^\W\d_]+)\b")
+_PLAINER = [
+    (re.compile(pattern, re.IGNORECASE), plain)
+    for pattern, plain in (
+        (r"(?<![^\W\d])(\d)([^\W\d_]+)\b", r"\1 \2"),
+        (r"\b([ap])\.m\b", r"\1m"),
+        (r"\b(?:unable|fail(?:s|ed|ing)?) to\b", "not"),
+        (r"\btwice\b", "2 times"),
+        (r"\b(hour|week|month|quarter|year)ly\b", r"each \1"),
+        (r"\bdaily\b", "each day"),
+        (r"\bannually\b", "each year"),
+    )
+]
 WORDS_REMEMBERED = 1 << 14
 TEXTS_REMEMBERED = 256
 # Texts with more words of their own than this are no near copies, so their opposites are chance.
@@ -46,6 +57,7 @@ class Reading(NamedTuple):
     """With the letters and numerals that tell kinds apart, as in "vitamin A" and "type II"."""
     followed: Counter[tuple[str, str]]
     """Each number and function word, with the content word after it."""
+    order: list[str]
 
 
 def difference(first: str, second: str) -> str:
@@ -55,6 +67,8 @@ def difference(first: str, second: str) -> str:
 
 def _differences(a: Reading, b: Reading) -> Iterator[str]:
     ours, theirs = list(a.words - b.words), list(b.words - a.words)
+    if swapped := _swapped(a.order, b.order):
+        yield f"the order of {swapped[0]!r} and {swapped[1]!r}"
     if sum(a.words[word] - b.words[word] for word in NEGATIONS):
         yield f"a negation: {next(word for word in ours + theirs if word in NEGATIONS)!r}"
     # "One" is often no number, so it may match a 1 but needs no match itself.
@@ -79,11 +93,22 @@ def _differences(a: Reading, b: Reading) -> Iterator[str]:
             yield f"a unit: {word!r} and {other!r}"
 
 
+def _swapped(a: list[str], b: list[str]) -> tuple[str, str] | None:
+    """Two words that have changed places, unless they are only listed in another order."""
+    changed = [n for n, (x, y) in enumerate(zip(a, b, strict=False)) if x != y]
+    if len(a) != len(b) or len(changed) != 2 or sorted(a) != sorted(b):
+        return None
+    between = set(a[changed[0] + 1 : changed[1]]) - {"the", "a", "an", "and", "or"}
+    return (a[changed[0]], a[changed[1]]) if between else None
+
+
 @lru_cache(TEXTS_REMEMBERED)
 def _read(text: str) -> Reading:
-    text = _ATTACHED_UNIT.sub(r"\1 \2", text)
-    tokens, found = list(TOKEN.finditer(text)), Reading(Counter(), Counter(), Counter())
+    for pattern, plain in _PLAINER:
+        text = pattern.sub(plain, text)
+    tokens, found = list(TOKEN.finditer(text)), Reading(Counter(), Counter(), Counter(), [])
     terms = [term_of(token[0]) for token in tokens]
+    found.order.extend(term.word for term in terms)
     for place, (token, term) in enumerate(zip(tokens, terms, strict=True)):
         before = tokens[place - 1][0] if place else ""
         following = next((own.word for own in terms[place + 1 : place + 4] if not own.is_stop), "")

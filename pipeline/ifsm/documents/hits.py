@@ -9,7 +9,7 @@ import numpy as np
 from ifsm.documents.hybrid import FIRST_HITS, Hybrid, Like, Query, Wanted
 from ifsm.documents.passages import Span, sentences_in
 from ifsm.documents.postings import Phrases, Postings
-from ifsm.english.stems import TOKEN, term_of
+from ifsm.english.stems import TOKEN, term_of, terms_in
 
 LONGEST_EXCERPT = 300
 # A fainter match would only puzzle a reader.
@@ -43,10 +43,11 @@ class Hit:
                 (start, end) for start, end in self.marks if span[0] <= start and end <= span[1]
             ]
 
+        def stems_marked(span: Span) -> int:
+            return len({term.stem for a, b in marks_in(span) for term in terms_in(text[a:b])})
+
         windows = [window(start) for start, _ in sentences]
-        first, last = max(
-            windows, key=lambda own: len({text[a:b].lower() for a, b in marks_in(own)})
-        )
+        first, last = max(windows, key=stems_marked)
         pieces, at = ["... " * bool(first)], first
         for start, end in marks_in((first, last)):
             pieces += [text[at:start], "[", text[start:end], "]"]

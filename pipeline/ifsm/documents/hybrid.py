@@ -23,7 +23,7 @@ from ifsm.neural.encoder import LONGEST_READ, WIDTH, load_encoder
 from ifsm.neural.vectors import Stored
 
 HYBRID = "hybrid"
-SAME, NEAR, PHRASE, FIRST_HITS = "same stem", "near to the encoder", "phrase", "from the first hits"
+SAME, NEAR, PHRASE, FIRST_HITS = "same stem", "near in meaning", "phrase", "from the first hits"
 # The log of a rank that only the commonest words of English have.
 COMMONEST = 5.5
 WORDS_REMEMBERED, PASSAGES_REMEMBERED = 1 << 14, 256

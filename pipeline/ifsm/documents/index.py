@@ -160,6 +160,8 @@ class DocumentIndex(DocumentComparer, Saveable):
                     index, parser=index._parser, model=model, encoder=index._encoder_name
                 )
                 index._has_links = False
+                if settings.get("decisions") and not index._has_decisions:
+                    warn("This index had your decisions. To keep them, give --decisions too.")
                 # A parse has the phrases of its model.
                 index._words = index._words if settings["model"] else Strings.of([])
         if not isinstance(saved, SavedDocuments):
@@ -178,13 +180,14 @@ class DocumentIndex(DocumentComparer, Saveable):
             "weights": self._scheme,
             "parser": self._parser,
             "model": self._model_folder,
+            "decisions": self._has_decisions,
             "encoder": self._encoder_name,
         }
 
     def __setstate__(self, state: tuple[SavedTexts, dict[str, Any]]) -> None:
         saved, settings = state
         super().__init__(parser=settings["parser"], encoder=settings.get("encoder", MINILM.name))
-        self._model_folder = settings["model"]
+        self._model_folder, self._has_decisions = settings["model"], bool(settings.get("decisions"))
         self._start(saved, settings["weights"])
 
     def __len__(self) -> int:

@@ -10,9 +10,10 @@ from ifsm.corpus.text.cleaning import passages
 from ifsm.data import spacy_models
 from ifsm.dictionaries.wordnet import load_wordnet
 from ifsm.english.capitals.casing import recased
+from ifsm.english.grammar.analysis import analysed_texts
 from ifsm.english.grammar.lemmas import Lemmatizer
 from ifsm.english.grammar.trees import Tree
-from ifsm.english.grammar.triples import Triple, findings
+from ifsm.english.grammar.triples import Triple
 from ifsm.english.resolver import Resolver
 
 
@@ -33,10 +34,9 @@ def extract_triples(texts: Iterable[str], model: str = "en_core_web_sm") -> list
     [[Triple(type='SO', verb='chase', noun1='dog', noun2='cat')]]
     """
     resolver, lemmatizer = _wordnet_readers()
-    return [
-        [triple for tree in trees for triple in findings(tree, lemmatizer.lemmas(tree)).triples]
-        for trees in sentences_of([texts] if isinstance(texts, str) else texts, resolver, model)
-    ]
+    trees = sentences_of([texts] if isinstance(texts, str) else texts, resolver, model)
+    found = analysed_texts(trees, lemmatizer)
+    return [[triple for sentence in text for triple in sentence.triples] for text in found]
 
 
 def spacy_model(name: str = "en_core_web_sm") -> Path:

@@ -21,11 +21,13 @@ from ifsm.data.spacy_models import pipeline_of
 from ifsm.english.grammar.trees import Tree, tree_of, trees_of
 
 # Stored trees are reused while this stays. Raise it if a text and a model would give other trees.
-PARSE_VERSION = 1
+PARSE_VERSION = 2
 # The same, for the models whose tags or labels are converted.
 CONVERSION_VERSION = 1
 # Later releases need a version of thinc that breaks spaCy 3.8.
 TRANSFORMER_PACKAGE = "spacy-curated-transformers>=0.2.2,<1"
+# spaCy would split these, as "I'd" and "we'd" without their apostrophes.
+WHOLE_WORDS = ("id", "Id", "wed", "Wed")
 SAMPLE_SENTENCE = "The farmer sold two cows at the market"
 # Small batches stay in the processor's cache, and bound the memory.
 CHARACTERS_IN_BATCH = 16_000
@@ -59,6 +61,7 @@ class Parser:
             set_current_ops(usual_ops)
         if not self._pipeline.needs_conversion:  # The patterns of a ruler may read any flag.
             drop_unread_flags(self._nlp)
+        _keep_words_whole(self._nlp.tokenizer)
         embed_each_word_once(self._nlp)
         predict_without_gradients(self._nlp)
         remember_words(self._nlp, MOST_WORDS_REMEMBERED)
@@ -115,6 +118,11 @@ class Parser:
             f"spaCy cannot {action} the model in {self._folder} ({cause}). Install the packages "
             "that its components need, or set extract.model to another, such as en_core_web_sm."
         )
+
+
+def _keep_words_whole(tokenizer: Any) -> None:
+    if rules := getattr(tokenizer, "rules", None):
+        tokenizer.rules = {word: own for word, own in rules.items() if word not in WHOLE_WORDS}
 
 
 def versions(folder: Path) -> list[int]:

@@ -1,9 +1,12 @@
 """Who does what to whom: each verb's logical subjects, objects and prepositional objects."""
 
-from typing import NamedTuple
+from functools import cached_property
 
+import numpy as np
+
+from ifsm.base.arrays import Flags, Ints, Ragged, offsets_of
 from ifsm.english.function_words import PREPOSITIONS
-from ifsm.english.grammar.trees import Tree
+from ifsm.english.grammar.forest import Forest, either, first_filled, followed, one_where
 
 RELATIVE_PRONOUNS = {"who", "whom", "which", "that"}
 # "The board promised the staff to hire a lawyer": the object does not do the hiring.
@@ -12,112 +15,115 @@ SUBJECT_CONTROL_VERBS = ("promis", "vow", "spen", "use", "using")
 ADVERBIAL_ANTECEDENTS = {"day", "moment", "night", "place", "reason", "time", "way", "week", "year"}
 # Bounds the work on a list of hundreds of nouns, whose products would be noise.
 MOST_CONJUNCTS = 12
-MOST_CLAUSES_UP = 12
+MOST_CLAUSES_UP = 11
+MOST_STEPS_TO_CLAUSE = 3
 
 
-class Arguments(NamedTuple):
-    subjects: list[int]
-    objects: list[int]
+class Arguments:
+    """Each property has a row for every token, as if that were a verb."""
 
+    def __init__(self, forest: Forest) -> None:
+        self.forest = forest
 
-def arguments(tree: Tree, verb: int) -> Arguments:
-    """The logical subjects and objects, with a passive turned round."""
-    subjects, objects = grammatical_subjects(tree, verb), _objects(tree, verb)
-    if not _is_passive(tree, verb):
-        return Arguments(subjects, objects)
-    agents = [noun for by in tree.below(verb, "agent") for noun in _phrases(tree, by, "pobj")]
-    for later in tree.below(verb, "conj"):
-        if not agents and tree.children[verb][-1] == later <= verb + 3:
-            agents = [n for by in tree.below(later, "agent") for n in _phrases(tree, by, "pobj")]
-    return Arguments(agents, objects or subjects)
+    @cached_property
+    def subjects(self) -> Ragged:
+        """The logical ones, with a passive turned round."""
+        forest = self.forest
+        agents = followed(forest.below("agent"), self.objects_of_preposition)
+        # "was bought and sold by the farmer"
+        later = np.append(forest.children.values, 0)[forest.children.offsets[1:] - 1]
+        shares = forest.has_children & forest.deps.are("conj")[later] & (later <= forest.tokens + 3)
+        agents = first_filled(agents, followed(one_where(shares, later), agents))
+        return either(self._is_passive, agents, self.grammatical_subjects)
 
-
-def prepositional_objects(tree: Tree, head: int) -> list[tuple[str, int]]:
-    return [
-        (preposition, noun)
-        for token in tree.below(head, "prep", "dative")
-        if (preposition := tree.words[token].lower()) in PREPOSITIONS
-        for noun in _phrases(tree, token, "pobj")
-    ]
-
-
-def grammatical_subjects(tree: Tree, verb: int) -> list[int]:
-    """The verb's own subjects, or those that it shares with the clause above."""
-    for _ in range(MOST_CLAUSES_UP):
-        if own := _phrases(tree, verb, "nsubj", "nsubjpass"):
-            return own
-        head, label = tree.heads[verb], tree.deps[verb]
-        if tree.below(verb, "csubj", "csubjpass", "expl"):
-            break
-        if label in ("acl", "relcl"):
-            return [] if tree.below(verb, "aux") and tree.tags[verb] == "VB" else [head]
-        if label == "xcomp" and not tree.words[head].lower().startswith(SUBJECT_CONTROL_VERBS):
-            if controllers := _phrases(tree, head, "dobj") or _phrases(tree, head, "dative"):
-                return controllers
-        elif label not in ("xcomp", "conj", "acomp"):
-            break
-        verb = head
-    return []
-
-
-def with_conjuncts(tree: Tree, token: int) -> list[int]:
-    found = [token]
-    for member in found if tree.children[token] else ():
-        if len(found) < MOST_CONJUNCTS:
-            found += tree.below(member, "conj")
-    return found[:MOST_CONJUNCTS]
-
-
-def _phrases(tree: Tree, head: int, *labels: str) -> list[int]:
-    """The dependents with these labels and their conjuncts, with "who" as what it stands for."""
-    return [
-        member
-        for token in tree.below(head, *labels)
-        for member in with_conjuncts(tree, _antecedent(tree, token))
-    ]
-
-
-def _antecedent(tree: Tree, token: int) -> int:
-    if tree.words[token].lower() in RELATIVE_PRONOUNS:
-        clause = token
-        for _ in range(3):
-            clause = tree.heads[clause]
-            if tree.deps[clause] == "relcl":
-                return tree.heads[clause]
-    return token
-
-
-def _objects(tree: Tree, verb: int) -> list[int]:
-    if own := _phrases(tree, verb, "dobj"):
-        return own
-    for later in tree.below(verb, "conj"):
+    @cached_property
+    def objects(self) -> Ragged:
+        forest, own = self.forest, self._phrases("dobj")
         # "buys and sells cars"
-        if later == verb + 2 and tree.tags[later] == tree.tags[verb]:
-            return _phrases(tree, later, "dobj")
-    return [tree.heads[verb]] if _has_object_gap(tree, verb) else []
+        later, tags = np.minimum(forest.tokens + 2, forest.end - 1), forest.tags.codes
+        shares = forest.at(2, forest.deps.are("conj")) & (forest.heads[later] == forest.tokens)
+        shares &= tags[later] == tags
+        gap = one_where(self._has_object_gap, forest.heads)
+        found = first_filled(own, either(shares, own.take(later), gap))
+        return either(self._is_passive & (found.lengths == 0), self.grammatical_subjects, found)
 
+    @cached_property
+    def prepositions(self) -> Ragged:
+        every = self.forest.below("prep", "dative")
+        return every.only(self.forest.lower.are(PREPOSITIONS)[every.values])
 
-def _has_object_gap(tree: Tree, verb: int) -> bool:
-    """Whether this is a relative clause without a pronoun, as in "the cow the farmer sold"."""
-    antecedent = tree.heads[verb]
-    if tree.deps[verb] != "relcl" or tree.words[antecedent].lower() in ADVERBIAL_ANTECEDENTS:
-        return False
-    has_pronoun = any(
-        tree.tags[token].startswith("W") or tree.words[token].lower() in RELATIVE_PRONOUNS
-        for token in range(antecedent + 1, verb)
-    )
-    stranded = any(not tree.children[token] for token in tree.below(verb, "prep"))
-    complete = tree.below(verb, "ccomp", "xcomp", "acomp", "attr")
-    return bool(tree.below(verb, "nsubj")) and not (has_pronoun or stranded or complete)
+    @cached_property
+    def objects_of_preposition(self) -> Ragged:
+        return self._phrases("pobj")
 
+    @cached_property
+    def grammatical_subjects(self) -> Ragged:
+        """The verb's own subjects, or those that it shares with the clause above."""
+        forest, deps, heads = self.forest, self.forest.deps, self.forest.heads
+        is_open = ~forest.has("csubj", "csubjpass", "expl")
+        is_infinitive = forest.has("aux") & forest.tags.are("VB")
+        modified = one_where(is_open & deps.are("acl", "relcl") & ~is_infinitive, heads)
+        keeps_subject = forest.lower.test(lambda word: word.startswith(SUBJECT_CONTROL_VERBS))
+        controllers = followed(
+            one_where(is_open & deps.are("xcomp") & ~keeps_subject[heads], heads),
+            first_filled(self._phrases("dobj"), self._phrases("dative")),
+        )
+        own = first_filled(self._phrases("nsubj", "nsubjpass"), first_filled(modified, controllers))
+        shares = is_open & (own.lengths == 0) & deps.are("xcomp", "conj", "acomp")
+        return own.take(forest.climbed(shares, MOST_CLAUSES_UP))
 
-def _is_passive(tree: Tree, verb: int) -> bool:
-    for _ in range(MOST_CLAUSES_UP):
-        if tree.below(verb, "auxpass", "nsubjpass", "agent"):
-            return True
-        if tree.tags[verb] != "VBN" or tree.below(verb, "aux", "nsubj", "dobj"):
-            break
-        if tree.deps[verb] != "conj":
-            return tree.deps[verb] == "acl"
-        verb = tree.heads[verb]
-    return False
+    @cached_property
+    def conjuncts(self) -> Ragged:
+        """Each token, and then those that are listed after it."""
+        forest, below = self.forest, self.forest.below("conj")
+        owners, members = [forest.tokens], [forest.tokens]
+        counts = np.ones(len(forest.tokens), int)
+        while len(owners[-1]):
+            row, entry = below.entries(members[-1])
+            owner = owners[-1][row]
+            place = counts[owner] + np.arange(len(owner)) - np.searchsorted(owner, owner)
+            owners.append(owner[place < MOST_CONJUNCTS])
+            members.append(below.values[entry[place < MOST_CONJUNCTS]])
+            np.add.at(counts, owners[-1], 1)
+        order = np.argsort(np.concatenate(owners), kind="stable")
+        return Ragged(offsets_of(counts), np.concatenate(members)[order])
+
+    def _phrases(self, *labels: str) -> Ragged:
+        """The dependents with these labels and their conjuncts, with "who" as its antecedent."""
+        own = self.forest.below(*labels)
+        return followed(Ragged(own.offsets, self._antecedents[own.values]), self.conjuncts)
+
+    @cached_property
+    def _antecedents(self) -> Ints:
+        forest, is_clause = self.forest, self.forest.deps.are("relcl")
+        pronouns = np.flatnonzero(forest.lower.are(RELATIVE_PRONOUNS))
+        found, clauses = forest.tokens.copy(), pronouns
+        for _ in range(MOST_STEPS_TO_CLAUSE):
+            clauses = forest.heads[clauses]
+            is_found = is_clause[clauses]
+            found[pronouns[is_found]] = forest.heads[clauses[is_found]]
+            pronouns, clauses = pronouns[~is_found], clauses[~is_found]
+        return found
+
+    @property
+    def _has_object_gap(self) -> Flags:
+        """Whether this is a relative clause without a pronoun, as in "the cow the farmer sold"."""
+        forest, antecedents = self.forest, self.forest.heads
+        is_pronoun = forest.tags.test(lambda tag: tag.startswith("W"))
+        before = offsets_of(is_pronoun | forest.lower.are(RELATIVE_PRONOUNS))
+        has_pronoun = before[forest.tokens] > before[antecedents + 1]
+        stranded = forest.has_child(forest.deps.are("prep") & ~forest.has_children)
+        complete = forest.has("ccomp", "xcomp", "acomp", "attr")
+        is_adverbial = forest.lower.are(ADVERBIAL_ANTECEDENTS)[antecedents]
+        has_none = has_pronoun | stranded | complete | is_adverbial
+        found: Flags = forest.deps.are("relcl") & forest.has("nsubj") & ~has_none
+        return found
+
+    @cached_property
+    def _is_passive(self) -> Flags:
+        forest = self.forest
+        is_marked = forest.has("auxpass", "nsubjpass", "agent")
+        is_bare = forest.tags.are("VBN") & ~forest.has("aux", "nsubj", "dobj") & ~is_marked
+        clauses = forest.climbed(is_bare & forest.deps.are("conj"), MOST_CLAUSES_UP)
+        found: Flags = (is_marked | (is_bare & forest.deps.are("acl")))[clauses]
+        return found

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from ifsm.english.grammar.analysis import Analysis
 from ifsm.english.grammar.lemmas import Lemma, Lemmatizer
 from ifsm.english.grammar.trees import Tree
 
@@ -29,9 +30,9 @@ class Word(NamedTuple):
     """n, v, a, r, or one of the kinds above."""
 
 
-def words_of(tree: Tree, lemmatizer: Lemmatizer) -> Iterator[Word]:
+def words_of(sentence: Analysis, lemmatizer: Lemmatizer) -> Iterator[Word]:
     """Nouns, verbs, adjectives, adverbs, names and numbers. A phrase of WordNet's is one word."""
-    lemmas, phrases = lemmatizer.read(tree)
+    tree, lemmas, phrases = sentence.tree, list(sentence.lemmas), dict(sentence.spans)
     labels = {token: label for token in range(len(lemmas)) if (label := _label(tree, token))}
     # The parser finds "type II diabetes" and misses "type I diabetes", so neither is one word.
     for head in [head for head, own in phrases.items() if labels.keys() & {*own, own[-1] + 1}]:

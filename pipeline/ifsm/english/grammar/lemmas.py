@@ -1,13 +1,17 @@
 """The content words of a sentence, as WordNet would list them."""
 
 import re
-from collections.abc import Sequence
-from functools import lru_cache
-from itertools import pairwise
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from itertools import count, pairwise, product, starmap
 from typing import NamedTuple
 
+import numpy as np
+
+from ifsm.base.arrays import Flags, Ints, found_at
+from ifsm.english.grammar.forest import Column, Forest
 from ifsm.english.grammar.symbols import SYMBOL_WORD, symbol_words
-from ifsm.english.grammar.trees import Tree
 from ifsm.english.morphology import base_form
 from ifsm.english.term_spelling import unaccented
 from ifsm.lexicon.lexicon import Lexicon, Origin
@@ -33,6 +37,7 @@ IDENTIFIER = re.compile(r"[A-Za-z][\w.]*_\w+|[a-z]{2,}(?:[A-Z][a-z\d]+)+")
 PLURAL_ACRONYM = re.compile("[A-Z]{2,}s")
 MOST_TOKENS_BESIDE_HEAD = 4
 LONGEST_WORD = 60
+WORDS_REMEMBERED = 1 << 18
 
 
 class Lemma(NamedTuple):
@@ -41,42 +46,90 @@ class Lemma(NamedTuple):
     pos: str
 
 
+@dataclass(frozen=True, eq=False)
+class Lemmas:
+    """For each token, the lemma that it heads. The other tokens of a compound head none."""
+
+    values: list[Lemma | None]
+    codes: Ints
+    extents: Ints
+    """Three rows: the start and the end of each one's tokens, and a verb's particle or itself."""
+    symbol_words: list[range]
+
+    @cached_property
+    def forms(self) -> Column:
+        return self._column(0)
+
+    @cached_property
+    def pos(self) -> Column:
+        return self._column(1)
+
+    @cached_property
+    def is_be(self) -> Flags:
+        return self.forms.are("be") & self.pos.are("v")
+
+    @property
+    def is_phrase(self) -> Flags:
+        start, end, particle = self.extents
+        return np.asarray((end - start > 1) | (particle != np.arange(len(start))))
+
+    def listed(self) -> list[Lemma | None]:
+        return list(map(self.values.__getitem__, self.codes.tolist()))
+
+    def _column(self, field: int) -> Column:
+        own = Column.of(lemma[field] if lemma else "" for lemma in self.values)
+        return Column(own.values, own.codes[self.codes])
+
+
 class Lemmatizer:
     def __init__(self, lexicon: Lexicon, joins_corpus_phrases: bool = True) -> None:
         self._lexicon, self._joins_corpus_phrases = lexicon, joins_corpus_phrases
         keys = (key for key in lexicon.words if "_" in key or "-" in key)
         phrases = (key[:-2].replace("-", "_").split("_") for key in keys)
-        self._adjacent = {pair for words in phrases for pair in pairwise(words)}
-        self.single = lru_cache(maxsize=1 << 18)(self._single_word)
+        pieces = Column.of(word for words in phrases for pair in pairwise(words) for word in pair)
+        self._number_of = dict(zip(pieces.values, count(1)))
+        self._adjacent = np.unique(_pair(pieces.codes[::2] + 1, pieces.codes[1::2] + 1))
+        self.single = lru_cache(WORDS_REMEMBERED)(self._single_word)
+        self._longest = lru_cache(WORDS_REMEMBERED)(self._longest_entry)
 
-    def lemmas(self, tree: Tree) -> list[Lemma | None]:
-        """The lemma that each token heads, if any. The other tokens of a compound head none."""
-        return self.read(tree)[0]
-
-    def read(self, tree: Tree) -> tuple[list[Lemma | None], dict[int, Sequence[int]]]:
-        """`lemmas`, and the tokens of each compound and phrasal verb, by its head."""
-        tokens: dict[int, Sequence[int]] = {}
-        lemmas = [
-            self.single(word, tag) if dep not in FUNCTION_LABELS or "_" in word else None
-            for word, tag, dep in zip(tree.words, tree.tags, tree.deps, strict=True)
+    def read(self, forest: Forest) -> Lemmas:
+        words, tags, tokens = forest.words, forest.tags, forest.tokens
+        is_content = ~forest.deps.are(FUNCTION_LABELS) | words.test(lambda word: "_" in word)
+        keys = np.where(is_content, words.codes * len(tags.values) + tags.codes, -1)
+        _, examples, codes = np.unique(keys, return_index=True, return_inverse=True)
+        examples = examples[is_content[examples]]
+        values = [
+            None,
+            *starmap(self.single, zip(words.take(examples), tags.take(examples), strict=True)),
         ]
-        for span in symbol_words(tree):
-            head = max(t for t in span if tree.heads[t] not in span or tree.heads[t] == t)
-            lemmas[span.start : span.stop] = [None] * len(span)
-            lemmas[head], tokens[head] = self.single(tree.text(span.start, span.stop), "NN"), span
-        for token in reversed(range(len(lemmas))):
-            if (lemma := lemmas[token]) is None or not tree.children[token] or token in tokens:
-                continue
-            if lemma.pos == "v":
-                for particle in tree.below(token, "prt")[::-1]:
-                    form = f"{lemma.form}_{tree.words[particle].lower()}"
-                    if self._word(form, "v") is not None:
-                        lemmas[token], tokens[token] = Lemma(form, "v"), (token, particle)
-            elif found := self._compound(tree, token, lemma):
-                start, end, compound = found
-                lemmas[start:end] = [None] * (end - start)
-                lemmas[token], tokens[token] = compound, range(start, end)
-        return lemmas, tokens
+        codes += is_content.all()
+        extents = np.stack([tokens, tokens + 1, tokens])
+        found = Lemmas(values, codes, extents, list(symbol_words(forest)))
+
+        def join(head: int, start: int, end: int, lemma: Lemma | None) -> None:
+            codes[start:end], codes[head], extents[:2, head] = 0, len(values), (start, end)
+            values.append(lemma)
+
+        for span in found.symbol_words:
+            head = max(t for t in span if int(forest.heads[t]) not in span or forest.is_root[t])
+            join(head, span.start, span.stop, self.single(forest.text(span.start, span.stop), "NN"))
+        alone = Lemmas(values, codes.copy(), extents, [])
+        is_open = forest.has_children & ~alone.pos.are("") & ~found.is_phrase
+        particles = forest.below("prt")
+        is_phrasal = (is_open & alone.pos.are("v"))[particles.rows]
+        verbs, own = particles.rows[is_phrasal][::-1], particles.values[is_phrasal][::-1]
+        forms = map("{}_{}".format, alone.forms.take(verbs), forest.lower.take(own))
+        for verb, particle, form in zip(verbs.tolist(), own.tolist(), forms, strict=True):
+            if self._word(form, "v") is not None:
+                join(verb, verb, verb + 1, Lemma(form, "v"))
+                extents[2, verb] = particle
+        for head, start, end, lemma in self._compounds(
+            forest, alone, is_open & ~alone.pos.are("v")
+        ):
+            if codes[head]:
+                join(head, start, end, lemma)
+        extents[:, codes == 0] = tokens[codes == 0] + [[0], [1], [0]]
+        return found
 
     def _single_word(self, word: str, tag: str) -> Lemma | None:
         # A tagger makes anything of these, and they have no inflections.
@@ -110,30 +163,48 @@ class Lemmatizer:
             return word
         return None if lexicon.origin[lexicon.senses[word][0]] == Origin.PHRASE else word
 
-    def _compound(self, tree: Tree, head: int, lemma: Lemma) -> tuple[int, int, Lemma] | None:
-        """The longest entry of the lexicon around `head` that its own modifiers spell."""
+    def _compounds(
+        self, forest: Forest, alone: Lemmas, may_head: Flags
+    ) -> Iterator[tuple[int, int, int, Lemma]]:
+        """From the last: the longest entry around each head that its own modifiers spell."""
+        before, after = _reach(forest, step=-1), _reach(forest, step=1)
         # Most words stand beside no word that they have an entry with, which is quick to see.
-        words, own = tree.words, (lemma.form.lower(), tree.words[head].lower())
-        before, after = words[head - 1].lower(), words[(head + 1) % len(words)].lower()
-        if "-" not in "".join(words[max(head - 2, 0) : head + 3]) and self._adjacent.isdisjoint(
-            ((before, own[0]), (before, own[1]), (own[0], after), (own[1], after))
+        lower, base = (self._numbers(own) for own in (forest.lower, alone.forms))
+        pairs = [_pair(np.roll(lower, 1), own) for own in (lower, base)]
+        pairs += [_pair(own, np.roll(lower, -1)) for own in (lower, base)]
+        heads = np.flatnonzero(may_head & (before + after > 0))[::-1]
+        places = found_at(self._adjacent, np.stack(pairs)[:, heads])
+        is_likely = (places < len(self._adjacent)).any(axis=0)
+        has_hyphen = forest.words.test(lambda word: "-" in word)
+        is_likely |= np.any([forest.at(n, has_hyphen)[heads] for n in range(-2, 3)], axis=0)
+        heads = heads[is_likely]
+        words, spaces = forest.words.take(forest.tokens), forest.spaces.tolist()
+        columns = heads, heads - before[heads], heads + after[heads] + 1, alone.codes[heads]
+        is_name = forest.tags.are(NAME_TAGS)[heads].tolist()
+        for (head, start, end, code), named in zip(
+            np.transpose(columns).tolist(), is_name, strict=True
         ):
-            return None
-        starts, ends = _reach(tree, head, step=-1), _reach(tree, head, step=1)
-        spans = [
-            (s, e + 1) for s in starts for e in ends if s != e and "-" not in (words[s], words[e])
-        ]
-        forms = dict.fromkeys((lemma.form, tree.words[head]))
+            run = tuple(words[start:end]), tuple(spaces[start:end]), head - start
+            if found := self._longest(*run, alone.values[code], named):
+                yield head, start + found[0], start + found[1], found[2]
+
+    def _numbers(self, column: Column) -> Ints:
+        numbers = [self._number_of.get(text.lower(), 0) for text in column.values]
+        return np.array(numbers, np.int64)[column.codes]
+
+    def _longest_entry(
+        self, words: Sequence[str], spaces: Sequence[bool], head: int, lemma: Lemma, named: bool
+    ) -> tuple[int, int, Lemma] | None:
+        edges = product(range(head, -1, -1), range(head, len(words)))
+        spans = [(s, e + 1) for s, e in edges if s != e and "-" not in (words[s], words[e])]
         for start, end in sorted(spans, key=lambda span: span[0] - span[1]):
-            for form in forms:
-                words = [*tree.words[start:head], form, *tree.words[head + 1 : end]]
-                joined = "".join(
-                    word + "_" * space
-                    for word, space in zip(words, tree.spaces[start:end], strict=True)
-                ).rstrip("_")
+            for form in dict.fromkeys((lemma.form, words[head])):
+                own = [*words[start:head], form, *words[head + 1 : end]]
+                pieces = zip(own, spaces[start:end], strict=True)
+                joined = "".join(word + "_" * space for word, space in pieces).rstrip("_")
                 unhyphenated = [joined.replace("-", by) for by in ("_", "") if "-" in joined]
                 for spelling in (joined, *unhyphenated):
-                    if compound := self._entry(spelling, lemma.pos, tree.tags[head] in NAME_TAGS):
+                    if compound := self._entry(spelling, lemma.pos, named):
                         return start, end, compound
         return None
 
@@ -152,20 +223,22 @@ def _is_wordlike(word: str) -> bool:
     return word[:1].isalpha() and len(word) <= LONGEST_WORD and "/" not in word
 
 
-def _reach(tree: Tree, head: int, step: int) -> list[int]:
-    """`head`, and the tokens on one side of it that a compound may extend to."""
-    reached = [head]
-    for token in range(head + step, head + step * (MOST_TOKENS_BESIDE_HEAD + 1), step):
-        if not 0 <= token < len(tree.words):
-            break
-        glued = not tree.spaces[min(token, token - step)]
-        hyphenated = glued and "-" in (tree.words[token], tree.words[token - step])
-        modifies = abs(tree.heads[token] - head) <= MOST_TOKENS_BESIDE_HEAD and (
-            tree.deps[token] in ("compound", "amod", "nmod")
-            if step < 0
-            else tree.deps[token] == "compound" or "of" in tree.words[head + 1 : head + 2]
-        )
-        if not (hyphenated or modifies):
-            break
-        reached.append(token)
-    return reached
+def _pair(first: Ints, second: Ints) -> Ints:
+    return first << 32 | second
+
+
+def _reach(forest: Forest, step: int) -> Ints:
+    """How many tokens on one side of each head a compound may extend to."""
+    is_hyphen, heads = forest.words.are("-"), forest.tokens
+    is_glued = ~forest.spaces if step < 0 else forest.at(-1, ~forest.spaces)
+    hyphenated = is_glued & (is_hyphen | forest.at(-step, is_hyphen))
+    labelled = forest.deps.are(("compound", "amod", "nmod") if step < 0 else "compound")
+    before_of, reach = forest.at(1, forest.words.are("of")) & (step > 0), np.zeros_like(heads)
+    for distance in range(1, MOST_TOKENS_BESIDE_HEAD + 1):
+        tokens = heads + step * distance
+        is_inside = (forest.first[heads] <= tokens) & (tokens < forest.end[heads])
+        heads, tokens = heads[is_inside], tokens[is_inside]
+        is_near = abs(forest.heads[tokens] - heads) <= MOST_TOKENS_BESIDE_HEAD
+        heads = heads[hyphenated[tokens] | (is_near & (labelled[tokens] | before_of[heads]))]
+        reach[heads] = distance
+    return reach

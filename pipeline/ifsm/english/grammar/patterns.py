@@ -3,9 +3,12 @@
 import re
 from collections.abc import Iterator
 
+import numpy as np
+
+from ifsm.base.arrays import Flags, Ints
 from ifsm.english.function_words import FUNCTION_WORDS
-from ifsm.english.grammar.arguments import with_conjuncts
-from ifsm.english.grammar.trees import Tree
+from ifsm.english.grammar.arguments import Arguments
+from ifsm.english.grammar.forest import Forest, followed
 
 ACRONYM = re.compile(r"(?=(?:.*[A-Z]){2}|[A-Z]\d[A-Z]?$)[^\W\d_](?:[&/.-]?[^\W_]){1,7}\.?")
 LONG_FORM = re.compile(r"[^\W_]+(?:(?:[ '/-]| & |' )[^\W_]+)*$")
@@ -19,7 +22,9 @@ STATED = re.compile(
     r"(?P<long>[^,()]{1,100}), or (?P<short>\S+?)(?: for short)?[,.]"
     r"|\b(?P<first>\S{2,12}?),? (?:which )?(?:stands for|is short for) (?P<then>[^,.;()]+)"
 )
+_CAPITALS = re.compile(r"[A-Z]\S*[A-Z\d]")
 OPENERS = frozenset({"(", "[", "{", "or", "stands", "short"})
+STATING = (", or ", "stands for ", "short for ")
 LONGEST_EXPANSION = 200
 FORMS_OF_BE = {"is", "are"}
 NAMING = {"called", "termed", "known", "referred"}
@@ -27,11 +32,18 @@ MEANING = {"refers", "refer", "means", "denotes", "defined"}
 GENERIC = {"a", "an", "the"}
 
 
-def acronyms(tree: Tree) -> Iterator[tuple[str, str]]:
+def acronyms_in(forest: Forest) -> Iterator[tuple[str, str, int]]:
+    """Each acronym, its expansion and its sentence."""
+    sentences = np.unique(forest.sentence[forest.words.are(OPENERS)])
+    texts = forest.texts(forest.offsets[sentences], forest.offsets[sentences + 1])
+    for sentence, text in zip(sentences.tolist(), texts, strict=True):
+        if _CAPITALS.search(text):
+            yield from ((*own, sentence) for own in acronyms(text.strip()))
+
+
+def acronyms(text: str) -> Iterator[tuple[str, str]]:
     """Each acronym with its expansion, from "write-ahead log (WAL)" or "WAL (write-ahead log)"."""
-    if OPENERS.isdisjoint(tree.words):
-        return
-    for short, long in _beside_each_other(tree.text()):
+    for short, long in _beside_each_other(text):
         if ACRONYM.fullmatch(short):
             short = short.removesuffix("s")
             letters = "".join(filter(str.isalnum, short.lower()))
@@ -46,7 +58,7 @@ def _beside_each_other(text: str) -> Iterator[tuple[str, str]]:
             yield found["inside"], before
         else:
             yield before.rpartition(" ")[2].lstrip("\"'\u201c"), found["inside"]
-    for found in STATED.finditer(text) if ", or " in text or " for " in text else ():
+    for found in STATED.finditer(text) if any(own in text for own in STATING) else ():
         yield found["short"] or found["first"], found["long"] or found["then"].strip("\"'")
 
 
@@ -69,38 +81,36 @@ def _expansion(letters: str, text: str) -> str | None:
     return None
 
 
-def kinds(tree: Tree) -> Iterator[tuple[int, int]]:
-    """The tokens of a kind and of one of its members, after Hearst (1992)."""
-    words = tree.words
-    for token, word in enumerate(words):
-        head = tree.heads[token]
-        if word == "including" or (word == "as" and words[token - 1] == "such"):
-            for member in tree.below(token, "pobj"):
-                yield from ((head, one) for one in with_conjuncts(tree, member))
-        elif word == "other" and words[token - 1] in ("and", "or") and tree.deps[head] == "conj":
-            yield head, tree.heads[head]
-        elif word in ("a", "an") and tree.deps[head] == "attr":
-            verb = tree.heads[head]
-            if words[verb] in FORMS_OF_BE and not tree.below(verb, "neg"):
-                yield from ((head, subject) for subject in tree.below(verb, "nsubj"))
+def kinds(arguments: Arguments) -> Ints:
+    """A row of the tokens of kinds, and one of their members, after Hearst (1992)."""
+    forest = arguments.forest
+    words, heads = forest.words, forest.heads
+    opens = words.are("including") | (words.are("as") & forest.at(-1, words.are("such")))
+    listed = followed(forest.below("pobj"), arguments.conjuncts)
+    listed = listed.only(opens[listed.rows])
+    is_other = words.are("other") & forest.at(-1, words.are("and", "or"))
+    last = heads[is_other & forest.deps.are("conj")[heads]]
+    is_stated = (words.are(FORMS_OF_BE) & ~forest.has("neg"))[heads] & forest.deps.are("attr")
+    classes = heads[words.are("a", "an") & is_stated[heads]]
+    subjects = forest.below("nsubj").take(heads[classes])
+    pairs = [
+        (heads[listed.rows], listed.values),
+        (last, heads[last]),
+        (classes[subjects.rows], subjects.values),
+    ]
+    found = np.concatenate(pairs, axis=1)
+    return np.asarray(found[:, np.argsort(found[0], kind="stable")])
 
 
-def defined(tree: Tree) -> Iterator[int]:
-    """The token of each noun that the sentence defines: "An X is a ...", "... is called X"."""
-    words = tree.words
-    for token, word in enumerate(words):
-        if word in NAMING:
-            after_as = [t for t in tree.below(token, "prep") if words[t] == "as"]
-            yield from tree.below(token, "oprd")
-            yield from (noun for t in after_as for noun in tree.below(t, "pobj"))
-        elif word in MEANING or (word in FORMS_OF_BE and _has_class(tree, token)):
-            for subject in tree.below(token, "nsubj", "nsubjpass"):
-                marks = tree.below(subject, "det", "poss", "nummod")
-                is_generic = all(words[t].lower() in GENERIC for t in marks)
-                if is_generic and tree.heads[token] == token and not tree.below(token, "neg"):
-                    yield subject
-
-
-def _has_class(tree: Tree, verb: int) -> bool:
-    """Whether a noun follows that is narrowed further, as in "is a table that ..."."""
-    return any(tree.below(noun, "relcl", "acl", "prep") for noun in tree.below(verb, "attr"))
+def is_defined(forest: Forest) -> Flags:
+    """Whether its sentence defines each token: "An X is a ...", "... is called X"."""
+    words, deps, heads = forest.words, forest.deps, forest.heads
+    is_named = words.are(NAMING)[heads]
+    after_as = (is_named & deps.are("prep") & words.are("as"))[heads] & deps.are("pobj")
+    # A noun follows that is narrowed further, as in "is a table that ...".
+    has_class = forest.has_child(deps.are("attr") & forest.has("relcl", "acl", "prep"))
+    defines = words.are(MEANING) | (words.are(FORMS_OF_BE) & has_class)
+    defines &= forest.is_root & ~forest.has("neg")
+    is_particular = forest.has_child(deps.are("det", "poss", "nummod") & ~forest.lower.are(GENERIC))
+    is_subject = defines[heads] & deps.are("nsubj", "nsubjpass") & ~is_particular
+    return np.asarray(((is_named & deps.are("oprd")) | after_as | is_subject) & ~forest.is_root)

@@ -1,12 +1,13 @@
 """The stretches of a sentence that may be terms, such as "foreign key" or "quality of life"."""
 
-from collections.abc import Iterator, Sequence
-from itertools import groupby
-from typing import NamedTuple
+from collections.abc import Sequence
 
+import numpy as np
+
+from ifsm.base.arrays import Flags, Ints
 from ifsm.english.function_words import FUNCTION_WORDS, PREPOSITIONS_IN_PHRASES
+from ifsm.english.grammar.forest import Forest
 from ifsm.english.grammar.symbols import SYMBOL_WORD
-from ifsm.english.grammar.trees import Tree
 
 MOST_MODIFIERS = 3
 MOST_WORDS_AFTER_PREPOSITION = 2
@@ -25,118 +26,106 @@ NOT_CLASSIFYING = (FUNCTION_WORDS - {"inside", "outside"}) | frozenset(
 )
 
 
-class Phrase(NamedTuple):
-    start: int
-    end: int
-    free: bool
-    """Whether it stands alone here, and is not part of a longer phrase."""
+NONE = -1
 
 
 class PhraseFinder:
-    def __init__(self, tree: Tree, symbol_words: Sequence[range]) -> None:
-        self._tree = tree
-        # The tokens that go on with the written word before them.
-        self._joined = {token for span in symbol_words for token in span[1:]}
-        for token in range(len(tree.words)) if "-" in tree.words else ():
-            self._joined |= {token, token + 1} if is_hyphen(tree, token) else set()
+    """It gives phrases as four rows: a number, the start, the end, and whether it is free.
 
-    def is_part_of_word(self, start: int, end: int) -> bool:
-        return start in self._joined or end in self._joined
+    A free phrase stands alone, and is not part of a longer one.
+    """
 
-    def is_free(self, head: int, start: int, end: int) -> bool:
-        """Whether the noun is a whole noun phrase, without modifiers of its own."""
-        is_alone = not self._is_modifier(head) and not self.is_part_of_word(start, end)
-        return is_alone and not self._starts(start)
+    def __init__(self, forest: Forest, symbol_words: Sequence[range]) -> None:
+        self._forest, tokens, every = forest, forest.tokens, np.arange(len(forest.tokens) + 1)
+        # The tokens that go on with the written word before them. The end of all never does.
+        self._joined = joined = np.zeros(len(every), bool)
+        joined[[token for span in symbol_words for token in span[1:]]] = True
+        hyphens = np.flatnonzero(_is_hyphen(forest))
+        joined[hyphens] = joined[hyphens + 1] = True
+        self._start_of_word = np.maximum.accumulate(np.where(joined, 0, every))
+        self._end_of_word = np.minimum.accumulate(np.where(joined, len(tokens), every)[:0:-1])[::-1]
+        self._is_modifier = forest.deps.are(MODIFIER_LABELS) & (forest.heads > tokens)
+        is_coined = joined[1:] | forest.words.test(SYMBOL_WORD.fullmatch)
+        is_plain = forest.words.test(lambda w: w[:1].isalpha() and "/" not in w and w[-1] != ".")
+        is_plain &= forest.tags.are(MODIFIER_TAGS) & ~forest.lower.are(NOT_CLASSIFYING)
+        self._may_classify = is_coined | is_plain
+        self._modifier = np.append(self._modifiers(), NONE)
 
-    def around(self, head: int, start: int, end: int) -> Iterator[Phrase]:
-        """The phrases around a noun, which is the tokens from `start` to `end`."""
-        first, last = self._start_of_word(start + 1), self._end_of_word(end - 1)
-        starts, ends_here = self._starts(first), not self._is_modifier(head)
-        above = self._tree.heads[head]
-        if last > end and (not ends_here or (first <= above < last and above != head)):
-            return  # The "tree" of "tree-like" heads nothing.
-        if (first, last) != (start, end):
-            yield Phrase(first, last, ends_here and not starts)
-        for left in starts:
-            yield Phrase(left, last, ends_here and left == starts[-1])
-        for right in self._ends(head, last):
-            for left in (first, *starts[:1]):
-                yield Phrase(left, right, left == min([first, *starts]))
+    def is_part_of_word(self, starts: Ints, ends: Ints) -> Flags:
+        return self._joined[starts] | self._joined[ends]
 
-    def keywords(self) -> Iterator[Phrase]:
-        """Runs of words in capitals, such as ORDER BY, whatever the tagger has made of them."""
-        words, start = self._tree.words, 0
-        for is_upper, run in groupby(words, lambda w: w.isupper() and w.isalpha() and len(w) > 1):
-            end = start + len(list(run))
-            if is_upper and 1 < end - start <= min(MOST_KEYWORDS, len(words) - 1):
-                yield Phrase(start, end, True)
-            start = end
+    def is_free(self, heads: Ints, starts: Ints, ends: Ints) -> Flags:
+        """Whether each noun is a whole noun phrase, without modifiers of its own."""
+        is_alone = ~self._is_modifier[heads] & ~self.is_part_of_word(starts, ends)
+        return np.asarray(is_alone & (self._modifier[starts] == NONE))
 
-    def _is_modifier(self, token: int) -> bool:
-        return self._tree.deps[token] in MODIFIER_LABELS and self._tree.heads[token] > token
+    def around(self, heads: Ints, starts: Ints, ends: Ints) -> Ints:
+        """The phrases around some nouns, each with its noun's place among those."""
+        first, last = self._start_of_word[starts], self._end_of_word[ends - 1]
+        lefts, ends_here, above = [first], ~self._is_modifier[heads], self._forest.heads[heads]
+        for _ in range(MOST_MODIFIERS):
+            lefts.append(self._modifier[lefts[-1]])
+        is_longest = [*(left == NONE for left in lefts[1:]), np.ones(len(heads), bool)]
+        # The "tree" of "tree-like" heads nothing.
+        is_inside = ~ends_here | ((first <= above) & (above < last) & (above != heads))
+        last = np.where((last > ends) & is_inside, NONE, last)
+        right, numbers = (
+            np.where(last == NONE, NONE, self._ends(heads, last)),
+            np.arange(len(heads)),
+        )
+        options = [
+            (numbers, left, last, ends_here & free)
+            for left, free in zip(lefts, is_longest, strict=True)
+        ]
+        options += [(numbers, lefts[n], right, is_longest[n]) for n in (0, 1)]
+        found = np.array(options).transpose(1, 2, 0).reshape(4, -1)
+        is_noun = (found[1] == starts[found[0]]) & (found[2] == ends[found[0]])
+        return np.asarray(found[:, (found[1:3] != NONE).all(axis=0) & ~is_noun])
 
-    def _starts(self, first: int) -> list[int]:
-        starts: list[int] = []
-        while first and len(starts) < MOST_MODIFIERS:
-            if not self._modifies(before := self._start_of_word(first), first):
-                break
-            starts.append(first := before)
-        return starts
+    def keywords(self) -> tuple[Ints, Ints]:
+        """The starts and ends of runs in capitals, such as ORDER BY, whatever their tags."""
+        forest = self._forest
+        is_upper = forest.words.test(lambda w: w.isupper() and w.isalpha() and len(w) > 1)
+        starts = np.flatnonzero(is_upper & ~forest.at(-1, is_upper))
+        ends = np.flatnonzero(is_upper & ~forest.at(1, is_upper)) + 1
+        most = np.minimum(MOST_KEYWORDS, (forest.end - forest.first)[starts] - 1)
+        is_keyword = (ends - starts > 1) & (ends - starts <= most)
+        return starts[is_keyword], ends[is_keyword]
 
-    def _ends(self, head: int, end: int) -> Iterator[int]:
-        """Where it ends with a modifier after it: "accounts payable", "return on equity"."""
-        tree = self._tree
-        if end >= len(tree.words) or tree.heads[end] != head:
-            return
-        if tree.words[end].lower() in PREPOSITIONS_IN_PHRASES:
-            end += 2 if tuple(tree.words[end + 1 : end + 2]) == ("the",) else 1
-            for _ in range(MOST_WORDS_AFTER_PREPOSITION):
-                if end >= len(tree.words) or not self._may_classify(end):
-                    return
-                end = self._end_of_word(end)
-                if tree.tags[end - 1] in NOUN_TAGS and not self._is_modifier(end - 1):
-                    yield end
-                    return
-        elif tree.tags[end] == "JJ" and self._may_classify(end) and not tree.children[end]:
-            yield end + 1
-
-    def _start_of_word(self, end: int) -> int:
-        start = end - 1
-        while start in self._joined:
-            start -= 1
-        return start
-
-    def _end_of_word(self, start: int) -> int:
-        end = start + 1
-        while end in self._joined:
-            end += 1
-        return end
-
-    def _may_classify(self, token: int) -> bool:
-        word = self._tree.words[token]
-        is_coined = token + 1 in self._joined or bool(SYMBOL_WORD.fullmatch(word))
-        return is_coined or (
-            self._tree.tags[token] in MODIFIER_TAGS
-            and word[0].isalpha()
-            and not ("/" in word or word.endswith("."))
-            and word.lower() not in NOT_CLASSIFYING
+    def _modifiers(self) -> Ints:
+        """Where the written word before each token starts, if it modifies."""
+        forest, is_word = self._forest, self._forest.initials.test(str.isalpha)
+        last = (forest.tokens - 1).clip(0)
+        start = self._start_of_word[last]
+        # A number makes "5G" and "64-bit", but "10-20" is a range.
+        modifies = np.where(start == last, self._is_modifier[start], is_word[last] | is_word[start])
+        return np.where(
+            modifies & forest.at(-1, forest.spaces) & self._may_classify[start], start, NONE
         )
 
-    def _modifies(self, start: int, end: int) -> bool:
-        if not (self._tree.spaces[end - 1] and self._may_classify(start)):
-            return False
-        if end - start == 1:
-            return self._is_modifier(start)
-        # A number makes "5G" and "64-bit", but "10-20" is a range.
-        return self._tree.words[end - 1][0].isalpha() or self._tree.words[start][0].isalpha()
+    def _ends(self, heads: Ints, ends: Ints) -> Ints:
+        """Where each ends with a modifier after it: "accounts payable", "return on equity"."""
+        forest, found = self._forest, np.full(len(heads), NONE)
+        rows = np.flatnonzero(ends < forest.end[heads])
+        rows = rows[forest.heads[ends[rows]] == heads[rows]]
+        is_preposition, at = forest.lower.are(PREPOSITIONS_IN_PHRASES), ends[rows]
+        is_adjective = (forest.tags.are("JJ") & self._may_classify & ~forest.has_children)[at]
+        is_adjective &= ~is_preposition[at]
+        found[rows[is_adjective]] = at[is_adjective] + 1
+        rows, at = rows[is_preposition[at]], at[is_preposition[at]]
+        at = at + 1 + forest.at(1, forest.words.are("the"))[at]
+        is_noun = forest.tags.are(NOUN_TAGS) & ~self._is_modifier
+        for _ in range(MOST_WORDS_AFTER_PREPOSITION):
+            goes_on = (at < forest.end[heads[rows]]) & self._may_classify.take(at, mode="clip")
+            rows, at = rows[goes_on], self._end_of_word[at[goes_on]]
+            is_last = is_noun[at - 1]
+            found[rows[is_last]] = at[is_last]
+            rows, at = rows[~is_last], at[~is_last]
+        return found
 
 
-def is_hyphen(tree: Tree, token: int) -> bool:
-    """Whether this token joins two parts of one written word."""
-    return (
-        0 < token < len(tree.words) - 1
-        and tree.words[token] == "-"
-        and not (tree.spaces[token] or tree.spaces[token - 1])
-        and tree.words[token - 1][0].isalnum()
-        and tree.words[token + 1][0].isalnum()
-    )
+def _is_hyphen(forest: Forest) -> Flags:
+    """Whether each token joins two parts of one written word."""
+    is_piece, is_glued = forest.initials.test(str.isalnum), ~forest.spaces
+    is_between = forest.at(-1, is_piece & is_glued) & forest.at(1, is_piece)
+    return forest.words.are("-") & is_glued & is_between

@@ -3,7 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from ifsm.english.grammar.trees import Tree
+import numpy as np
+
+from ifsm.english.grammar.forest import Forest
 
 # One side of a slash is short and in capitals. "Input/output" and "INSERT/UPDATE" are two words.
 SYMBOL_WORD = re.compile(
@@ -13,22 +15,19 @@ _SIGNS = frozenset("/#+0123456789")
 MOST_TOKENS = 3
 
 
-def symbol_words(tree: Tree) -> Iterator[range]:
+def symbol_words(forest: Forest) -> Iterator[range]:
     """The tokens of each."""
-    words, end = tree.words, 0
-    for sign in (token for token, word in enumerate(words) if word in _SIGNS):
-        starts = range(max(sign - 1, end), sign + 1)
-        spans = (range(s, min(s + n, len(words))) for s in starts for n in (MOST_TOKENS, 2))
+    is_glued, end = ~forest.spaces, 0
+    is_piece = forest.words.are("/") | forest.words.test(str.isalnum)
+    # It must be no part of a path, or of a longer row of choices such as "A/B/C".
+    goes_back, goes_on = forest.at(-1, is_glued & is_piece), is_glued & forest.at(1, is_piece)
+    signs = np.flatnonzero(forest.words.are(_SIGNS) & (is_glued | forest.at(-1, is_glued)))
+    for sign, first, last in np.stack([signs, forest.first[signs], forest.end[signs]]).T.tolist():
+        starts = range(max(sign - 1, end, first), sign + 1)
+        spans = (range(s, min(s + n, last)) for s in starts for n in (MOST_TOKENS, 2))
         for span in spans:
-            is_word = span[1:] and SYMBOL_WORD.fullmatch(tree.text(span.start, span.stop))
-            if is_word and _is_whole(tree, span):
+            is_whole = span[1:] and not (goes_back[span[0]] or goes_on[span[-1]])
+            if is_whole and SYMBOL_WORD.fullmatch(forest.text(span.start, span.stop)):
                 end = span.stop
                 yield span
                 break
-
-
-def _is_whole(tree: Tree, span: range) -> bool:
-    """It is no part of a path, or of a longer row of choices such as "A/B/C"."""
-    before = tree.words[span.start - 1] if span.start and not tree.spaces[span.start - 1] else ""
-    after = "" if tree.spaces[span.stop - 1] else "".join(tree.words[span.stop : span.stop + 1])
-    return not any(side == "/" or side.isalnum() for side in (before, after))

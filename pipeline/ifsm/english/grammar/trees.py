@@ -1,4 +1,4 @@
-"""A parsed sentence as plain lists, which rules read far faster than spaCy's tokens."""
+"""A parsed sentence as plain lists."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -37,7 +37,7 @@ class ParsedSentence:
 class Tree:
     """Tokens are indexes into the lists. Tags are Penn's, and labels are spaCy's English ones."""
 
-    __slots__ = ("children", "deps", "heads", "spaces", "tags", "words")
+    __slots__ = ("deps", "heads", "spaces", "tags", "words")
 
     def __init__(
         self,
@@ -48,27 +48,18 @@ class Tree:
         spaces: Sequence[int],
     ) -> None:
         self.words, self.tags, self.deps, self.heads, self.spaces = words, tags, deps, heads, spaces
-        self.children: list[list[int]] = [[] for _ in words]
-        for token, head in enumerate(heads):
-            if head != token:
-                self.children[head].append(token)
 
     def columns(self) -> tuple[Sequence[Any], ...]:
         """What `Tree` is made from."""
         return self.words, self.tags, self.deps, self.heads, list(map(bool, self.spaces))
 
     def below(self, token: int, *labels: str) -> list[int]:
-        # Rules ask this very often, and a loop over so few items is quicker than a comprehension.
-        found = []
-        for child in self.children[token]:
-            if self.deps[child] in labels:
-                found.append(child)
-        return found
+        own = (child for child, head in enumerate(self.heads) if head == token != child)
+        return [child for child in own if self.deps[child] in labels]
 
-    def text(self, start: int = 0, end: int | None = None, strip: bool = True) -> str:
+    def text(self, start: int = 0, end: int | None = None) -> str:
         pairs = zip(self.words[start:end], self.spaces[start:end], strict=True)
-        text = "".join([f"{word} " if space else word for word, space in pairs])
-        return text.strip() if strip else text
+        return "".join([f"{word} " if space else word for word, space in pairs]).strip()
 
 
 def trees_of(doc: Any, strings: dict[int, str]) -> Iterator[Tree]:

@@ -1,17 +1,14 @@
-"""Surface triples (Hirakawa et al., section 4.1) and two-word relations, read off a sentence."""
+"""Surface triples (Hirakawa et al., section 4.1) and two-word relations, read off sentences."""
 
-from dataclasses import dataclass, field
-from itertools import product
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from ifsm.english.grammar.arguments import (
-    arguments,
-    grammatical_subjects,
-    prepositional_objects,
-    with_conjuncts,
-)
-from ifsm.english.grammar.lemmas import Lemma
-from ifsm.english.grammar.trees import Tree
+import numpy as np
+
+from ifsm.base.arrays import Flags, Ints, Ragged
+from ifsm.english.grammar.arguments import Arguments
+from ifsm.english.grammar.forest import Column, first_filled, followed, product
+from ifsm.english.grammar.lemmas import Lemmas
 
 # The relation that a label stands for, and the parts of speech of its head and its dependent.
 MODIFIERS = {
@@ -33,79 +30,89 @@ class Triple(NamedTuple):
     noun2: str
 
 
-@dataclass
-class Findings:
-    triples: list[Triple] = field(default_factory=list)
-    links: list[tuple[str, int, int]] = field(default_factory=list)
-    """Each relation, with the tokens of its head and its dependent."""
-    drops: list[str] = field(default_factory=list)
-    """The reason for each triple that was dropped."""
+class Found(NamedTuple):
+    """Links or triples: the name of each, and a row for each of their slots."""
+
+    names: Column
+    tokens: Ints
+
+    def only(self, kept: Flags | Ints) -> "Found":
+        return Found(Column(self.names.values, self.names.codes[kept]), self.tokens[:, kept])
+
+    def rows(self) -> Iterator[tuple[str, ...]]:
+        return zip(
+            self.names.take(np.arange(self.tokens.shape[1])), *self.tokens.tolist(), strict=True
+        )
 
 
-def findings(tree: Tree, lemmas: list[Lemma | None]) -> Findings:
-    reader = _SentenceReader(tree, lemmas)
-    for token, lemma in enumerate(lemmas):
-        if lemma is None:
-            continue
-        if lemma == ("be", "v"):
-            reader.read_copula(token)
-            continue
-        if lemma.pos == "v":
-            reader.read_clause(token, lemma.form)
-        if tree.children[token]:
-            reader.read_modifiers(token, lemma.pos)
-    return reader.found
+def triples_in(arguments: Arguments, lemmas: Lemmas) -> tuple[Found, Found]:
+    """The verb and the two nouns of each triple. Then the dropped ones, named by the reason."""
+    forest, subjects, objects = arguments.forest, arguments.subjects, arguments.objects
+    verbs, prepositions, nouns = _prepositional(arguments)
+    others = first_filled(objects, subjects)
+    phrase, other = others.entries(verbs)
+    slots = verbs[phrase], others.values[other], nouns[phrase]
+    words = forest.lower.take(prepositions[phrase])
+    sides = np.where(objects.lengths[slots[0]] > 0, "O", "S").tolist()
+    kinds = Column.of(map("{}-{}".format, sides, words))
+    found = _in_order([_named("SO", *product(subjects, objects)), Found(kinds, np.stack(slots))])
+    found = found.only((lemmas.pos.are("v") & ~lemmas.is_be)[found.tokens[0]])
+    pair = found.tokens[1:]
+    are_nouns = np.minimum(*lemmas.pos.are("n")[pair])
+    has_pronoun = forest.tags.are("PRP")[pair].any(axis=0)
+    reasons = Column(("not a noun", "personal pronoun"), has_pronoun.astype(int))
+    kept = found.only(are_nouns & (pair[0] != pair[1]))
+    return kept, Found(reasons, found.tokens).only(~are_nouns)
 
 
-class _SentenceReader:
-    def __init__(self, tree: Tree, lemmas: list[Lemma | None]) -> None:
-        self.tree, self.lemmas, self.found = tree, lemmas, Findings()
+def links_in(arguments: Arguments, lemmas: Lemmas) -> Found:
+    """The head and the dependent of each relation."""
+    forest, conjuncts, pos = arguments.forest, arguments.conjuncts, lemmas.pos
+    is_word, is_noun = ~pos.are(""), pos.are("n")
+    is_head, is_verb = is_word & ~lemmas.is_be, pos.are("v")
 
-    def read_clause(self, verb: int, form: str) -> None:
-        subjects, objects = arguments(self.tree, verb)
-        for subject in subjects:
-            self._relate("subject", verb, subject, "n")
-        for direct_object in objects:
-            self._relate("object", verb, direct_object, "n")
-        for subject, direct_object in product(subjects, objects):
-            self._add_triple("SO", form, subject, direct_object)
-        for preposition, noun in prepositional_objects(self.tree, verb):
-            for other in objects or subjects:
-                self._add_triple(f"{'O' if objects else 'S'}-{preposition}", form, other, noun)
-        self.read_copula(verb)
+    def links(relation: str, rows: Ragged, may_head: Flags, may_depend: Flags) -> Found:
+        found = _named(relation, rows.rows, rows.values)
+        return found.only(may_head[found.tokens[0]] & may_depend[found.tokens[1]])
 
-    def read_copula(self, verb: int) -> None:
-        """ "The dog is big" says what "the big dog" says."""
-        for complement in self.tree.below(verb, "acomp"):
-            adjectives = with_conjuncts(self.tree, complement)
-            for subject, adjective in product(grammatical_subjects(self.tree, verb), adjectives):
-                self._relate("adjective", subject, adjective, "a")
+    parts = [
+        links("subject", arguments.subjects, is_verb & is_head, is_noun),
+        links("object", arguments.objects, is_verb & is_head, is_noun),
+    ]
+    # "The dog is big" says what "the big dog" says.
+    adjectives = followed(forest.below("acomp"), conjuncts)
+    verbs, subjects, described = product(arguments.grammatical_subjects, adjectives)
+    is_said = is_verb[verbs] & is_word[subjects] & pos.are("a")[described]
+    parts.append(_named("adjective", subjects, described).only(is_said))
+    for label, (relation, above, below) in MODIFIERS.items():
+        modifiers = followed(forest.below(label), conjuncts)
+        parts.append(links(relation, modifiers, is_head & pos.are(*above), pos.are(*below)))
+    listed = links("conjunct", conjuncts, is_head, is_word)
+    parts.append(listed.only(np.equal(*pos.codes[listed.tokens])))
+    heads, prepositions, nouns = _prepositional(arguments)
+    phrases = Found(Column.of(forest.lower.take(prepositions)), np.stack([heads, nouns]))
+    found = _in_order([*parts, phrases.only(is_head[heads] & is_noun[nouns])])
+    return found.only(found.tokens[0] != found.tokens[1])
 
-    def read_modifiers(self, head: int, pos: str) -> None:
-        tree = self.tree
-        labels = [tree.deps[child] for child in tree.children[head]]
-        for child, label in zip(tree.children[head], labels, strict=False):
-            if (modifier := MODIFIERS.get(label)) and pos in modifier[1]:
-                for dependent in with_conjuncts(tree, child):
-                    self._relate(modifier[0], head, dependent, modifier[2])
-        if "conj" in labels:
-            for conjunct in with_conjuncts(tree, head)[1:]:
-                self._relate("conjunct", head, conjunct, pos)
-        if "prep" in labels or "dative" in labels:
-            for preposition, noun in prepositional_objects(tree, head):
-                self._relate(preposition, head, noun, "n")
 
-    def _relate(self, relation: str, head: int, dependent: int, dependent_pos: str) -> None:
-        above, below = self.lemmas[head], self.lemmas[dependent]
-        if above and below and below.pos in dependent_pos and head != dependent:
-            self.found.links.append((relation, head, dependent))
+def _prepositional(arguments: Arguments) -> tuple[Ints, Ints, Ints]:
+    """Each phrase's head, preposition and noun."""
+    prepositions, nouns = arguments.prepositions, arguments.objects_of_preposition
+    row, entry = nouns.entries(prepositions.values)
+    return prepositions.rows[row], prepositions.values[row], nouns.values[entry]
 
-    def _add_triple(self, kind: str, verb: str, first: int, second: int) -> None:
-        noun1, noun2 = self.lemmas[first], self.lemmas[second]
-        if noun1 and noun2 and noun1.pos == noun2.pos == "n":
-            if first != second:
-                self.found.triples.append(Triple(kind, verb, noun1.form, noun2.form))
-        elif "PRP" in (self.tree.tags[first], self.tree.tags[second]):
-            self.found.drops.append("personal pronoun")
-        else:
-            self.found.drops.append("not a noun")
+
+def _named(name: str, *slots: Ints) -> Found:
+    return Found(Column([name], np.zeros(len(slots[0]), int)), np.stack(slots))
+
+
+def _in_order(parts: Iterable[Found]) -> Found:
+    """By their first slot."""
+    code_of: dict[str, int] = {}
+    codes, tokens = [], []
+    for names, own in parts:
+        new = [code_of.setdefault(name, len(code_of)) for name in names.values]
+        codes.append(np.array(new, int)[names.codes])
+        tokens.append(own)
+    found = Found(Column(list(code_of), np.concatenate(codes)), np.concatenate(tokens, axis=1))
+    return found.only(np.argsort(found.tokens[0], kind="stable"))

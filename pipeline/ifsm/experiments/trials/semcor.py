@@ -23,9 +23,9 @@ from ifsm.data import nltk_data, spacy_models
 from ifsm.data.cache import cached
 from ifsm.dictionaries import wordnet
 from ifsm.english.capitals.casing import recased
-from ifsm.english.grammar.lemmas import Lemma, Lemmatizer
+from ifsm.english.grammar.analysis import analysed
+from ifsm.english.grammar.lemmas import Lemmatizer
 from ifsm.english.grammar.trees import Tree
-from ifsm.english.grammar.triples import findings
 from ifsm.english.resolver import Resolver
 from ifsm.lexicon.lexicon import Lexicon, word_key
 from ifsm.model.context.disambiguation import text_of_triples
@@ -154,18 +154,15 @@ def tagged_text(sentence: Any, lexicon: Lexicon) -> tuple[str, list[Tagged | Non
 def tagged_triples(
     trees: list[Tree], tags: list[Tagged | None], lemmatizer: Lemmatizer
 ) -> Iterator[TaggedTriple]:
-    """The pipeline's own rules find the triples, with each word's place standing for its form."""
+    """The pipeline's own rules find the triples."""
     sizes = [_letters(word) for word in chain.from_iterable(tree.words for tree in trees)]
     if sum(sizes) != len(tags):
         return
     starts = accumulate(sizes, initial=0)
-    for tree in trees:
-        places = [
-            Lemma(str(start), lemma.pos) if lemma and lemma.form != "be" else None
-            for lemma, start in zip(lemmatizer.lemmas(tree), starts, strict=False)
-        ]
-        for kind, *slots in findings(tree, places).triples:
-            words = [tag for place in slots if (tag := tags[int(place)])]
+    for sentence in analysed(trees, lemmatizer):
+        places = [next(starts) for _ in sentence.lemmas]
+        for kind, *slots in sentence.slots:
+            words = [tag for token in slots if (tag := tags[places[token]])]
             if kind == "SO" and [word.pos for word in words] == ["v", "n", "n"]:
                 yield words
 

@@ -39,7 +39,7 @@ class InContext:
         from ifsm.corpus.parsing.extraction import sentences_of
 
         [trees] = sentences_of([text], self.space.vocabulary.resolver, parser)
-        return self.disambiguator.of_parsed(list(map(self.disambiguator.reader.parsed, trees)))
+        return self.disambiguator.of_parsed(self.disambiguator.reader.parsed(trees))
 
     @cached_property
     def _matcher(self) -> "Matcher":

@@ -14,6 +14,7 @@ from ifsm.lookup.vocabulary import Vocabulary
 from ifsm.model.context.text import Sentence, Word
 
 if TYPE_CHECKING:
+    from ifsm.english.grammar.analysis import Analysis
     from ifsm.english.grammar.lemmas import Lemmatizer
     from ifsm.english.grammar.trees import Tree
     from ifsm.english.grammar.triples import Triple
@@ -26,13 +27,10 @@ SHAPE = 'Give a text, or a list of sentences such as [[("the", None), ("bank", "
 class Parsed:
     """A tree's content words, known or not, by the place of their heads."""
 
-    def __init__(self, tree: "Tree", lemmatizer: "Lemmatizer", vocabulary: Vocabulary) -> None:
+    def __init__(self, found: "Analysis", vocabulary: Vocabulary) -> None:
         from ifsm.english.grammar.lemmas import Lemma
-        from ifsm.english.grammar.triples import findings
 
-        lemmas, spans = lemmatizer.read(tree)
-        lexicon = vocabulary.lexicon
-        found = findings(tree, lemmas)
+        tree, lemmas, spans, lexicon = found.tree, found.lemmas, found.spans, vocabulary.lexicon
         self.tree, self._spans = tree, spans
         self.lemmas = {place: lemma for place, lemma in enumerate(lemmas) if lemma}
         self.triples: list[Triple] = found.triples
@@ -78,8 +76,10 @@ class Reader:
             self._vocabulary.lexicon, joins_corpus_phrases=not self._vocabulary.is_general
         )
 
-    def parsed(self, tree: "Tree") -> Parsed:
-        return Parsed(tree, self._lemmatizer, self._vocabulary)
+    def parsed(self, trees: Sequence["Tree"]) -> list[Parsed]:
+        from ifsm.english.grammar.analysis import analysed
+
+        return [Parsed(own, self._vocabulary) for own in analysed(trees, self._lemmatizer)]
 
     def split(self, tokens: Sequence[Token]) -> Sentence:
         """A content word without a part of speech is still a cue to the others."""

@@ -16,10 +16,9 @@ from ifsm.base.arrow import partial_sums, summed, summed_in_ranges, write_tables
 from ifsm.base.memory import rare_garbage_collection
 from ifsm.base.notices import track
 from ifsm.base.storage import replacing
-from ifsm.corpus.parsing.occurrences import Occurrences
+from ifsm.corpus.parsing.occurrences import forest_of, occurrences, with_counted_triples
 from ifsm.corpus.terms.spelling import respelled, respellings
 from ifsm.english.grammar.lemmas import Lemmatizer
-from ifsm.english.grammar.trees import Tree
 from ifsm.english.grammar.triples import Triple
 from ifsm.lexicon.lexicon import Lexicon, Origin
 from ifsm.stages.step import Job, Step, arrays_in
@@ -74,7 +73,7 @@ def _find_all(
 ) -> None:
     """A part is copied from an earlier run if neither its text nor the terms in it have changed."""
     earlier = {
-        pq.ParquetFile(path).read()[0][0].as_py(): path
+        pq.ParquetFile(path).read(["fingerprint"])[0][0].as_py(): path
         for path in sound_parts(job.folder.parents[1], "fingerprints")
     }
     method, own, tasks = [code.digest(__name__), job.settings], _own_terms(lexicon), []
@@ -83,12 +82,13 @@ def _find_all(
         if paths["fingerprints"].exists():
             continue
         terms = job.inputs[lexicon_step.STEP].name if own is None else _present(own, passages)
-        inputs = [firsts[number], _content(passages), digests.of_path(trees)]
-        key = digests.of_value([method, inputs, terms])
+        key = digests.of_value([method, _content(passages), digests.of_path(trees), terms])
         if key in earlier:
-            _copy(earlier[key], paths)
+            _copy(earlier[key], firsts[number], paths)
         else:
-            tasks.append((passages, trees, job.saved(lexicon_step.STEP), inputs[0], key, paths))
+            tasks.append(
+                (passages, trees, job.saved(lexicon_step.STEP), firsts[number], key, paths)
+            )
     for _ in track(job.workers.map(_find_occurrences, tasks), "extract", len(tasks)):
         pass
 
@@ -131,28 +131,33 @@ def _letters(text: str) -> str:
     return re.sub("[^a-z]+", "", unicodedata.normalize("NFD", text.lower()))
 
 
-def _copy(fingerprint: Path, paths: dict[str, Path]) -> None:
+def _copy(fingerprint: Path, first: int, paths: dict[str, Path]) -> None:
+    """Text that has come or gone before the part has moved its sentences."""
+    moved = first - pq.ParquetFile(fingerprint).read(["sentence"])[0][0].as_py()
     for name, path in paths.items():
-        with replacing(path) as stream:
-            stream.write((fingerprint.parents[1] / name / fingerprint.name).read_bytes())
+        earlier = fingerprint.parents[1] / name / fingerprint.name
+        if moved:
+            _write(pl.read_parquet(earlier, glob=False), moved, path)
+        else:
+            with replacing(path) as stream:
+                stream.write(earlier.read_bytes())
+
+
+def _write(rows: pl.DataFrame, first: int, path: Path) -> None:
+    write_tables([rows.with_columns(rows["sentence"] + first)], path)
 
 
 @rare_garbage_collection()
 def _find_occurrences(
     passages: Path, trees: Path, lexicon_folder: Path, first: int, key: str, paths: dict[str, Path]
 ) -> None:
-    found = Occurrences(_lemmatizer(lexicon_folder), first)
-    rows = parse.sentences_of_part(passages, trees).drop("passage", "source", "place", "written")
-    for *columns, counted in rows.iter_rows():
-        if counted:
-            *triple, count = counted.values()
-            found.add_triple(Triple(*triple), count)
-        else:
-            found.add_sentence(Tree(*columns))
-    for name, schema in SCHEMAS.items():
-        write_tables([pl.DataFrame(found.rows[name], schema, orient="row")], paths[name])
+    rows = parse.sentences_of_part(passages, trees)
+    found = occurrences(forest_of(rows), _lemmatizer(lexicon_folder))
+    found = with_counted_triples(found, rows["triple"])
     # Written last, it marks the part as whole.
-    write_tables([pl.DataFrame({"fingerprint": [key]})], paths["fingerprints"])
+    found["fingerprints"] = pl.DataFrame({"fingerprint": [key], "sentence": [0]})
+    for name, table in found.items():
+        _write(table, first, paths[name])
 
 
 @lru_cache(maxsize=1)

@@ -1,5 +1,6 @@
 """The corpus as passages. It is read first, so that a fault shows before hours of parsing."""
 
+import zlib
 from collections.abc import Generator, Iterator
 from contextlib import closing, contextmanager, suppress
 from dataclasses import asdict, dataclass
@@ -25,8 +26,8 @@ from ifsm.stages.step import Job, Step
 from ifsm.store.manifest import Report
 from ifsm.store.schemas import PASSAGES
 
-# A part is one task of parsing, and one checkpoint.
-CHARACTERS_IN_PART = 100_000
+# A part is one task of parsing, and one checkpoint. This is its mean size.
+CHARACTERS_IN_PART = 200_000
 CHARACTERS_IN_TOKEN = 5
 FAULTS_SHOWN = 10
 OTHER_PARTS_SHOWN = 3
@@ -51,7 +52,12 @@ class _PartWriter:
     def add(self, row: dict[str, Any], size: int) -> None:
         self._rows.append(row)
         self._size += size
-        if self._size >= CHARACTERS_IN_PART:
+        # The text decides where a part ends, so that a new file changes only the parts around it.
+        chance = (
+            zlib.crc32(str(row.get("text") or row.get("triple") or row["place"]).encode()) / 2**32
+        )
+        is_cut = self._size >= CHARACTERS_IN_PART / 2 and chance < 2 * size / CHARACTERS_IN_PART
+        if is_cut or self._size >= 3 * CHARACTERS_IN_PART:
             self.flush()
 
     def flush(self) -> None:
