@@ -2,6 +2,7 @@
 
 import shutil
 from dataclasses import dataclass
+from unittest.mock import patch
 
 import numpy as np
 import polars as pl
@@ -9,7 +10,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ifsm.base import array_files, digests, partitions
+from ifsm.base import array_files, compiled, digests, partitions
 from ifsm.base.array_files import Packable, load_arrays, writing_arrays
 from ifsm.base.arrays import Floats, Ragged, SortedIndex, Strings
 from ifsm.base.sparse import matrix_of
@@ -70,6 +71,9 @@ def test_fine_rows_are_kept_exactly(first, second):
         assert dict(zip(matrix[[place]].indices, matrix[[place]].data, strict=True)) == row
         assert found.totals[number] == sum(row.values())
         assert shared[place] == sum(min(w, rows[0].get(f, 0)) for f, w in row.items())
+    for steps in (0, compiled.STEPS_THAT_REPAY_IMPORT):  # in NumPy, and compiled
+        with patch.object(compiled, "_interpreted_steps", steps):
+            assert shared_weight(found, order, 0 * order).tolist() == shared.tolist()
 
 
 def test_a_coarse_weight_is_near_the_true_one():

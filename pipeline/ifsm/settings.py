@@ -1,6 +1,7 @@
 """The kinds of value that a config's keys take. Each step declares its own keys."""
 
 from fnmatch import fnmatchcase
+from pathlib import Path
 from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
@@ -26,6 +27,15 @@ def _matching_types(patterns: list[str]) -> list[str]:
 
 
 TripleTypes = Annotated[list[str], Field(min_length=1), AfterValidator(_matching_types)]
+
+
+def _located(name: str) -> str:
+    path = Path(name).expanduser()
+    return str(path.absolute()) if name and path.is_dir() else name
+
+
+# A pretrained model's name or folder. Queries open it, and they may be run from any folder.
+Pretrained = Annotated[str, AfterValidator(_located)]
 
 
 class Section(BaseModel):

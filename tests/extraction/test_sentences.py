@@ -5,7 +5,12 @@ import spacy
 
 import ifsm
 from ifsm.corpus.nltk_corpora import corpus_name, untagged
-from ifsm.corpus.parsing.shortcuts import annotator, drop_unread_flags, embed_each_word_once
+from ifsm.corpus.parsing.shortcuts import (
+    annotator,
+    drop_unread_flags,
+    embed_each_word_once,
+    predict_without_gradients,
+)
 from ifsm.data import spacy_models
 from ifsm.english.capitals.casing import recased
 from ifsm.english.resolver import Resolver
@@ -113,7 +118,9 @@ def test_the_shortcuts_leave_the_models_predictions_alone():
     stock = nlp(text).tensor
     drop_unread_flags(nlp)
     embed_each_word_once(nlp)
-    assert "distinct" in [node.name for node in nlp.get_pipe("tok2vec").model.walk()]
+    predict_without_gradients(nlp)
+    layers = {node.name for node in nlp.get_pipe("tok2vec").model.walk()}
+    assert {"distinct", "normalised maxout"} <= layers
     assert nlp(text).tensor == pytest.approx(stock, abs=1e-4)
 
 

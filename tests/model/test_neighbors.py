@@ -1,7 +1,12 @@
+import subprocess
+import sys
+
+import numpy as np
 import pytest
 
 import ifsm
 from ifsm.base import compiled
+from ifsm.lexicon.lexicon import POS_CODES
 from ifsm.model import neighbors
 from ifsm.model.search.candidates import CandidateFilter
 from ifsm.model.search.comparison import Comparison
@@ -119,3 +124,24 @@ def test_a_batch_names_an_unknown_word(tiny_model):
     with pytest.raises(ifsm.UnknownTermError, match="xyzzy"):
         tiny_model.neighbors(["dog", "xyzzy"])
     assert tiny_model.neighbors([]) == {}
+
+
+@pytest.mark.parametrize("pos", "nvar")
+def test_no_plain_word_can_be_read_as_another(real_paper, pos):
+    vocabulary = real_paper.parts.vocabulary
+    words = np.flatnonzero(vocabulary.lexicon.word_pos == POS_CODES[pos])[::5]
+    plain = words[vocabulary.are_plain(words, pos)].tolist()
+    names = (vocabulary.name(vocabulary.concepts + word) for word in plain)
+    assert len(plain) > len(words) / 2
+    assert not any(map(vocabulary.resolver.may_be_another, plain, names))
+
+
+def test_single_queries_import_no_slow_library(tiny_model):
+    program = (
+        "import sys, ifsm; model = ifsm.load(sys.argv[1]); model.similarity('dog', 'cat')\n"
+        "model.define('dog'), model.sketch('dog'), model.concordance('dog')\n"
+        "model.contrast(model), model.plausibility(verb='chase', object='cat')\n"
+        "print({'scipy', 'numba', 'polars', 'pyarrow'} & set(sys.modules))"
+    )
+    found = subprocess.check_output([sys.executable, "-c", program, tiny_model.folder], text=True)
+    assert found.strip() == "set()"

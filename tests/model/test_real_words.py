@@ -343,7 +343,7 @@ def test_where_the_corpus_is_silent_the_dictionary_judges(real):
 def test_a_word_with_the_wrong_tag_or_in_capitals_gets_a_sense(real):
     reader = real.in_context.disambiguator.reader
     trees = tree("Seals/NNS/compound/1 swam/NN/ROOT/1"), tree("THE/DT/det/1 CHEST/NNP/ROOT/1")
-    _, swam, chest = real.in_context.disambiguator.of_parsed(list(map(reader.parsed, trees)))
+    _, swam, chest = real.in_context.disambiguator.of_parsed(reader.parsed(trees))
     assert (swam.lemma, swam.pos, swam.sense[:6], bool(chest.sense)) == (
         "swim",
         "v",

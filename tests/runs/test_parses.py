@@ -3,6 +3,7 @@
 import shutil
 import signal
 
+import pyarrow.parquet as pq
 import pytest
 
 import ifsm
@@ -58,7 +59,7 @@ def write(path, sentences):
         (lambda texts: (texts / "a.txt").rename(texts / "b.txt"), []),
         (lambda texts: write(texts / "a.txt", [NEW, *SENTENCES]), [NEW]),
         (lambda texts: write(texts / "a.txt", SENTENCES[::-1]), []),
-        (lambda texts: write(texts / "0.txt", [SENTENCES[5], NEW, NEW]), [NEW]),
+        (lambda texts: write(texts / "0.txt", [SENTENCES[5], NEW]), [NEW]),
         (lambda texts: write(texts / "a.txt", SENTENCES[::2]), []),
     ],
     ids=["renamed", "a first line", "reordered", "another file", "shortened"],
@@ -85,9 +86,11 @@ def test_a_damaged_part_is_parsed_again_and_its_folder_is_left_alone(parsed, out
     part = only(out.glob("stages/parse-*/trees/part-00000.parquet"))
     part.write_bytes(part.read_bytes()[::-1])
     before = contents(out)
-    assert parsed(tmp_path / "other", parses=out) == sorted(SENTENCES[:4])
+    lost = pq.read_table(only(out.glob("stages/read-*/passages/part-00000.parquet")))["text"]
+    assert 0 < len(lost) < len(SENTENCES)
+    assert parsed(tmp_path / "other", parses=out) == sorted(lost.to_pylist())
     assert contents(out) == before
-    assert parsed() == sorted(SENTENCES[:4])
+    assert parsed() == sorted(lost.to_pylist())
 
 
 def test_an_experiment_starts_from_the_parses_of_a_run(
@@ -122,7 +125,7 @@ def test_the_trees_of_this_parse_version():
     found = ["; ".join(" ".join(map(str, c)) for c in tree.columns()[:4]) for tree in trees]
     assert [tree.text() for tree in trees] == ["The mouse wasn't chased by Tom's cat.", text[38:]]
     assert (parser.PARSE_VERSION, found) == (
-        1,
+        2,
         [
             "The mouse was n't chased by Tom 's cat .; DT NN VBD RB VBN IN NNP POS NN .; "
             "det nsubjpass auxpass neg ROOT agent poss case pobj punct; 1 4 4 4 4 4 8 6 5 4",

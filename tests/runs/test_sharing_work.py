@@ -47,6 +47,23 @@ def test_ranges_give_the_model_that_whole_tables_do(build, monkeypatch):
         assert cut.features(word, top=None) == whole.features(word, top=None)
 
 
+def test_another_file_costs_only_its_own_vectors(tiny_world, tmp_path):
+    (more := tmp_path / "more.txt").write_text(
+        "\n".join(f"The zorbo saw {n} geese." for n in range(2, 9))
+    )
+    first = tiny_world.run("default", tmp_path / "grown", corpus=[tiny_world.text])
+    known = first.manifest.stages["encode"].counts["terms"]
+    grown, fresh = (
+        tiny_world.run("default", tmp_path / name, corpus=[tiny_world.text, more])
+        for name in ("grown", "fresh")
+    )
+    counts = grown.manifest.stages["encode"].counts
+    assert counts["vectors reused"] == known < counts["terms"]
+    for name in (*TABLES, "vectors"):
+        assert grown.table(name).to_pylist() == fresh.table(name).to_pylist()
+    assert np.array_equal(scores(grown), scores(fresh), equal_nan=True)
+
+
 def test_the_cache_changes_no_score(build, monkeypatch):
     cached = scores(build("cached"))
     monkeypatch.setattr(plan, "_is_usual", lambda *_: False)

@@ -15,7 +15,7 @@ from ifsm.base.storage import replacing
 
 ROWS_IN_GROUP = 1 << 17
 GROUPS_READ_AT_ONCE = 4
-PARTS_SUMMED_AT_ONCE = 64
+PARTS_SUMMED_AT_ONCE = 32
 _SUMS = pl.col("frequency").sum(), pl.col("sentence").min()
 
 

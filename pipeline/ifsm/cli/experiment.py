@@ -24,8 +24,8 @@ def experiment(
     config: Annotated[
         str,
         typer.Argument(
-            help="A TOML file, or paper-tables, abstraction-level, feature-sources or "
-            "collection-agreement."
+            help="A TOML file, or paper-tables, abstraction-level, feature-sources, "
+            "triples-in-context or collection-agreement."
         ),
     ],
     out: Annotated[Path | None, option("DIR", "The folder. [default: runs/CONFIG]")] = None,

@@ -17,7 +17,10 @@ from ifsm.cli.options import FormatOption, JobsOption, JsonOption, ModelOption, 
 from ifsm.cli.output import Row, print_json, print_rows, print_sections
 from ifsm.store.manifest import DEFAULT_FOLDER, PREVIEW_FILE, read_manifest
 
-STAGES = "parse, extract, terms, cooccurrence, senses, expand, group, abstract, filter or features"
+STAGES = (
+    "parse, extract, terms, termhood, cooccurrence, senses, expand, group, abstract, filter "
+    "or features"
+)
 TERMS_SHOWN = 8
 NEIGHBORS_SHOWN = 5
 SAMPLE_PAIRS = [("car", "automobile"), ("car", "truck"), ("dog", "cat"), ("dog", "theory")]
@@ -103,7 +106,7 @@ def show(
         str,
         typer.Argument(
             help="surface, deep, groups, abstract or filtered; also words, relations, senses, "
-            "inferred, terms, concepts, sentences or sources."
+            "fits, inferred, terms, concepts, sentences or sources."
         ),
     ],
     top: Annotated[

@@ -1,6 +1,7 @@
 """From inflected forms to WordNet's lemmas."""
 
 import re
+from collections.abc import Iterable
 
 from ifsm.english.function_words import FUNCTION_WORDS
 from ifsm.lexicon.lexicon import Lexicon
@@ -67,6 +68,17 @@ def lemmas_of(lexicon: Lexicon, form: str, pos: str) -> list[int]:
             candidates.append(doubled[1])
     words = (lexicon.word(c, pos) for c in candidates if len(c) >= SHORTEST_BASE[pos])
     return [word for word in words if word is not None]
+
+
+def look_inflected(lexicon: Lexicon, forms: Iterable[str], pos: str) -> list[bool]:
+    """Quickly, whether `lemmas_of` could find anything for each form, or its first or last word."""
+    endings = tuple(suffix for suffix, _ in SUFFIX_RULES[pos])
+    irregular = {key[:-2] for key in lexicon.irregular_forms}
+    parts = ((form, form.partition("_")[0], form.rpartition("_")[2]) for form in forms)
+    return [
+        own[0].endswith(endings) or own[1].endswith(endings) or not irregular.isdisjoint(own)
+        for own in parts
+    ]
 
 
 def regular_singulars(form: str) -> list[str]:

@@ -8,6 +8,8 @@ import numpy as np
 
 from ifsm.base.arrays import Flags, Floats, Ints, Ragged, ratio, run_starts
 from ifsm.base.errors import InputError
+from ifsm.english.function_words import FUNCTION_WORDS
+from ifsm.english.morphology import look_inflected
 from ifsm.english.offensive.filter import OffensiveFilter
 from ifsm.english.resolver import Resolver, pos_letter
 from ifsm.lexicon.lexicon import POS_LETTERS, Inventory, Origin, Register
@@ -106,6 +108,22 @@ class Vocabulary:
         """In general English, "turkey" is the bird, however often a corpus names the country."""
         is_general = self.is_general and not self.is_inferred(self.concepts + word)
         return "" if is_general else self._statistics.written[word]
+
+    def are_plain(self, words: Ints, pos: str) -> Flags:
+        """Quickly, most of the words whose name can be read in no other way."""
+        lemmas, is_name = (
+            list(self.lexicon.words.take(words).without_last(2)),
+            self.lexicon.word_is_name[words],
+        )
+        written = zip(self._statistics.written.take(words), is_name.tolist(), strict=True)
+        names = ((text.lower() if named else text).replace(" ", "_") for text, named in written)
+        plain: Flags = self.resolver.usual_spelling[words] == words
+        plain &= ~np.array(look_inflected(self.lexicon, lemmas, pos), bool)
+        as_listed = zip(names, lemmas, strict=True)
+        plain &= np.array(
+            [n in ("", own) and own not in FUNCTION_WORDS for n, own in as_listed], bool
+        )
+        return plain
 
     def sentence(self, number: int) -> tuple[str, str] | tuple[None, None]:
         """Its text and its source, unless the model was exported without them."""

@@ -11,7 +11,8 @@ from ifsm.base.arrays import Floats, Ints
 from ifsm.base.compiled import fastest
 from ifsm.base.weighted_rows import WeightedRows, Weights
 
-STEPS_FOR_FEATURE = 4
+# What the work costs in NumPy, in steps of Python.
+STEPS_FOR_FEATURE, STEPS_FOR_CALL, ENTRIES_IN_STEP = 4, 100, 20
 TINY = 1e-30
 
 
@@ -27,7 +28,8 @@ def weighted_jaccard(shared: Floats | Ints, both: Floats | Ints) -> Floats:
 def shared_weight(rows: WeightedRows, a: Ints, b: Ints) -> Ints:
     """For each pair of rows, the sum over their common features of the smaller weight."""
     a, b = a.astype(np.int64), b.astype(np.int64)
-    add = fastest(_sum_minimums, int((rows.lengths(a) + rows.lengths(b)).sum()))
+    steps = STEPS_FOR_CALL + int((rows.lengths(a) + rows.lengths(b)).sum()) // ENTRIES_IN_STEP
+    add = fastest(_sum_minimums, steps, otherwise=lambda *_: _sum_minimums_by_sorting(rows, a, b))
     arrays = rows.steps.offsets, rows.steps.values, rows.codes, rows.levels
     return add(*arrays, int(rows.are_relative), a, b)
 
@@ -64,6 +66,16 @@ def _add_minimums_by_slice(*spaces: Each) -> None:
         spans = map(slice, offsets[features], offsets[features + 1])
         for span, weight in zip(spans, weights, strict=True):
             np.add.at(sums, holders[span], np.minimum(held[span], weight, dtype=sums.dtype))
+
+
+def _sum_minimums_by_sorting(rows: WeightedRows, a: Ints, b: Ints) -> Ints:
+    offsets, features, weights = rows.entries(np.append(a, b))
+    pairs = np.tile(np.arange(len(a)), 2).repeat(np.diff(offsets))
+    keys, weights = (pairs << 32 | features)[weights > 0], weights[weights > 0]
+    order = keys.argsort(kind="stable")
+    same = np.flatnonzero(np.diff(keys[order]) == 0)
+    least = np.minimum(weights[order[same]], weights[order[same + 1]])
+    return np.bincount(keys[order[same]] >> 32, least, len(a)).astype(np.int64)
 
 
 def _sum_minimums(

@@ -80,6 +80,8 @@ def _portable(manifest: Manifest) -> Manifest:
     config = manifest.config | {"thesaurus": manifest.config["thesaurus"] | {"decisions": ""}}
     if PurePath(config["judge"]["model"]).is_absolute():
         config["judge"] = THESAURUS_DEFAULTS["judge"]
+    if PurePath(config["encoder"]["model"]).is_absolute():
+        config["encoder"] = {"model": MINILM.name}
     return replace(manifest, config=config)
 
 

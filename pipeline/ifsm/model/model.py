@@ -683,7 +683,7 @@ class Model:
         from ifsm.store.knowledge import open_knowledge
 
         knowledge = open_knowledge(self._location, self.manifest)
-        return InContext(self.parts, knowledge, self.tables)
+        return InContext(self.parts, knowledge, lambda: self.tables)
 
     @cached_property
     def study(self) -> "Study":

@@ -32,8 +32,8 @@ def preparing(entries: Sequence[Entry], workers: Workers) -> Iterator[None]:
     )
     try:
         # After the first few it works from the end, until it meets the run.
-        for entry in (*missing[:WANTED_EARLY], *reversed(missing[WANTED_EARLY:])):
-            executor.submit(_compile, entry)
+        # It is one task, since loky may print a traceback if it is stopped with others waiting.
+        executor.submit(_compile, [*missing[:WANTED_EARLY], *reversed(missing[WANTED_EARLY:])])
         yield
     finally:
         executor.shutdown(wait=True, kill_workers=True)
@@ -54,5 +54,6 @@ def _start(parent: int) -> None:
     import_module("spacy")
 
 
-def _compile(entry: Entry) -> None:
-    cached(*entry)
+def _compile(entries: Sequence[Entry]) -> None:
+    for entry in entries:
+        cached(*entry)

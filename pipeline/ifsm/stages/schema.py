@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 from pydantic import AfterValidator, Field, create_model, field_validator, model_validator
 
 from ifsm.model.thesaurus.skos import checked_base
-from ifsm.settings import Fraction, Section, SharedSettings, SourceSettings
+from ifsm.settings import Fraction, Pretrained, Section, SharedSettings, SourceSettings
 from ifsm.sources.registry import DISTINCTIVE, SOURCES, source_named
 from ifsm.stages.steps import encode, expand, filter, group, lexicon, parse, read, senses
 
@@ -36,14 +36,7 @@ class Similarity(Section):
 
 
 class JudgeSettings(Section):
-    model: str
-
-    @field_validator("model")
-    @classmethod
-    def _located(cls, name: str) -> str:
-        """Queries open it, and they may be run from any folder."""
-        path = Path(name).expanduser()
-        return str(path.absolute()) if name and path.is_dir() else name
+    model: Pretrained
 
 
 class ThesaurusSettings(Section):

@@ -315,7 +315,7 @@ def _table(folder: Path, manifest: Manifest, step: str, name: str) -> Any:
 
 
 def _dictionary(folder: Path, manifest: Manifest) -> Any:
-    from ifsm.dictionaries.dictionary import read_dictionary
+    from ifsm.dictionaries.entries import read_dictionary
 
     notify(f"Preparing the model in {folder}, which is of format 1. Rebuild it to save this wait.")
     return read_dictionary(_lexicon(folder, manifest))

@@ -1,5 +1,6 @@
 """All that a model says about words in context, opened when it is first asked."""
 
+from collections.abc import Callable
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -18,7 +19,8 @@ if TYPE_CHECKING:
 
 
 class InContext:
-    def __init__(self, parts: Parts, knowledge: Knowledge, tables: "Tables") -> None:
+    def __init__(self, parts: Parts, knowledge: Knowledge, tables: Callable[[], "Tables"]) -> None:
+        """Few answers need the tables, whose libraries are slow to import."""
         self.space, self._tables = TermSpace(parts.vocabulary, knowledge), tables
         self.knowledge = knowledge
         self.questions = Questions(parts, self.space)
@@ -45,4 +47,4 @@ class InContext:
     def _matcher(self) -> "Matcher":
         from ifsm.model.context.matches import Matcher
 
-        return Matcher(self.space, self._tables)
+        return Matcher(self.space, self._tables())

@@ -5,10 +5,9 @@ from functools import cached_property
 from pathlib import Path
 
 import numpy as np
-from scipy.sparse import csr_array
 
-from ifsm.base.arrays import Flags, Floats, Ints
-from ifsm.base.sparse import Matrix, matrix_of
+from ifsm.base.arrays import Flags, Floats, Ints, Ragged, run_starts
+from ifsm.base.sparse import view_of
 from ifsm.lexicon.names import senses_open_to_names
 from ifsm.lookup.vocabulary import Vocabulary
 from ifsm.neural.encoder import locate
@@ -57,16 +56,15 @@ class TermSpace:
     def sums(self, rows: Ints, terms: Ints, weights: Floats, size: int) -> Floats:
         """For each of `size` rows, the weighted sum of its terms' vectors. `rows` ascend."""
         offsets = np.searchsorted(rows, np.arange(size + 1))
-        matrix: Matrix = csr_array(
-            (weights.astype(np.float32), terms, offsets), (size, len(self.senses))
-        )
+        matrix = view_of(Ragged(offsets, terms), weights.astype(np.float32), len(self.senses))
         sums: Floats = matrix @ self._filled(terms)
         return sums
 
     def _filled(self, terms: Ints) -> Floats:
         if len(new := np.unique(terms[~self._has_vector[terms]])):
             row, sense = self.senses.entries(new)
-            mixing = matrix_of(row, np.arange(len(row)), self.shares[sense], (len(new), len(row)))
-            self._vectors[new] = mixing @ self.dictionary.vectors_of(self.senses.values[sense])
+            shares = self.shares[sense, None].astype(np.float32)
+            weighted = shares * self.dictionary.vectors_of(self.senses.values[sense])
+            self._vectors[new] = np.add.reduceat(weighted, run_starts(row))
             self._has_vector[new] = True
         return self._vectors

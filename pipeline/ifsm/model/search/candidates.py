@@ -14,6 +14,8 @@ from ifsm.lookup.vocabulary import Vocabulary
 
 FAMILIAR_FREQUENCY = 2
 COMMON_FREQUENCY = 5
+# So many names are read sooner if all words are first put in a dict.
+SOUGHT_BEFORE_INDEX = 1_000
 
 
 class Ambiguous(NamedTuple):
@@ -141,9 +143,10 @@ class Candidates:
         vocabulary, lexicon = self._vocabulary, self._lexicon
         may_be_listed = all_words | (vocabulary.frequency > 0)
         may_be_listed |= self.familiar if self._is_general else self._own_terms
-        terms = vocabulary.concepts + np.flatnonzero(
-            may_be_listed & (lexicon.word_pos == POS_CODES[pos])
-        )
+        words = np.flatnonzero(may_be_listed & (lexicon.word_pos == POS_CODES[pos]))
+        terms = vocabulary.concepts + words[~vocabulary.are_plain(words, pos)]
+        if len(terms) > SOUGHT_BEFORE_INDEX:
+            _ = lexicon.word_ids
         rows = [
             (term, m.term, m.salience, m.word == term - vocabulary.concepts and not m.is_remote)
             for term in terms.tolist()

@@ -37,12 +37,19 @@ class Corpus(NamedTuple):
 
 
 class Comparison:
-    """Words are numbered as in the first lexicon, and those of the second alone after them."""
+    """The words that either corpus uses are numbered together. Number 0 stands for all others."""
 
     def __init__(self, first: Corpus, second: Corpus) -> None:
-        self._corpora, ids = (first, second), dict(first.vocabulary.lexicon.word_ids)
-        theirs = [ids.setdefault(key, len(ids)) for key in second.vocabulary.lexicon.words]
-        self._numbers = np.arange(len(first.vocabulary.frequency)), np.array(theirs)
+        self._corpora, ids, self._numbers = (first, second), {"": 0}, list[Ints]()
+        for vocabulary, combinations, _ in self._corpora:
+            is_used = vocabulary.frequency > 0
+            is_used[combinations.partners.values] = True
+            used = np.flatnonzero(is_used)
+            numbers = np.zeros(len(vocabulary.frequency), np.int64)
+            numbers[used] = [
+                ids.setdefault(k, len(ids)) for k in vocabulary.lexicon.words.take(used)
+            ]
+            self._numbers.append(numbers)
         self._keys, self._size = list(ids), len(ids)
         self._counts = [
             self._joined(n, c.vocabulary.frequency) for n, c in enumerate(self._corpora)
@@ -139,7 +146,8 @@ class Comparison:
         return list(dict.fromkeys(found))
 
     def _named(self, word: int, side: int) -> tuple[str, str]:
-        vocabulary, key = self._corpora[side].vocabulary, self._keys[word]
-        return vocabulary.written(vocabulary.concepts + vocabulary.lexicon.word_ids[key]), key[
-            -1
-        ].lower()
+        vocabulary, own = (
+            self._corpora[side].vocabulary,
+            int((self._numbers[side] == word).argmax()),
+        )
+        return vocabulary.written(vocabulary.concepts + own), self._keys[word][-1].lower()

@@ -8,13 +8,8 @@ import numpy as np
 from ifsm.base.arrays import Floats, Ints, unit_vectors
 from ifsm.base.arrow import positions
 from ifsm.base.sparse import Matrix, from_ragged, matrix_of, unit_rows, without_empty_columns
-from ifsm.dictionaries.dictionary import (
-    Dictionary,
-    dictionary_entry,
-    for_grown,
-    load_dictionary,
-    stored,
-)
+from ifsm.dictionaries.dictionary import Dictionary, for_grown, stored
+from ifsm.dictionaries.entries import dictionary_entry, load_dictionary
 from ifsm.dictionaries.wordnet import load_wordnet
 from ifsm.english.entries.wording import Wording
 from ifsm.lexicon.graphs import ancestors

@@ -8,10 +8,12 @@ import polars as pl
 
 from ifsm.base.arrays import Floats, largest
 from ifsm.neural import encoder
+from ifsm.neural.memo import key_of
 from ifsm.neural.vectors import digest, restored, stored
-from ifsm.settings import Section
+from ifsm.settings import Pretrained, Section
 from ifsm.stages.step import Job, Step
 from ifsm.stages.steps import terms as terms_step
+from ifsm.store.folder import sound_parts
 from ifsm.store.manifest import Report
 
 TERMS_IN_PART = 2_000
@@ -21,7 +23,7 @@ FEWEST_USES_UNLESS_NOUN = 3
 
 
 class Settings(Section):
-    model: str
+    model: Pretrained
 
     def folder(self) -> Path | None:
         return encoder.locate(self.model) if self.model else None
@@ -34,15 +36,33 @@ def build(job: Job[Path | None]) -> Report:
     terms = job.frame(terms_step.STEP, "terms").with_row_index("row")
     terms = terms.filter((pl.col("pos") == "n") | (pl.col("frequency") >= FEWEST_USES_UNLESS_NOUN))
     chosen = terms[np.sort(largest(terms["frequency"].to_numpy(), MOST_TERMS))]
+    prefix = digest(job.settings)
+    keys = pl.Series([key_of(prefix + text) for text in chosen["written"]], dtype=pl.Binary)
+    chosen = chosen.select("written", term=pl.col("row").cast(pl.Int32), key=keys)
+    chosen = chosen.join(_stored(job), on="key", how="left", maintain_order="left")
     starts = range(0, max(len(chosen), 1), TERMS_IN_PART)
-    parts = (chosen.select("row", "written").slice(start, TERMS_IN_PART) for start in starts)
-    tasks = ((job.settings, *part.to_dict(as_series=False).values()) for part in parts)
-    return Report({"terms": job.write_parts("vectors", _vectors, tasks)[1]})
+    tasks = ((job.settings, chosen.slice(start, TERMS_IN_PART)) for start in starts)
+    reused = chosen["vector"].count()
+    return Report(
+        {"terms": job.write_parts("vectors", _vectors, tasks)[1], "vectors reused": reused}
+    )
 
 
-def _vectors(folder: Path, rows: list[int], texts: list[str]) -> pl.DataFrame:
-    vectors = stored(encoder.load_encoder(folder).vectors(texts))
-    return pl.DataFrame({"term": np.array(rows, np.int32), "vector": vectors})
+def _stored(job: Job[Path | None]) -> pl.DataFrame:
+    """The vectors of earlier runs in this folder, by the digest of the encoder and the text."""
+    schema = pl.Schema({"key": pl.Binary(), "vector": pl.Array(pl.Int8, encoder.WIDTH)})
+    parts = (pl.read_parquet(p, glob=False) for p in sound_parts(job.folder.parents[1], "vectors"))
+    return pl.concat([schema.to_frame(), *(own.select(*schema) for own in parts)]).unique("key")
+
+
+def _vectors(folder: Path, terms: pl.DataFrame) -> pl.DataFrame:
+    is_new = terms["vector"].is_null().to_numpy()
+    vectors = np.zeros((len(terms), encoder.WIDTH), np.int8)
+    vectors[~is_new] = terms["vector"].drop_nulls().to_numpy()
+    vectors[is_new] = stored(
+        encoder.load_encoder(folder).vectors(terms["written"].filter(is_new).to_list())
+    )
+    return terms.select("term", pl.Series("vector", vectors), "key")
 
 
 def vectors_of(parts: Sequence[Path], terms: int) -> Floats:

@@ -30,7 +30,7 @@ from ifsm.store.schemas import TREES
 
 KEY_BYTES = 16
 # The stored trees of this many parts are fetched together, and held in memory.
-PARTS_AT_ONCE = 200
+PARTS_AT_ONCE = 100
 _SLOTS = (pl.col("triple").struct[slot] for slot in ("noun1", "verb", "noun2"))
 # The tokens of a row of `sentences_of_part`. Those of a counted triple count from 1.
 WORDS = (

@@ -25,7 +25,7 @@ from ifsm.stages.steps import lexicon as lexicon_step
 from ifsm.store.manifest import Report
 
 # The uses of this many parts of `extract` are found, and stored, together.
-PARTS_AT_ONCE = 32
+PARTS_AT_ONCE = 16
 # The parser must have recognised this part of the uses that a phrase needs.
 LEAST_RECOGNISED = 0.4
 # Spread is counted over this many equal stretches of the corpus, one bit for each.
