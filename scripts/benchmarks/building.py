@@ -1,12 +1,11 @@
-"""Building a model: parsing beside stock spaCy, a second worker, and a larger corpus."""
+"""Building a model: parsing beside stock spaCy, a second worker, and what a rebuild saves."""
 
+import lzma
 import shutil
 import time
 from collections import Counter
-from collections.abc import Sequence
 from itertools import chain, islice
 from pathlib import Path
-from typing import NamedTuple
 
 import spacy
 from threadpoolctl import threadpool_limits
@@ -19,9 +18,8 @@ from ifsm.english.grammar.analysis import analysed
 from ifsm.english.grammar.lemmas import Lemmatizer
 from ifsm.english.grammar.trees import trees_of
 from ifsm.english.resolver import Resolver
-from scripts.benchmarks.timing import IFSM, SIX_SENTENCES, Result, time_and_memory
+from scripts.benchmarks.timing import IFSM, Result, cost_of
 
-PARSING = ("read", "parse", "sentences", "extract")
 MODEL = "en_core_web_sm"
 # Many short turns, so that a busy moment falls on both alike. Stock spaCy takes 256 texts at once.
 ROUNDS = 20
@@ -64,7 +62,7 @@ def parsing(corpus: Path) -> list[Result]:
 def workers(corpus: Path, folder: Path) -> list[Result]:
     def parse_with(jobs: int) -> float:
         options = ("--until", "extract", "--jobs", jobs, "--out", folder / f"jobs-{jobs}")
-        return time_and_memory(IFSM, "run", "--corpus", corpus, *options)[0]
+        return cost_of(IFSM, "run", "--corpus", corpus, *options).seconds
 
     one, two = parse_with(1), parse_with(2)
     detail = f"{two:.0f} against {one:.0f} s"
@@ -76,7 +74,7 @@ def reuse(corpus: Path, folder: Path) -> list[Result]:
 
     def seconds(file: Path, *options: str) -> float:
         options = (*options, "--until", "extract", "--jobs", "2", "--out", str(folder / "reuse"))
-        return time_and_memory(IFSM, "run", "--corpus", file, *options)[0]
+        return cost_of(IFSM, "run", "--corpus", file, *options).seconds
 
     (terms := folder / "terms.csv").write_text("term,parent\ncargo bike,bicycle.n.01\n")
     renamed = Path(shutil.copy(corpus, folder / "renamed.txt"))
@@ -93,64 +91,32 @@ def reuse(corpus: Path, folder: Path) -> list[Result]:
     ]
 
 
-def scale(
-    small: Sequence[Path], large: Sequence[Path], folder: Path
-) -> tuple[list[Result], list[dict]]:
-    """The results, and a table of each stage's time and disk."""
-    ifsm.run(corpus=SIX_SENTENCES, out=folder / "six")  # This fills the cache.
-    few, many = (Run.of(*own) for own in ((small, folder / "small"), (large, folder / "large")))
-    sizes = f"{many.millions:.1f}M against {few.millions:.1f}M tokens"
-    after = [run.seconds_after(PARSING) for run in (many, few)]
-    with_rules = many.seconds_after(PARSING[:2])
-    results = [
+def adding(file: Path, folder: Path) -> list[Result]:
+    """`file` is JSON Lines in xz. Its last hundredth is added as a second file."""
+    lines = lzma.decompress(file.read_bytes()).splitlines(keepends=True)
+    cut, paths = len(lines) * 100 // 101, [folder / f"{name}.jsonl" for name in "ab"]
+    for path, own in zip(paths, (lines[:cut], lines[cut:]), strict=True):
+        path.write_bytes(b"".join(own))
+
+    def seconds(name: str, *files: Path) -> float:
+        corpus = chain.from_iterable(("--corpus", file) for file in files)
+        return cost_of(IFSM, "run", *corpus, "--out", folder / name).seconds
+
+    seconds("grown", paths[0])
+    added, fresh = seconds("grown", *paths), seconds("fresh", *paths)
+    ours, theirs = (
+        {step: record.files for step, record in ifsm.load(folder / name).manifest.stages.items()}
+        for name in ("grown", "fresh")
+    )
+    same = sum(ours[step] == files for step, files in theirs.items())
+    return [
         Result(
-            f"Time, {sizes}",
-            f"{many.seconds:.0f} against {few.seconds:.0f} s",
-            many.seconds / few.seconds,
+            "Adding 1%, against a fresh build",
+            f"{added:.0f} against {fresh:.0f} s",
+            added / fresh,
             "times",
         ),
         Result(
-            "The same for the steps after `extract`",
-            "{:.0f} against {:.0f} s".format(*after),
-            after[0] / after[1],
-            "times",
-        ),
-        Result(
-            "Their share of the larger run",
-            f"{100 * with_rules / many.seconds:.0f}% with `extract`",
-            100 * after[0] / many.seconds,
-            "%",
-        ),
-        Result(
-            "Memory of all its processes",
-            f"the smaller takes {few.memory:.2f} GB",
-            many.memory,
-            "GB",
+            "Steps with the same files", f"{same} of {len(theirs)}", 100 * same / len(theirs), "%"
         ),
     ]
-    table = [{"stage": stage} for stage in many.stages]
-    for size, run in (("small", few), ("large", many)):
-        for row, record in zip(table, run.stages.values(), strict=True):
-            row[f"{size}: seconds"] = record.seconds
-            row[f"{size}: MB"] = round(sum(length for length, _ in record.files.values()) / 1e6)
-            row[f"{size}: rows"] = max(record.counts.values())
-    return results, table
-
-
-class Run(NamedTuple):
-    seconds: float
-    memory: float
-    stages: dict
-
-    @classmethod
-    def of(cls, files: Sequence[Path], out: Path) -> "Run":
-        corpus = chain.from_iterable(("--corpus", file) for file in files)
-        measured = time_and_memory(IFSM, "run", *corpus, "--jobs", 2, "--out", out)
-        return cls(*measured, ifsm.load(out).manifest.stages)
-
-    @property
-    def millions(self) -> float:
-        return self.stages["extract"].counts["tokens"] / 1e6
-
-    def seconds_after(self, steps: Sequence[str]) -> float:
-        return self.seconds - sum(self.stages[step].seconds for step in steps)

@@ -1,4 +1,4 @@
-"""Twelve million tokens of distinct real text, and a tenth of them, each as one file."""
+"""A sample of 1.2 million tokens of distinct real text, as one file."""
 
 import gzip
 import random
@@ -18,7 +18,7 @@ DICTIONARY_MARKUP = re.compile(r"\\[^\\]*\\|\[[^\]]*\]|[{}]|--[A-Z].*")
 FEWEST_WORDS = 6
 
 
-def write_corpora(gcide: Path, folder: Path) -> tuple[Path, Path]:
+def write_corpus(gcide: Path, folder: Path) -> Path:
     if not gcide.is_file():
         raise InputError(f"{gcide} is missing. Install Debian's dict-gcide, or give --gcide.")
     lexicon = load_wordnet()
@@ -30,12 +30,9 @@ def write_corpora(gcide: Path, folder: Path) -> tuple[Path, Path]:
         if size < CHARACTERS and paragraph not in texts:
             texts[paragraph] = None
             size += len(paragraph)
-    # Shuffled, so that the small corpus is the same mix as the large one.
-    shuffled = random.Random(0).sample(list(texts), len(texts))
-    small, large = folder / "small.txt", folder / "large.txt"
-    small.write_text("\n\n".join(shuffled[::10]), encoding="utf-8")
-    large.write_text("\n\n".join(shuffled), encoding="utf-8")
-    return small, large
+    sample, file = random.Random(0).sample(list(texts), len(texts) // 10), folder / "sample.txt"
+    file.write_text("\n\n".join(sample), encoding="utf-8")
+    return file
 
 
 def dictionary_paragraphs(gcide: Path) -> Iterator[str]:

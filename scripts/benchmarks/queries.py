@@ -154,9 +154,7 @@ def thesaurus(model: ifsm.Model) -> Result:
         seconds(lambda: [model.most_similar(term, "n") for term in few]) * len(terms) / len(few)
     )
     detail = f"one by one would take {singly:.0f} s"
-    return Result(
-        f"Ten neighbours of {len(terms):,} nouns of the smaller model", detail, batch, "s"
-    )
+    return Result(f"Ten neighbours of {len(terms):,} nouns", detail, batch, "s")
 
 
 def common_words(model: ifsm.Model, parts_of_speech: str) -> list[tuple[str, str]]:

@@ -26,10 +26,10 @@ from ifsm.neural.encoder import LONGEST_READ, MINILM, locate
 from scripts.benchmarks.timing import (
     IFSM,
     Result,
+    cost_of,
     medians_in_turn,
     quietly,
     seconds,
-    time_and_memory,
 )
 from scripts.support.search_peers import Bm25, MiniLM
 
@@ -39,7 +39,7 @@ QUERIES, WORDS_IN_QUERY, ROUNDS = 100, 8, 5
 
 def indexing(passages: list[str], folder: Path) -> tuple[float, float]:
     (file := folder.with_suffix(".json")).write_text(json.dumps([{"text": t} for t in passages]))
-    return time_and_memory(IFSM, "documents", "index", file, "--format", "json", "--out", folder)
+    return cost_of(IFSM, "documents", "index", file, "--format", "json", "--out", folder)[:2]
 
 
 def searching(passages: list[str], unseen: list[str], folder: Path, model: Path) -> list[Result]:

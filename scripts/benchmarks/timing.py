@@ -8,13 +8,22 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
+from typing import NamedTuple
 
 import psutil
 
 IFSM = Path(sys.executable).with_name("ifsm")
 CHECKOUT = Path(__file__).parents[2]
-SIX_SENTENCES = CHECKOUT / "docs" / "examples" / "chases.txt"
-SECONDS_BETWEEN_MEMORY_SAMPLES = 0.1
+SECONDS_BETWEEN_SAMPLES = 0.1
+
+
+class Cost(NamedTuple):
+    """Of all a command's processes."""
+
+    seconds: float
+    gigabytes: float
+    """The peak of their resident memory."""
+    cpu_seconds: float
 
 
 @dataclass(frozen=True)
@@ -45,15 +54,15 @@ def quietly(*command: object) -> None:
     subprocess.run(list(map(str, command)), check=True, capture_output=True)
 
 
-def time_and_memory(*command: object) -> tuple[float, float]:
-    """A command's seconds, and the peak in GB of the resident memory of all its processes."""
-    started, peak = time.perf_counter(), 0
+def cost_of(*command: object) -> Cost:
+    started, peak, cpu = time.perf_counter(), 0, {}
     with psutil.Popen(list(map(str, command)), stdout=subprocess.DEVNULL) as process:
         while process.poll() is None:
             with suppress(psutil.NoSuchProcess):
                 family = [process, *process.children(recursive=True)]
                 peak = max(peak, sum(member.memory_info().rss for member in family))
-            time.sleep(SECONDS_BETWEEN_MEMORY_SAMPLES)
+                cpu |= {member.pid: sum(member.cpu_times()[:2]) for member in family}
+            time.sleep(SECONDS_BETWEEN_SAMPLES)
     if process.returncode:
         raise subprocess.CalledProcessError(process.returncode, process.args)
-    return time.perf_counter() - started, peak / 1e9
+    return Cost(time.perf_counter() - started, peak / 1e9, sum(cpu.values()))

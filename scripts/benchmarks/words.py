@@ -13,14 +13,14 @@ import typer
 import ifsm
 from ifsm.cli.output import print_sections
 from scripts.benchmarks import building, queries, release
-from scripts.benchmarks.corpus import write_corpora
+from scripts.benchmarks.corpus import write_corpus
 
 
 class Part(StrEnum):
     PARSING = "parsing"
     WORKERS = "workers"
     REUSE = "reuse"
-    SCALE = "scale"
+    ADDING = "adding"
     QUERIES = "queries"
     RELEASE = "release"
 
@@ -35,31 +35,32 @@ def main(
     ] = None,
     text: Annotated[
         list[Path] | None,
-        typer.Option(help="Files for `scale`, which builds the first and then all."),
+        typer.Option(help="A .jsonl.xz file. `adding` builds the first, and `release` all."),
     ] = None,
-    keep: Annotated[
-        Path | None, typer.Option(help="A new folder for the models of `scale`.")
-    ] = None,
+    manual: Annotated[Path | None, typer.Option(help="A manual for `release` to build.")] = None,
+    keep: Annotated[Path | None, typer.Option(help="A new folder for the models.")] = None,
 ) -> None:
-    """Run ifsm and its peers on the same work. All parts take about an hour on two cores."""
+    """Run ifsm and its peers on the same work. All parts take about 90 minutes on two cores."""
     parts = parts or list(Part)
+    if Part.ADDING in parts and not text:
+        raise typer.BadParameter("The part `adding` needs --text.")
     results, stages = [], []
     with TemporaryDirectory(prefix="ifsm-benchmark-") as scratch:
-        folder = Path(scratch)
-        if set(parts) - {Part.QUERIES, Part.RELEASE, text and Part.SCALE}:
-            small, large = write_corpora(gcide, folder)
+        (folder := (keep or Path(scratch)).absolute()).mkdir(exist_ok=True)
+        if {Part.PARSING, Part.WORKERS, Part.REUSE} & set(parts):
+            corpus = write_corpus(gcide, folder)
         if Part.PARSING in parts:
-            results += building.parsing(small)
+            results += building.parsing(corpus)
         if Part.WORKERS in parts:
-            results += building.workers(small, folder)
+            results += building.workers(corpus, folder)
         if Part.REUSE in parts:
-            results += building.reuse(small, folder)
-        if Part.SCALE in parts:
-            corpora = (text[:1], text) if text else ([small], [large])
-            found, stages = building.scale(*corpora, keep or folder)
-            results += [*found, queries.thesaurus(ifsm.load((keep or folder) / "small"))]
+            results += building.reuse(corpus, folder)
+        if Part.ADDING in parts:
+            results += building.adding(text[0], folder)
+            results.append(queries.thesaurus(ifsm.load(folder / "fresh")))
         if Part.RELEASE in parts:
-            results += release.against_release(folder)
+            found, stages = release.against_release(folder, manual, text or ())
+            results += found
         if Part.QUERIES in parts:
             results += queries.queries(model or folder / "default")
     machine = {
