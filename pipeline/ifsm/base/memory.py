@@ -1,10 +1,15 @@
-"""Sparing the garbage collector work that finds nothing, and giving memory back."""
+"""Sparing the garbage collector work that finds nothing, and sparing memory."""
 
 import ctypes
 import gc
+import mmap
 import platform
 from collections.abc import Iterator
 from contextlib import contextmanager
+
+import numpy as np
+
+from ifsm.base.arrays import Floats
 
 OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
@@ -18,6 +23,12 @@ def rare_garbage_collection() -> Iterator[None]:
         yield
     finally:
         gc.set_threshold(*usual)
+
+
+def untouched_zeros(rows: int, columns: int) -> Floats:
+    """Only rows that are written take memory. NumPy's own would clear two megabytes for each."""
+    memory = mmap.mmap(-1, max(4 * rows * columns, 1), access=mmap.ACCESS_COPY)
+    return np.ndarray((rows, columns), np.float32, memory)
 
 
 def release_freed_memory() -> None:

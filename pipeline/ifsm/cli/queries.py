@@ -8,6 +8,7 @@ import typer
 
 import ifsm
 from ifsm.base.errors import InputError
+from ifsm.base.memory import rare_garbage_collection
 from ifsm.base.notices import notify
 from ifsm.cli.explanations import print_explanation, print_features
 from ifsm.cli.options import (
@@ -30,6 +31,7 @@ REASONS_SHOWN = 9
 TOP_HELP = f"How many reasons --explain shows. [default: {REASONS_SHOWN}]"
 
 
+@rare_garbage_collection()  # Its time is mostly imports, whose objects all stay.
 def similarity(
     a: Annotated[str | None, typer.Argument(help="A word, phrase or synset.")] = None,
     b: Annotated[str | None, typer.Argument(help="Another.")] = None,

@@ -1,5 +1,7 @@
 """The query interface over a run folder. It loads neither NLTK nor spaCy."""
 
+from __future__ import annotations
+
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -16,24 +18,12 @@ from ifsm.base.notices import track, warn
 from ifsm.dictionaries.dictionary import Dictionary
 from ifsm.english.resolver import pos_letter
 from ifsm.features.explanation import Explanation, Feature, Sense
-from ifsm.features.reasons import Partners
 from ifsm.files.frames import is_frame, tuples_of
 from ifsm.lookup.forms import UNKNOWN, PartsOfSpeech
 from ifsm.lookup.phrases import matched, read_pair, score_pieces, score_texts
-from ifsm.model.context.judgements import Plausibility, TaggedWord, TripleSenses
-from ifsm.model.definitions import Definer, Definition
-from ifsm.model.explain.explainer import Explainer
-from ifsm.model.explain.judged import JudgedExplainer
 from ifsm.model.key_terms import USUAL_KINDS, Term
-from ifsm.model.links import NONE, Related, Suggestions
 from ifsm.model.neighbors import Neighborhood, require_score
 from ifsm.model.parts import Parts, is_complete, measure_named, open_parts
-from ifsm.model.study.concordance import Finder
-from ifsm.model.study.records import Concordance, Contrast, Profile, Sketch, SketchDifference
-from ifsm.model.thesaurus import solr
-from ifsm.model.thesaurus.decisions import Decisions
-from ifsm.model.thesaurus.entries import Entries
-from ifsm.model.thesaurus.relations import SCOPES, Limits, Network, Relations
 from ifsm.store.arrays import KINDS, Spread, Uses
 from ifsm.store.manifest import (
     DEFAULT_FOLDER,
@@ -43,13 +33,22 @@ from ifsm.store.manifest import (
 )
 from ifsm.store.migration import completed, open_arrays
 
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # Each query imports what it needs, so that one score comes quickly.
     from ifsm.model.context.answers import InContext
+    from ifsm.model.context.judgements import Plausibility, TaggedWord, TripleSenses
+    from ifsm.model.definitions import Definer, Definition
+    from ifsm.model.explain.explainer import Explainer
+    from ifsm.model.links import Related, Suggestions
     from ifsm.model.matrix import FeatureMatrix
     from ifsm.model.study.answers import Study
+    from ifsm.model.study.concordance import Finder
+    from ifsm.model.study.records import Concordance, Contrast, Profile, Sketch, SketchDifference
+    from ifsm.model.thesaurus.decisions import Decisions
+    from ifsm.model.thesaurus.entries import Entries
+    from ifsm.model.thesaurus.relations import Network, Relations
     from ifsm.store.stage_tables import Tables
 
-_LAST_UNPICKLED: dict[tuple[Path, str | None], "Model"] = {}
+_LAST_UNPICKLED: dict[tuple[Path, str | None], Model] = {}
 
 Words = str | Iterable[str]
 Split = Iterable[Iterable[tuple[str, str | None]]]
@@ -59,7 +58,7 @@ def load(
     folder: str | os.PathLike[str] = DEFAULT_FOLDER,
     *,
     decisions: str | os.PathLike[str] | None = None,
-) -> "Model":
+) -> Model:
     """Open the model in a run folder.
 
     `decisions` is a file that replaces the one that the config names. With "", none is used.
@@ -79,7 +78,7 @@ def load(
     return load(path, decisions=decisions)  # a rebuild replaced the model while it was being opened
 
 
-def _unpickled(folder: Path, decisions: str | None = None) -> "Model":
+def _unpickled(folder: Path, decisions: str | None = None) -> Model:
     """A worker gets the model anew with each task, and keeps what it has indexed."""
     known = _LAST_UNPICKLED.get((folder, decisions))
     if known is None or known.manifest != completed(folder, read_manifest(folder)):
@@ -88,7 +87,7 @@ def _unpickled(folder: Path, decisions: str | None = None) -> "Model":
     return known
 
 
-def _reopened(folder: Path, manifest: Manifest, decisions: str | None = None) -> "Model":
+def _reopened(folder: Path, manifest: Manifest, decisions: str | None = None) -> Model:
     try:
         return Model(folder, manifest, decisions=decisions)
     except (RunError, FileNotFoundError):
@@ -328,6 +327,8 @@ class Model:
             if measure_named(measure) != "ifsm":
                 warn(f"The measure {measure} has no effect on synonyms. Drop it.")
             network = self.network("solr", terms, pos, min_count, min_score, offensive)
+            from ifsm.model.thesaurus import solr
+
             yield from solr.rules(network, topn)
             return
         entries, written = self.entries, self.parts.vocabulary.written
@@ -359,6 +360,8 @@ class Model:
         >>> model.terms(top=1)[0].term in [node.written for node in network.nodes.values()]
         True
         """
+        from ifsm.model.thesaurus.relations import SCOPES, Limits
+
         limits = Limits(min_count, min_confidence, offensive)
         return self.relations.network(SCOPES[export], terms, pos_letter(pos), limits)
 
@@ -401,12 +404,20 @@ class Model:
         if not is_judged and measure_named(measure) != "ifsm":
             raise InputError(f"The measure {measure} has no reasons. Explain ifsm or judged.")
         pairs = matched(*read_pair(self.parts.vocabulary, a, b, pos, score), score)
-        relation = partial(self._known_relation, is_judged)
+        return self._explainer(offensive, is_judged).explain(a, b, pairs, top)
+
+    def _explainer(self, offensive: bool, is_judged: bool = False) -> Explainer:
+        from ifsm.model.explain.explainer import Explainer
+        from ifsm.model.explain.judged import JudgedExplainer
+
+        partners = self._finder.partners if self._finder else None
         kind = JudgedExplainer if is_judged else Explainer
-        return kind(self.parts, offensive, self._partners, relation).explain(a, b, pairs, top)
+        return kind(self.parts, offensive, partners, partial(self._known_relation, is_judged))
 
     def _known_relation(self, is_judged: bool, a: int, b: int) -> str | None:
         """A person's decision. The model's own needs the judge, which other measures never load."""
+        from ifsm.model.links import NONE
+
         if a == b or min(a, b) < self.parts.vocabulary.concepts:
             return None
         if row := self.entries.decisions.between(self.entries.key(a), self.entries.key(b)):
@@ -423,8 +434,7 @@ class Model:
         True
         """
         _require_positive(top=top)
-        explainer = Explainer(self.parts, offensive, self._partners)
-        return explainer.features(self.parts.vocabulary.term(word, pos), top)
+        return self._explainer(offensive).features(self.parts.vocabulary.term(word, pos), top)
 
     def senses(self, word: str, pos: str | None = None, *, offensive: bool = False) -> list[Sense]:
         """The word's senses, the commonest first, or for a word that WordNet lacks its place.
@@ -432,7 +442,7 @@ class Model:
         >>> model.senses("dogs")[0].name
         'dog.n.01'
         """
-        return Explainer(self.parts, offensive).senses(self.parts.vocabulary.meanings(word, pos))
+        return self._explainer(offensive).senses(self.parts.vocabulary.meanings(word, pos))
 
     def define(self, term: str, pos: str | None = None) -> Definition | None:
         """The best definition that there is for a term.
@@ -589,7 +599,7 @@ class Model:
     @overload
     def contrast(
         self,
-        other: "Model",
+        other: Model,
         word: None = None,
         pos: str | None = None,
         top: int | None = 20,
@@ -599,7 +609,7 @@ class Model:
     @overload
     def contrast(
         self,
-        other: "Model",
+        other: Model,
         word: str,
         pos: str | None = None,
         top: int | None = 20,
@@ -608,7 +618,7 @@ class Model:
     ) -> tuple[Profile, Profile]: ...
     def contrast(
         self,
-        other: "Model",
+        other: Model,
         word: str | None = None,
         pos: str | None = None,
         top: int | None = 20,
@@ -631,7 +641,7 @@ class Model:
 
     def feature_matrix(
         self, terms: Iterable[str] | None = None, pos: str | None = None
-    ) -> "FeatureMatrix":
+    ) -> FeatureMatrix:
         """A sparse matrix with a row for each of `terms`, or for every concept.
 
         >>> features = model.feature_matrix(["car", "truck"])
@@ -672,13 +682,13 @@ class Model:
         return self.tables.whole(name)
 
     @cached_property
-    def tables(self) -> "Tables":
+    def tables(self) -> Tables:
         from ifsm.store.stage_tables import Tables
 
         return Tables(self._location, self.manifest)
 
     @cached_property
-    def in_context(self) -> "InContext":
+    def in_context(self) -> InContext:
         from ifsm.model.context.answers import InContext
         from ifsm.store.knowledge import open_knowledge
 
@@ -686,7 +696,7 @@ class Model:
         return InContext(self.parts, knowledge, lambda: self.tables)
 
     @cached_property
-    def study(self) -> "Study":
+    def study(self) -> Study:
         from ifsm.model.study.answers import Study
 
         spread = open_arrays(Spread, self._location, self.manifest, "combinations")
@@ -694,25 +704,28 @@ class Model:
 
     @cached_property
     def _finder(self) -> Finder | None:
+        from ifsm.model.study.concordance import Finder
+
         dictionary = open_arrays(Dictionary, self._location, self.manifest, "dictionary")
         return Finder(self.parts, self._uses, dictionary.usual_word) if self._uses else None
 
-    @property
-    def _partners(self) -> Partners | None:
-        return self._finder.partners if self._finder else None
-
     @cached_property
     def definer(self) -> Definer:
+        from ifsm.model.definitions import Definer
+
         return Definer(self.parts, self._uses)
 
     @cached_property
     def entries(self) -> Entries:
+        from ifsm.model.thesaurus.decisions import Decisions
+        from ifsm.model.thesaurus.entries import Entries
+
         default = self.manifest.config["thesaurus"]["decisions"]
         file = default if self._decisions is None else self._decisions
         decisions = Decisions(self.parts.vocabulary, Path(file) if file else None)
         return Entries(self.parts, self.definer, decisions)
 
-    def with_decisions(self, decisions: Decisions) -> "Model":
+    def with_decisions(self, decisions: Decisions) -> Model:
         """The same model, with all that it has opened, under other decisions.
 
         >>> reviewed = ifsm.load("runs/default", decisions="docs/examples/decisions.csv")
@@ -732,6 +745,8 @@ class Model:
 
     @property
     def relations(self) -> Relations:
+        from ifsm.model.thesaurus.relations import Relations
+
         return Relations(self.entries, self.suggestions)
 
     @cached_property

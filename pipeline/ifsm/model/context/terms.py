@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from ifsm.base.arrays import Flags, Floats, Ints, Ragged, run_starts
+from ifsm.base.memory import untouched_zeros
 from ifsm.base.sparse import view_of
 from ifsm.lexicon.names import senses_open_to_names
 from ifsm.lookup.vocabulary import Vocabulary
@@ -23,8 +24,7 @@ class TermSpace:
         )
         self.shares = vocabulary.term_shares
         self.dictionary, self.combinations, self.triples, self.fitted, self._encoder = knowledge
-        # Filled as terms are met. Untouched zeros take no memory.
-        self._vectors = np.zeros((len(self.senses), self.dictionary.vectors.shape[1]), np.float32)
+        self._vectors = untouched_zeros(len(self.senses), self.dictionary.vectors.shape[1])
         self._has_vector = np.zeros(len(self.senses), bool)
 
     @cached_property
