@@ -17,7 +17,7 @@ from scripts.benchmarks.timing import IFSM, medians_in_turn, quietly
 ROUNDS = 3
 TEXT = "The company sold its shares to the bank."
 # Each call is made for one word, and then for others, so that no warm call repeats an answer.
-WORDS = ("market", "price", "water", "record", "group", "system")
+WORDS = ("group", "system", "record", "value", "form", "number")
 CALLS = {
     "similarity {word} money": "similarity(word, 'money')",
     "similarity {word} money --explain": "explain(word, 'money')",
