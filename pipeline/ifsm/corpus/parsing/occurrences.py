@@ -8,13 +8,13 @@ import pyarrow as pa
 
 from ifsm.base.arrays import Flags, Ints, run_starts
 from ifsm.base.arrow import as_text
+from ifsm.corpus.parsing.schemas import SCHEMAS
 from ifsm.english.grammar.arguments import Arguments
 from ifsm.english.grammar.forest import Column, Forest
 from ifsm.english.grammar.lemmas import Lemmas, Lemmatizer
 from ifsm.english.grammar.patterns import acronyms_in, is_defined, kinds
 from ifsm.english.grammar.phrases import PhraseFinder
 from ifsm.english.grammar.triples import links_in, triples_in
-from ifsm.store.occurrences import SCHEMAS
 
 # A tagger's noun or verb is believed if it has one of these tags, or such a dependent.
 SURE_TAGS = {"NNS", "VBZ", "VBD", "VBN", "VBG"}

@@ -17,6 +17,7 @@ from ifsm.base.memory import rare_garbage_collection
 from ifsm.base.notices import track
 from ifsm.base.storage import replacing
 from ifsm.corpus.parsing.occurrences import forest_of, occurrences, with_counted_triples
+from ifsm.corpus.parsing.schemas import SCHEMAS
 from ifsm.corpus.terms.spelling import respelled, respellings
 from ifsm.english.grammar.lemmas import Lemmatizer
 from ifsm.english.grammar.triples import Triple
@@ -26,7 +27,6 @@ from ifsm.stages.steps import lexicon as lexicon_step
 from ifsm.stages.steps import parse, read
 from ifsm.store.folder import sound_parts
 from ifsm.store.manifest import Report
-from ifsm.store.occurrences import SCHEMAS
 
 # With more of the user's terms than this, an edit of them is taken to concern every part.
 MOST_TERMS_SOUGHT = 1_000
