@@ -50,6 +50,7 @@ class SourceSettings(Section):
     linked: Amount = 0
     children: Amount = 0
     keep: Count = 0
+    floor: Fraction = 0
 
 
 class SharedSettings(Section):

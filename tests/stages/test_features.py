@@ -3,16 +3,13 @@
 import pytest
 
 
-@pytest.fixture(scope="module")
-def weights(tiny_world, tmp_path_factory):
+def weights_under(tiny_world, folder, **settings):
     features = {
         "normalize": False,
         "words": "mixture",
-        "distinctive": {"inherit": 0.5, "linked": 0.4, "children": 0.6, "keep": 4},
+        "distinctive": {"inherit": 0.5, "linked": 0.4, "children": 0.6, "keep": 4} | settings,
     }
-    model = tiny_world.run(
-        "paper", tmp_path_factory.mktemp("run"), overrides={"features": features}
-    )
+    model = tiny_world.run("paper", folder, overrides={"features": features})
 
     def weights(term):
         found = model.feature_matrix(term)
@@ -22,6 +19,11 @@ def weights(tiny_world, tmp_path_factory):
         }
 
     return weights
+
+
+@pytest.fixture(scope="module")
+def weights(tiny_world, tmp_path_factory):
+    return weights_under(tiny_world, tmp_path_factory.mktemp("run"))
 
 
 @pytest.mark.parametrize(
@@ -37,6 +39,21 @@ def weights(tiny_world, tmp_path_factory):
 )
 def test_a_concept_takes_from_those_around_it(weights, concept, expected):
     assert weights(concept) == pytest.approx(expected, abs=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("settings", "expected"),
+    [
+        # The four weights sum to 1.875, and a tenth of that is above the last.
+        ({"floor": 0.1}, {"hunt": 1, "chase": 0.5, "follow": 0.25}),
+        ({"floor": 1}, {"hunt": 1}),
+        ({"floor": 0.1, "keep": 0}, {"hunt": 1, "chase": 0.5, "follow": 0.25, "move": 0.125}),
+    ],
+    ids=["faint ones go", "the strongest stays", "all are kept"],
+)
+def test_the_floor_is_a_part_of_the_whole_weight(tiny_world, tmp_path, settings, expected):
+    weights = weights_under(tiny_world, tmp_path, **settings)
+    assert weights("hunt.v.01") == pytest.approx(expected, abs=1e-4)
 
 
 def test_a_word_with_one_sense_is_its_concept(weights):

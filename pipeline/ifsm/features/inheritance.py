@@ -11,10 +11,12 @@ from ifsm.base.sparse import (
     Matrix,
     matrix_of,
     product_in_blocks,
+    row_of_entries,
     scale_columns,
     stacked,
     strongest,
     unit_rows,
+    with_data,
 )
 from ifsm.base.weighted_rows import (
     COARSE_LEVELS,
@@ -132,7 +134,7 @@ class Inheritance:
 
     def store(self, blocks: Iterable[Matrix], unit: float | None) -> tuple[WeightedRows, float]:
         """The strongest weights of each row, and what a stored weight of 1 is worth."""
-        kept: Iterable[Matrix] = (strongest(block, self.source.keep) for block in blocks)
+        kept: Iterable[Matrix] = map(self._pruned, blocks)
         if self.normalize:
             kept, unit = map(unit_rows, kept), 1 / LARGEST
         elif unit is None:
@@ -141,6 +143,14 @@ class Inheritance:
         # A row that is cut off loses more by that than by coarse weights.
         levels = COARSE_LEVELS if self.source.keep and self.normalize else FINE_LEVELS
         return joined([encoded(block, unit, levels) for block in kept]), unit
+
+    def _pruned(self, rows: Matrix) -> Matrix:
+        """A count alone would cut a verb's many even weights, and keep a noun's faint tail."""
+        rows = strongest(rows, self.source.keep)
+        if not (self.source.keep and self.source.floor and rows.nnz):
+            return rows
+        floors = np.minimum(self.source.floor * rows.sum(axis=1), rows.max(axis=1).toarray())
+        return with_data(rows, rows.data * (rows.data >= floors[row_of_entries(rows)]))
 
 
 def _distinct_rows(matrix: Matrix) -> tuple[Ints, Ints]:
