@@ -17,7 +17,9 @@ from ifsm.cli.output import print_rows
 from ifsm.dictionaries.wordnet import load_wordnet
 from ifsm.lexicon.lexicon import POS_CODES, Inventory, Lexicon, Variants
 from ifsm.lexicon.priors import prior_shares
+from ifsm.senses import fit
 from ifsm.senses.discovery import discover
+from ifsm.senses.evidence import Candidates
 from ifsm.senses.terms import Terms, word_frequencies
 from ifsm.store.arrays import Profiles
 from ifsm.store.migration import open_arrays
@@ -54,14 +56,15 @@ def main(run_folder: Path) -> None:
     nouns = np.flatnonzero(is_noun & (word_frequencies(table, lexicon) >= FREQUENT))
     first_senses = lexicon.senses.values[lexicon.senses.offsets[nouns]]
     commonest = np.bincount(lexicon.supersense[first_senses]).argmax()
-    rows = []
+    rows, none = [], np.zeros(0, int)
+    unjudged = fit.judged(Candidates(none, none), np.zeros(0), [])
     for seed in SEEDS:
         hidden = np.random.default_rng(seed).choice(nouns, int(HIDDEN_PART * len(nouns)), False)
         truth = {lexicon.lemma(w): lexicon.supersense[lexicon.senses[w]] for w in hidden}
         rest = without(lexicon, set(truth))
         min_count = model.manifest.config["senses"]["min_count"]
         terms = Terms(table, profiles, rest, min_count)
-        found = discover(Inventory(rest, prior_shares(rest)), terms, members, True)
+        found = discover(Inventory(rest, prior_shares(rest)), terms, members, unjudged)
         placed = found.inferred.filter(pos="n").select("word", "parent").drop_nulls()
         guesses = {word.lower(): lexicon.supersense[parent] for word, parent in placed.iter_rows()}
         judged = [(guesses[word], own) for word, own in truth.items() if word in guesses]
