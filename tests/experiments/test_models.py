@@ -161,6 +161,15 @@ def test_held_out_triples_are_unseen_and_judged_as_by_hand(sweep, config, tiny, 
     assert figure_of(results, "level 12", "filter", "ranking accuracy").low > 0.5
 
 
+def test_a_held_out_triple_leaves_no_count_to_a_name_that_is_spelt_like_its_noun():
+    terms = pl.DataFrame({"term": ["chase", "cat", "mouse", "mouse"], "pos": list("vnnn")})
+    held = pl.DataFrame({"verb": ["chase"], "noun1": ["cat"], "noun2": ["Mouse"], "frequency": [2]})
+    objects = held_out._pairs_in(held, terms).filter(relation="object", term=0)
+    assert sorted(objects["other", "held"].rows()) == [(2, 2), (3, 2)]
+    subjects = held_out._pairs_in(held, terms).filter(relation="subject", term=0)
+    assert subjects["other", "held"].rows() == [(1, 2)]
+
+
 def test_the_files_hold_every_figure_and_keep_text_as_text(sweep):
     results = sweep[0]
     with (results.folder / "results.csv").open(newline="") as file:

@@ -96,25 +96,29 @@ SPLIT = Step(
 
 
 def _pairs_in(triples: pl.DataFrame, of_terms: pl.DataFrame) -> pl.DataFrame:
-    """What these triples add at most to the table of co-occurrences."""
-    for slot, pos in zip(SLOTS, "vnn", strict=True):
-        rows = of_terms.with_row_index().filter(pos=pos)
-        row = (
-            pl.col(slot)
-            .str.to_lowercase()
-            .replace_strict(rows["term"], rows["index"], default=None)
-        )
-        triples = triples.with_columns(row.cast(pl.Int32))
+    """What these triples add at most to the table of co-occurrences.
+
+    A name and a common noun may be spelt alike, and then a triple counts for both.
+    """
+    triples = triples.select(pl.col(SLOTS).str.to_lowercase(), held="frequency")
+    rows, pos_of = of_terms.with_row_index(), dict(zip(SLOTS, "vnn", strict=True))
+
+    def named(slot: str, column: str) -> pl.DataFrame:
+        own = pl.col("term").alias(slot), pl.col("index").cast(pl.Int32).alias(column)
+        return rows.filter(pos=pos_of[slot]).select(own)
+
     ways = [(WINDOW, 0, *slots) for slots in permutations(SLOTS, 2)]
     for relation, noun in (("subject", "noun1"), ("object", "noun2")):
         ways += [(relation, HEAD, "verb", noun), (relation, DEPENDENT, noun, "verb")]
     pairs = pl.concat(
-        triples.select(
-            term=own,
+        triples.join(named(own, "term"), own)
+        .join(named(other, "other"), other)
+        .select(
+            "term",
+            "other",
+            "held",
             relation=pl.lit(relation, RELATIONS),
             side=pl.lit(side, pl.Int8),
-            other=other,
-            held="frequency",
         )
         for relation, side, own, other in ways
     )
