@@ -115,6 +115,7 @@ def test_an_acronym_loses_its_plural(found, tag):
         ("Use a virtual machine (or VM for short)", "VM", "virtual machine"),
         ("The gross domestic product, or GDP, rose", "GDP", "gross domestic product"),
         ("Here GPU stands for graphics processing unit.", "GPU", "graphics processing unit"),
+        ("At the project leader's (PL) wish", "PL", "project leader"),
         ("They had an electrocardiogram (ECG)", "ECG", "electrocardiogram"),
     ],
 )

@@ -110,6 +110,14 @@ def test_an_acronym_is_a_synonym_and_a_head_is_broader(manual):
     assert not {"key", "primary key"} & rules["foreign key"].keys()
 
 
+def test_an_acronym_is_paired_with_an_expansion_that_is_too_rare_for_the_pool(manual):
+    short, long = (manual.parts.vocabulary.find_word(t, "n") for t in ("WAL", "write-ahead log"))
+    finder, asked = PairFinder(manual.parts), np.array([short])
+    finder.pool[long] = False
+    pairs = zip(*finder.pairs(asked, statements(manual.parts, None, asked)), strict=True)
+    assert {short, long} in map(set, pairs)
+
+
 @pytest.mark.parametrize(
     ("a", "b", "relation"),
     [

@@ -26,7 +26,7 @@ class Notes:
             first, *others = by_file
             names = ", ".join(path.name for path in others[:FILES_SHOWN])
             found.append(
-                f"{by_file[first][0]} The like holds for {len(others):,} more files, such as "
+                f"{by_file[first][0]} The same goes for {len(others):,} more files, such as "
                 f"{names}.{hint}"
             )
         return found

@@ -64,7 +64,7 @@ def _beside_each_other(text: str) -> Iterator[tuple[str, str]]:
 
 def _expansion(letters: str, text: str) -> str | None:
     """The end of `text` that has the letters in order, after Schwartz and Hearst (2003)."""
-    if not (match := LONG_FORM.search(text)):
+    if not (match := LONG_FORM.search(text.removesuffix("'s"))):
         return None
     parts = list(re.finditer(r"[^ /&-]+", match[0]))
     pattern = re.compile(".*?".join(letters))

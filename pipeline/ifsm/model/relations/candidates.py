@@ -77,7 +77,9 @@ class PairFinder:
         a, b = (np.concatenate(own).astype(np.int64) for own in zip(*found, strict=True))
         is_asked = np.isin(np.arange(len(self.pool)), terms)
         kept = (a != b) & (is_asked[a] & self.pool[b] | is_asked[b] & self.pool[a])
-        a, b, word_pos = a[kept], b[kept], self._lexicon.word_pos
+        # An expansion is often written only once, which keeps it out of the pool.
+        spelt_out = self._acronyms[:, is_asked[self._acronyms].any(axis=0)]
+        (a, b), word_pos = np.hstack([[a[kept], b[kept]], spelt_out]), self._lexicon.word_pos
         kept = word_pos[a - self._vocabulary.concepts] == word_pos[b - self._vocabulary.concepts]
         keys = np.unique(np.minimum(a, b)[kept] << 32 | np.maximum(a, b)[kept])
         return keys >> 32, keys & 0xFFFFFFFF
@@ -91,6 +93,15 @@ class PairFinder:
         # A word that is nobody's neighbour, being rare, still has its own.
         kept = rank + np.where(self.pool[a], back, rank) < RANKS
         return a[kept], b[kept]
+
+    @cached_property
+    def _acronyms(self) -> Ints:
+        """A row of acronyms, and one of their expansions."""
+        vocabulary, expansions = self._vocabulary, self._parts.statistics.expansions
+        words = np.flatnonzero(np.diff(expansions.offsets))
+        long = np.array([vocabulary.find_word(text, "n") for text in expansions.take(words)], int)
+        pairs = np.stack([vocabulary.concepts + words, long])
+        return pairs[:, (long >= vocabulary.concepts) & (long != pairs[0])]
 
     @cached_property
     def _by_wording(self) -> Pairs:
