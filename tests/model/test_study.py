@@ -8,6 +8,8 @@ from itertools import product
 import pytest
 
 import ifsm
+from ifsm.base.arrays import Strings
+from ifsm.model.study.patterns import counts_of
 from support.tiny import SCENES, write_triples
 
 
@@ -197,6 +199,24 @@ def test_each_corpus_has_its_typical_words(manual, tiny_model):
     assert (own.count, own.other_count) == (manual.sketch("tuple").count, 0)
     assert "cheese" in {term.word for term in found.typical_of_other}
     assert tiny_model.contrast(manual, top=None, pos="n").typical == found.typical_of_other
+
+
+def test_a_word_that_the_other_corpus_has_as_no_such_term_is_not_typical(tiny_world, tmp_path):
+    models = []
+    for name, row in {"a": ("wolf", "see", "hunt"), "b": ("wolf", "hunt", "cheese")}.items():
+        table = write_triples(tmp_path / f"{name}.csv", [row] * 90, ("subject", "verb", "object"))
+        models.append(tiny_world.run("default", tmp_path / name, corpus=table))
+    found = models[0].contrast(models[1])
+    assert [[own.word for own in side] for side in (found.typical, found.typical_of_other)] == [
+        ["see"],
+        ["cheese"],
+    ]
+
+
+def test_many_phrases_are_counted_as_whole_words():
+    sentences = Strings.of(["One row, one ROW; throw one.", "A built-in row", ""])
+    phrases = ["one row", "row", "built_in", "row one", "row", "one a", "thro"]
+    assert counts_of(sentences, phrases).tolist() == [2, 3, 1, 1, 3, 0, 0]
 
 
 def test_one_word_side_by_side(manual, tiny_model):

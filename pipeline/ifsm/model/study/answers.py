@@ -39,7 +39,9 @@ class Study:
         self._tagger, space = context.disambiguator.tagger, context.space
         self.spread, self.uses = spread, finder.uses if finder else None
         self.sketcher = Sketcher(parts, space.combinations, space.dictionary.usual_word)
-        self.corpus = Corpus(parts.vocabulary, space.combinations, spread.burstiness)
+        self.corpus = Corpus(
+            parts.vocabulary, space.combinations, spread.burstiness, parts.statistics.sentences
+        )
 
     @property
     def has_sentences(self) -> bool:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ifsm.base.arrays import Flags, Floats, Ints, largest, ratio, sums_by
+from ifsm.base.arrays import Flags, Floats, Ints, Strings, largest, ratio, sums_by
 from ifsm.english.function_words import FUNCTION_WORDS, LIGHT_WORDS
 from ifsm.english.relations import context_key
 from ifsm.lexicon.combinations import Combinations
@@ -34,6 +34,7 @@ class Corpus(NamedTuple):
     vocabulary: Vocabulary
     combinations: Combinations
     burstiness: Floats
+    sentences: Strings
 
 
 class Comparison:
@@ -41,7 +42,7 @@ class Comparison:
 
     def __init__(self, first: Corpus, second: Corpus) -> None:
         self._corpora, ids, self._numbers = (first, second), {"": 0}, list[Ints]()
-        for vocabulary, combinations, _ in self._corpora:
+        for vocabulary, combinations, *_ in self._corpora:
             is_used = vocabulary.frequency > 0
             is_used[combinations.partners.values] = True
             used = np.flatnonzero(is_used)
@@ -72,22 +73,36 @@ class Comparison:
         return Contrast(next(typical), next(typical), list(self._shifted(listed, top, offensive)))
 
     def _typical(self, side: int, listed: Flags, top: int | None) -> Iterator[Typical]:
-        own, other = self._counts[side], self._counts[1 - side]
+        from ifsm.model.study.patterns import counts_of  # Polars is slow to import.
+
+        own, other = self._counts[side], self._counts[1 - side].copy()
         sizes = max(own.sum(), 1), max(other.sum(), 1)
+        # The other corpus may well have the words, though it made no such term of them.
+        lacking = np.flatnonzero(listed & (other == 0) & self._favoured(side, other, sizes)[0])
+        pairs = ((self._keys[word][:-2], self._named(word, side)[0]) for word in lacking.tolist())
+        forms = [text for pair in pairs for text in pair]
+        found = counts_of(self._corpora[1 - side].sentences, forms)
+        other[lacking] = np.maximum(found[::2], found[1::2])
+        is_favoured, times = self._favoured(side, other, sizes)
+        words = np.flatnonzero(listed & is_favoured)
+        keys = keyness(own, other / sizes[1], SMOOTHING_OF_LISTS)
+        for word in words[largest(keys[words], top)].tolist():
+            yield Typical(
+                *self._named(word, side), int(own[word]), int(other[word]), float(times[word])
+            )
+
+    def _favoured(
+        self, side: int, other: Floats, sizes: tuple[float, float]
+    ) -> tuple[Flags, Floats]:
+        """Whether this side has more of each word than chance explains, and how many times more."""
+        own = self._counts[side]
         evidence = 2 * sum(
             seen * np.log(np.where(seen > 0, ratio(seen, (own + other) * size / sum(sizes)), 1))
             for seen, size in zip((own, other), sizes, strict=True)
         )
         bursts = self._joined(side, self._corpora[side].burstiness).clip(min=1)
         times = (own + ADDED_USES) / sizes[0] / ((other + ADDED_USES) / sizes[1])
-        words = np.flatnonzero(
-            listed & (evidence / bursts >= LEAST_EVIDENCE) & (times >= LEAST_RATIO)
-        )
-        keys = keyness(own, other / sizes[1], SMOOTHING_OF_LISTS)
-        for word in words[largest(keys[words], top)].tolist():
-            yield Typical(
-                *self._named(word, side), int(own[word]), int(other[word]), float(times[word])
-            )
+        return (evidence / bursts >= LEAST_EVIDENCE) & (times >= LEAST_RATIO), times
 
     def _shifted(self, listed: Flags, top: int | None, offensive: bool) -> Iterator[Shift]:
         """If a word's uses were dealt out at random, how many of its contexts would both have?"""

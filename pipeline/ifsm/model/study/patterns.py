@@ -1,11 +1,13 @@
 """Any phrase in the corpus's sentences, with `*` for any letters or, alone, for any word."""
 
 import re
+from collections import Counter
+from collections.abc import Sequence
 
 import numpy as np
 import polars as pl
 
-from ifsm.base.arrays import Strings
+from ifsm.base.arrays import Ints, Strings
 from ifsm.base.arrow import as_text
 from ifsm.base.errors import InputError
 from ifsm.model.study.hits import NO_PARTNER, Hits
@@ -32,6 +34,20 @@ def matches(sentences: Strings, typed: str) -> Hits:
         found.append(rows.select("sentence", start.alias("start"), "length").filter(is_match))
     columns = np.vstack([np.zeros((0, 3), int), *(own.to_numpy() for own in found)]).T
     return Hits(columns[0], columns[1], columns[2], np.full(columns.shape[1], NO_PARTNER))
+
+
+def counts_of(sentences: Strings, phrases: Sequence[str]) -> Ints:
+    """The uses of many phrases in one pass, in any letter case and with any marks between words."""
+    # With a space at each end, only whole words match.
+    spaced = pl.format(" {} ", "text").str.to_lowercase().str.replace_all(r"[\W_]+", " ")
+    wanted = pl.DataFrame({"text": phrases}, {"text": pl.String}).select(text=spaced)["text"]
+    texts, counts = as_text(sentences), Counter[str]()
+    found = spaced.str.extract_many(wanted.unique().to_list(), overlapping=True)
+    for first in range(0, len(sentences) if phrases else 0, SENTENCES_AT_ONCE):
+        some = pl.DataFrame({"text": texts[first : first + SENTENCES_AT_ONCE]})
+        uses = some.select(text=found.explode(empty_as_null=False))
+        counts.update(dict(uses.group_by("text").len().iter_rows()))
+    return np.array([counts[text] for text in wanted], int)
 
 
 def _pattern(typed: str) -> str:
