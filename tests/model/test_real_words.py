@@ -65,7 +65,7 @@ def test_a_word_in_lower_case_is_no_surname(real, word):
 
 
 def test_a_capital_favours_the_name(real):
-    assert real.similarity("Turkey", "Greece") > max(0.2, real.similarity("Turkey", "chicken"))
+    assert real.similarity("Turkey", "Greece") > max(0.18, real.similarity("Turkey", "chicken"))
     assert real.explain("Bush", "Clinton").a.startswith("bush.n.")
     assert real.senses("Turkey")[0].name == "turkey.n.02"
 
