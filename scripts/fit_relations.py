@@ -7,6 +7,9 @@ A language model labelled the pairs there. They were drawn by their signs, where
 in doubt, or as the commonest terms' neighbours. Most likely synonyms were judged beside sentences
 with each term, as rules for search.
 
+Beside the corpora of the headline figures, they are manuals from Debian: git-doc, gnucash-docs,
+debian-handbook, maxima-doc, postfix-doc, r-doc-html and sqlite3-doc.
+
 --without leaves out the signs whose names start so, and writes nothing.
 """
 
