@@ -17,6 +17,8 @@ MOST_WILDCARDS = 10
 SENTENCES_AT_ONCE = 500_000
 # A code point that is no character, and so stands in no text.
 MARK = "\uffff"
+# What stands between two words, unless it is one space. Replacing those too would be slow.
+GAP = r" [\W_]+|[[\W_]&&[^ ]][\W_]*"
 
 
 def matches(sentences: Strings, typed: str) -> Hits:
@@ -39,7 +41,7 @@ def matches(sentences: Strings, typed: str) -> Hits:
 def counts_of(sentences: Strings, phrases: Sequence[str]) -> Ints:
     """The uses of many phrases in one pass, in any letter case and with any marks between words."""
     # With a space at each end, only whole words match.
-    spaced = pl.format(" {} ", "text").str.to_lowercase().str.replace_all(r"[\W_]+", " ")
+    spaced = pl.format(" {} ", "text").str.to_lowercase().str.replace_all(GAP, " ")
     wanted = pl.DataFrame({"text": phrases}, {"text": pl.String}).select(text=spaced)["text"]
     texts, counts = as_text(sentences), Counter[str]()
     found = spaced.str.extract_many(wanted.unique().to_list(), overlapping=True)
