@@ -140,7 +140,7 @@ def test_single_queries_import_no_slow_library(tiny_model):
     program = (
         "import sys, ifsm; model = ifsm.load(sys.argv[1]); model.similarity('dog', 'cat')\n"
         "model.define('dog'), model.sketch('dog'), model.concordance('dog')\n"
-        "model.plausibility(verb='chase', object='cat')\n"
+        "model.contrast(model), model.plausibility(verb='chase', object='cat')\n"
         "print({'scipy', 'numba', 'polars', 'pyarrow'} & set(sys.modules))"
     )
     found = subprocess.check_output([sys.executable, "-c", program, tiny_model.folder], text=True)

@@ -73,16 +73,12 @@ class Comparison:
         return Contrast(next(typical), next(typical), list(self._shifted(listed, top, offensive)))
 
     def _typical(self, side: int, listed: Flags, top: int | None) -> Iterator[Typical]:
-        from ifsm.model.study.patterns import counts_of  # Polars is slow to import.
-
         own, other = self._counts[side], self._counts[1 - side].copy()
         sizes = max(own.sum(), 1), max(other.sum(), 1)
         # The other corpus may well have the words, though it made no such term of them.
         lacking = np.flatnonzero(listed & (other == 0) & self._favoured(side, other, sizes)[0])
-        pairs = ((self._keys[word][:-2], self._named(word, side)[0]) for word in lacking.tolist())
-        forms = [text for pair in pairs for text in pair]
-        found = counts_of(self._corpora[1 - side].sentences, forms)
-        other[lacking] = np.maximum(found[::2], found[1::2])
+        if len(lacking):
+            other[lacking] = self._in_other_text(side, lacking.tolist())
         is_favoured, times = self._favoured(side, other, sizes)
         words = np.flatnonzero(listed & is_favoured)
         keys = keyness(own, other / sizes[1], SMOOTHING_OF_LISTS)
@@ -90,6 +86,14 @@ class Comparison:
             yield Typical(
                 *self._named(word, side), int(own[word]), int(other[word]), float(times[word])
             )
+
+    def _in_other_text(self, side: int, words: list[int]) -> Ints:
+        """Each one's count, by its base form or as this side writes it, whichever is more."""
+        from ifsm.model.study.patterns import counts_of  # Polars is slow to import.
+
+        forms = [text for w in words for text in (self._keys[w][:-2], self._named(w, side)[0])]
+        found = counts_of(self._corpora[1 - side].sentences, forms)
+        return np.maximum(found[::2], found[1::2])
 
     def _favoured(
         self, side: int, other: Floats, sizes: tuple[float, float]

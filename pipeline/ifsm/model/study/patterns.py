@@ -45,7 +45,7 @@ def counts_of(sentences: Strings, phrases: Sequence[str]) -> Ints:
     wanted = pl.DataFrame({"text": phrases}, {"text": pl.String}).select(text=spaced)["text"]
     texts, counts = as_text(sentences), Counter[str]()
     found = spaced.str.extract_many(wanted.unique().to_list(), overlapping=True)
-    for first in range(0, len(sentences) if phrases else 0, SENTENCES_AT_ONCE):
+    for first in range(0, len(sentences), SENTENCES_AT_ONCE):
         some = pl.DataFrame({"text": texts[first : first + SENTENCES_AT_ONCE]})
         uses = some.select(text=found.explode(empty_as_null=False))
         counts.update(dict(uses.group_by("text").len().iter_rows()))
